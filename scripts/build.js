@@ -1,0 +1,36 @@
+// Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const entries = {
+  index: "src/api/index.ts",
+  testing: "src/api/testing.ts",
+  nudge: "src/api/nudge.ts",
+  learn: "src/api/learn.ts",
+  langgraph: "src/frameworks/langgraph.ts",
+  "ai-sdk": "src/frameworks/ai-sdk.ts",
+  langchain: "src/frameworks/langchain.ts",
+  cli: "src/cli/main.ts",
+  "model-process": "src/models/local/process/main.ts",
+  // Command Code names a mod after its file.
+  sayso: "src/hosts/command-code.ts",
+  pi: "src/hosts/pi.ts",
+  opencode: "src/hosts/opencode.ts",
+};
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  packages: "external",
+  logLevel: "warning",
+  plugins: [{ name: "no-tests", setup: (it) => it.onLoad({ filter: /\.test\.ts$/ }, () => ({ contents: "" })) }],
+});
+chmodSync("dist/cli.js", 0o755);
+if (existsSync("web/build.js")) await import("../web/build.js");

@@ -1,0 +1,40 @@
+import { untilAborted } from "../core/abort.js";
+import { ask, checkRequest, withoutRefusals } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
+import { InvalidRequestError } from "../core/errors.js";
+import type { ResultOf } from "../core/model.js";
+import type { Input, Questions } from "../core/questions.js";
+import { isRecord } from "../core/records.js";
+import type { ResolveOptions } from "./resolve-model.js";
+
+export interface DecideOptions<Q extends Questions = Questions> extends Omit<ResolveOptions, "retry"> {
+  /** A text, or a JSON object or array. */
+  input: Input;
+  questions: Q;
+  /** Aborting rejects the call at once, with the signal's reason. */
+  signal?: AbortSignal;
+  /** Where the call comes from, for the journal. */
+  origin?: string;
+}
+
+const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin"];
+
+/**
+ * Answers typed questions about one input, with probabilities.
+ * @example
+ * const { answers } = await decide({ input: email, questions: { urgent: predicate("Is it urgent?") } });
+ * answers.urgent.probability;
+ */
+export async function decide<const Q extends Questions>(options: DecideOptions<Q>): Promise<ResultOf<Q>> {
+  if (!isRecord(options))
+    throw new InvalidRequestError("decide() takes one object\nCall decide({ input, questions }).");
+  checkMembers(options, MEMBERS, "the argument of decide()");
+  const { input, questions, signal, origin = "code", ...which } = options;
+  // Before the model is found, so that a wrong call never starts a download.
+  checkRequest({ input, questions });
+  signal?.throwIfAborted();
+  const { resolveModel } = await import("./resolve-model.js");
+  const model = await untilAborted(resolveModel(which), signal);
+  // `ask` has checked each answer against its question.
+  return withoutRefusals(await ask(model, { input, questions }, { signal, origin })) as ResultOf<Q>;
+}

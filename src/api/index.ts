@@ -1,0 +1,24 @@
+export type { Answer, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "../core/answers.js";
+export {
+  DecisionModelError,
+  type FailureKind,
+  FileError,
+  InvalidRequestError,
+  RefusalError,
+  SaysoError,
+  SettingsError,
+} from "../core/errors.js";
+export type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult } from "../core/model.js";
+export {
+  type ChoiceQuestion,
+  choice,
+  type Input,
+  type PredicateQuestion,
+  predicate,
+  type Question,
+  type Questions,
+  type ScoreQuestion,
+  score,
+} from "../core/questions.js";
+export { type DecideOptions, decide } from "./decide.js";
+export type { ModelSpec } from "./resolve-model.js";

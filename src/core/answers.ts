@@ -1,0 +1,88 @@
+import { choiceConfidence, scoreConfidence, topIndex } from "./confidence.js";
+import type { ChoiceQuestion, Outcome, PredicateQuestion, Question, Questions } from "./questions.js";
+
+export interface PredicateAnswer {
+  type: "predicate";
+  /** The probability of yes. */
+  probability: number;
+  /** `|2 × probability − 1|`. */
+  confidence: number;
+}
+
+export interface ChoiceAnswer<Name extends string = string> {
+  type: "choice";
+  choice: Name;
+  probabilities: Record<Name, number>;
+  /** 0 when all options are equally likely, 1 when one is certain. It is not the chance of being right. */
+  confidence: number;
+}
+
+export interface ScoreAnswer {
+  type: "score";
+  /** The mean level, counted from 0. */
+  score: number;
+  /** One for each level, lowest first. */
+  probabilities: number[];
+  /** 0 when the probabilities are spread over the scale, 1 when one level is certain. */
+  confidence: number;
+}
+
+export type Answer = PredicateAnswer | ChoiceAnswer | ScoreAnswer;
+
+/** What a model gives in place of an answer that it declines. */
+export interface Refusal {
+  type: "refusal";
+}
+
+export type AnswerTo<Q extends Question> = Q extends PredicateQuestion
+  ? PredicateAnswer
+  : Q extends ChoiceQuestion<infer Name>
+    ? ChoiceAnswer<Name>
+    : ScoreAnswer;
+
+export type AnswersTo<Q extends Questions> = { -readonly [Name in keyof Q]: AnswerTo<Q[Name]> };
+
+export function predicateAnswer(probability: number): PredicateAnswer {
+  return { type: "predicate", probability, confidence: choiceConfidence([1 - probability, probability]) };
+}
+
+/** `probabilities` follows `names`. A tie goes to the name that sorts first, so the options' order never decides. */
+export function choiceAnswer(names: readonly string[], probabilities: readonly number[], pick?: string): ChoiceAnswer {
+  const top = Math.max(...probabilities);
+  return {
+    type: "choice",
+    choice: pick ?? names.filter((_, index) => probabilities[index] === top).sort()[0] ?? "",
+    probabilities: Object.fromEntries(names.map((name, index) => [name, probabilities[index] ?? 0])),
+    confidence: choiceConfidence(probabilities),
+  };
+}
+
+export function scoreAnswer(probabilities: readonly number[]): ScoreAnswer {
+  return {
+    type: "score",
+    score: probabilities.reduce((mean, p, level) => mean + p * level, 0),
+    probabilities: [...probabilities],
+    confidence: scoreConfidence(probabilities),
+  };
+}
+
+/** The answer that a distribution over `outcomesOf(question)` stands for. */
+export function answerFrom(question: Question, distribution: readonly number[]): Answer {
+  if (question.type === "predicate") return predicateAnswer(distribution[1] ?? 0);
+  if (question.type === "score") return scoreAnswer(distribution);
+  return choiceAnswer(Object.keys(question.options), distribution);
+}
+
+/** The probability that an answer gives to one outcome. */
+export function probabilityOfOutcome(answer: Answer, outcome: Outcome): number {
+  if (answer.type === "predicate") return outcome ? answer.probability : 1 - answer.probability;
+  if (answer.type === "score") return answer.probabilities[Number(outcome)] ?? 0;
+  const name = String(outcome);
+  return Object.hasOwn(answer.probabilities, name) ? (answer.probabilities[name] ?? 0) : 0;
+}
+
+/** What an answer says, as a label would spell it. A predicate is yes from 0.5; a score is its likeliest level. */
+export function outcomeOf(answer: Answer): Outcome {
+  if (answer.type === "predicate") return answer.probability >= 0.5;
+  return answer.type === "choice" ? answer.choice : topIndex(answer.probabilities);
+}

@@ -1,0 +1,98 @@
+import { InvalidRequestError } from "./errors.js";
+import { LIMITS } from "./limits.js";
+import type { Question, Questions } from "./questions.js";
+import { isRecord, own } from "./records.js";
+import { quote, suggest } from "./suggest.js";
+
+const MEMBERS: Record<string, readonly string[]> = {
+  predicate: ["type", "instructions", "options"],
+  choice: ["type", "instructions", "options", "catchAll"],
+  score: ["type", "instructions", "levels"],
+};
+
+function reject(place: string, problem: string, fix: string): never {
+  throw new InvalidRequestError(`${place} ${problem}\n${fix}`);
+}
+
+/** Refuses a member that is not among `known`, since a misspelt one would be ignored without a word. */
+export function checkMembers(value: object, known: readonly string[], place: string): void {
+  for (const name of Object.keys(value)) {
+    if (!known.includes(name)) reject(place, `has an unknown member ${quote(name)}`, suggest(name, known));
+  }
+}
+
+function checkWording(text: unknown, place: string, fix: string): void {
+  if (typeof text !== "string") reject(place, text === undefined ? "is missing" : "is not a string", fix);
+  if (text.trim() === "") reject(place, "is empty", fix);
+  if (text.length > LIMITS.wordingCharacters) {
+    reject(place, `is over the limit of ${LIMITS.wordingCharacters} characters`, "Move long material to the input.");
+  }
+}
+
+function checkSides(options: unknown, place: string): void {
+  if (options === undefined) return;
+  const fix = 'Give {"true": "what a yes means", "false": "what a no means"}, or leave it out.';
+  if (!isRecord(options)) reject(place, "is not an object", fix);
+  checkMembers(options, ["true", "false"], place);
+  for (const [side, text] of Object.entries(options)) {
+    if (text !== undefined) checkWording(text, `${place}.${side}`, fix);
+  }
+}
+
+function checkOptions({ options, catchAll }: Record<string, unknown>, question: string): void {
+  const place = `${question}.options`;
+  const fix = 'Give each option a name and a description or null: {"refund": "Wants money back", "other": null}.';
+  if (!isRecord(options)) reject(place, options === undefined ? "is missing" : "is not an object", fix);
+  const names = Object.keys(options);
+  if (names.length === 0) reject(place, "has no options", fix);
+  if (names.length > LIMITS.options) {
+    reject(place, `has ${names.length} options, over the limit of ${LIMITS.options}`, "Choose a group first.");
+  }
+  for (const name of names) {
+    checkWording(name, `an option's name in ${place}`, fix);
+    if (options[name] !== null) checkWording(options[name], `${place}[${quote(name)}]`, fix);
+  }
+  if (catchAll !== undefined && (typeof catchAll !== "string" || !names.includes(catchAll))) {
+    reject(`${question}.catchAll`, "is none of the options", suggest(String(catchAll), names));
+  }
+}
+
+function checkLevels(levels: unknown, place: string): void {
+  const fix = 'List the levels from lowest to highest: ["calm", "annoyed", "furious"].';
+  if (!Array.isArray(levels)) reject(place, levels === undefined ? "is missing" : "is not an array", fix);
+  if (levels.length < 2) reject(place, "needs at least 2 levels", fix);
+  if (levels.length > LIMITS.levels) {
+    reject(place, `has ${levels.length} levels, over the limit of ${LIMITS.levels}`, "Use a coarser scale.");
+  }
+  for (const [index, level] of levels.entries()) checkWording(level, `${place}[${index}]`, fix);
+}
+
+/** Throws `InvalidRequestError` unless `question` is one. `place` is how the message names it. */
+export function checkQuestion(question: unknown, place: string): asserts question is Question {
+  if (!isRecord(question)) reject(place, "is not a question", 'Give {"type": "predicate", "instructions": "…"}.');
+  const { type } = question;
+  const members = typeof type === "string" ? own(MEMBERS, type) : undefined;
+  if (!members) {
+    const problem = type === undefined ? "is missing" : `is ${quote(String(type))}, an unknown type`;
+    reject(`${place}.type`, problem, suggest(String(type), Object.keys(MEMBERS)));
+  }
+  checkMembers(question, members, place);
+  checkWording(question.instructions, `${place}.instructions`, 'Say what to decide, such as "Is it urgent?".');
+  if (type === "predicate") checkSides(question.options, `${place}.options`);
+  else if (type === "choice") checkOptions(question, place);
+  else checkLevels(question.levels, `${place}.levels`);
+}
+
+/** Throws `InvalidRequestError` unless `questions` holds at least one question, and nothing else. */
+export function checkQuestions(questions: unknown, place = "questions"): asserts questions is Questions {
+  const fix = 'Give the questions by name: {"urgent": {"type": "predicate", "instructions": "Is it urgent?"}}.';
+  if (!isRecord(questions)) reject(place, questions === undefined ? "is missing" : "is not an object", fix);
+  const names = Object.keys(questions);
+  if (names.length === 0) reject(place, "is empty", fix);
+  if (names.length > LIMITS.questions) {
+    reject(place, `has ${names.length} questions, over the limit of ${LIMITS.questions}`, "Ask in several calls.");
+  }
+  for (const name of names) {
+    checkQuestion(questions[name], /^\w{1,60}$/.test(name) ? `${place}.${name}` : `${place}[${quote(name)}]`);
+  }
+}

@@ -1,0 +1,11 @@
+/** What any request may hold, whichever model answers. A model may have lower limits of its own. */
+export const LIMITS = {
+  /** Of the input as UTF-8 text or JSON. */
+  inputBytes: 4 * 1024 * 1024,
+  inputDepth: 64,
+  questions: 1024,
+  options: 255,
+  levels: 255,
+  /** Of one instruction, option name, description or level. */
+  wordingCharacters: 64 * 1024,
+} as const;

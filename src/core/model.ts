@@ -1,0 +1,63 @@
+import type { Answer, AnswersTo, Refusal } from "./answers.js";
+import type { Input, Questions } from "./questions.js";
+
+export interface DecisionRequest {
+  input: Input;
+  questions: Questions;
+}
+
+export interface CallOptions {
+  /** Aborting rejects the call at once, with the signal's reason. */
+  signal?: AbortSignal;
+  /** Where the call comes from, for the journal: `code`, `cli`, `edge`, `tools`, `nudge`, `batch` or `server`. */
+  origin?: string;
+  /** The questions' names mean nothing to the caller, so a wire that can do without names leaves them out. */
+  unnamed?: boolean;
+}
+
+/** What one request to a model may hold. A limit that is left out is sayso's own. */
+export interface ModelLimits {
+  questions?: number;
+  options?: number;
+  levels?: number;
+}
+
+/** Who answered one question. */
+export interface Source {
+  /** The model that really answered, behind any alias, fallback or cascade. */
+  model: string;
+  /** Set when the answer is within a certified error bound. */
+  certified?: boolean;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  /** In US dollars, where the price is known. */
+  cost?: number;
+}
+
+export interface DecisionResult<Answers = Record<string, Answer>> {
+  id: string;
+  answers: Answers;
+  sources: { [Name in keyof Answers]: Source };
+  usage: Usage;
+  /** What the caller should know although the call succeeded: that input was cut, for one. */
+  warnings: string[];
+  /** An endpoint's own JSON, one entry a request. */
+  raw: unknown[];
+}
+
+export type ResultOf<Q extends Questions> = DecisionResult<AnswersTo<Q>>;
+
+/** A model's result, in which any question may have been refused. */
+export type ModelResult = DecisionResult<Record<string, Answer | Refusal>>;
+
+/** Anything that answers questions. A wrapper forwards `limits` and `close`. */
+export interface DecisionModel {
+  readonly id: string;
+  readonly limits?: ModelLimits;
+  decide(request: DecisionRequest, options?: CallOptions): Promise<ModelResult>;
+  /** Frees what the model holds. No program has to call it in order to exit. */
+  close?(): Promise<void> | void;
+}
