@@ -1,0 +1,86 @@
+import { type Command, Option } from "commander";
+import { decide } from "../../api/decide.js";
+import { checkQuestion } from "../../core/check-questions.js";
+import { InvalidRequestError, RefusalError } from "../../core/errors.js";
+import type { DecisionResult } from "../../core/model.js";
+import { choice, predicate, type Question, type Questions, score } from "../../core/questions.js";
+import { quote } from "../../core/suggest.js";
+import { answerBars } from "../answer-bars.js";
+import { type ModelFlags, repeated, withModelFlags } from "../flags.js";
+import { print, printJson, warn } from "../output.js";
+import { readText } from "../read-text.js";
+
+interface Flags extends ModelFlags {
+  text?: string;
+  file?: string;
+  encoding?: string;
+  option?: string[];
+  level?: string[];
+  catchAll?: string;
+  questions?: string;
+  json?: boolean;
+}
+
+function optionsFrom(flags: readonly string[]): Record<string, string | null> {
+  const options = new Map<string, string | null>();
+  for (const flag of flags) {
+    const [name = "", ...description] = flag.split("=");
+    if (options.has(name.trim())) {
+      throw new InvalidRequestError(`--option ${quote(name)} is given twice\nGive each option a name of its own.`);
+    }
+    options.set(name.trim(), description.join("=").trim() || null);
+  }
+  return Object.fromEntries(options);
+}
+
+function questionFrom(instructions: string, { option, level, catchAll }: Flags): Question {
+  if (option) return choice(instructions, optionsFrom(option), { catchAll });
+  if (catchAll !== undefined)
+    throw new InvalidRequestError("--catch-all names an option\nAdd the options with --option.");
+  return level ? score(instructions, level) : predicate(instructions);
+}
+
+async function questionsFrom(instructions: string | undefined, flags: Flags): Promise<Questions> {
+  if (instructions !== undefined && flags.questions === undefined) {
+    const answer = questionFrom(instructions, flags);
+    checkQuestion(answer, "question");
+    return { answer };
+  }
+  if (instructions === undefined && flags.questions !== undefined) {
+    const { readQuestions } = await import("../../tables/questions-file.js");
+    return readQuestions(flags.questions);
+  }
+  throw new InvalidRequestError('give one question, or else --questions FILE\nsayso ask "Is it urgent?" --text "…"');
+}
+
+async function run(instructions: string | undefined, flags: Flags): Promise<void> {
+  const questions = await questionsFrom(instructions, flags);
+  const input = flags.text ?? (await readText(flags.file, flags.encoding));
+  const show = (result: DecisionResult): void => {
+    for (const warning of result.warnings) warn(warning);
+    if (flags.json) printJson(result);
+    else if (Object.keys(result.answers).length > 0) print(answerBars(questions, result));
+  };
+  try {
+    show(await decide({ input, questions, model: flags.model, fallback: flags.fallback, origin: "cli" }));
+  } catch (error) {
+    if (error instanceof RefusalError) show(error.result);
+    throw error;
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[question]", "a yes/no question, unless --option or --level is given")
+    .addOption(new Option("--text <text>", "the text to judge (default: stdin)").conflicts("file"))
+    .option("--file <path>", "a file that holds the text")
+    .option("--encoding <name>", "the encoding of the file or stdin (default: utf-8)")
+    .option("--option <name[=description]>", "makes it a choice; give one for each option", repeated)
+    .option("--catch-all <name>", "the option for text that fits no other (default: other, none or oos)")
+    .addOption(
+      new Option("--level <text>", "makes it a score; give each, lowest first").argParser(repeated).conflicts("option"),
+    )
+    .addOption(new Option("--questions <file>", "a JSON file of questions").conflicts(["option", "level", "catchAll"]))
+    .option("--json", "print the result as decide() gives it");
+  withModelFlags(command).action(run);
+}

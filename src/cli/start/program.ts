@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
+import { packageFile } from "../../settings/folders.js";
+import { warn } from "../output.js";
+
+const SUMMARIES: Record<string, string> = {
+  ask: "answer questions about one text",
+  batch: "answer questions about every row of a table",
+  eval: "measure accuracy and calibration, and certify a threshold",
+  learn: "fit a learned file from labelled rows",
+  install: "add the nudge and the tools to a coding agent",
+  uninstall: "take them out again",
+  hook: "judge one stop; coding agents run this",
+  nudge: "switch the nudge on or off, or measure its judge",
+  mcp: "serve the decision tools over stdio",
+  serve: "serve both wire formats, MCP and the page over HTTP",
+  worker: "answer a batch's rows from Redis",
+  pull: "fetch the embedded model",
+  config: "list, get and set the settings",
+  doctor: "show what is set up and what is wrong",
+  log: "list, export and prune the journal",
+  label: "record the true answer for a journal entry",
+};
+
+async function programFor(args: readonly string[]): Promise<Command> {
+  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const program = new Command("sayso")
+    .description("Typed questions about a text, answered with probabilities.")
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help for the usage.")
+    .exitOverride();
+  const called = args[0] === "help" ? args[1] : args[0];
+  for (const [name, summary] of Object.entries(SUMMARIES)) {
+    const command = program.command(name).summary(summary).description(summary);
+    // Only the command that runs is loaded, so none pays for another's libraries.
+    if (name === called) (await import(`../commands/${name}.ts`)).define(command);
+  }
+  return program;
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const expected = error instanceof SaysoError || codeOf(error) !== undefined;
+  warn(!expected && error instanceof Error && error.stack ? error.stack : messageOf(error));
+  return error instanceof InvalidRequestError ? 2 : 1;
+}
+
+export async function main(args: readonly string[]): Promise<void> {
+  // A reader that has seen enough, as `head` does, is no failure.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : report(error)));
+  try {
+    await (await programFor(args)).parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
