@@ -1,0 +1,107 @@
+import type { Outcome } from "../core/questions.js";
+import { rateInterval } from "./binomial.js";
+import type { Graded } from "./cuts.js";
+import type { Mark } from "./marks.js";
+
+const BINS = 10;
+const THRESHOLDS = [0, 0.25, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
+
+/** The answers whose top probability is above `from` and at most `to`. */
+export interface ReliabilityBin {
+  from: number;
+  to: number;
+  rows: number;
+  /** Their mean top probability. */
+  probability: number;
+  accuracy: number;
+}
+
+export interface AtThreshold {
+  threshold: number;
+  answered: number;
+  coverage: number;
+  /** Null when no answer reaches the threshold. */
+  accuracy: number | null;
+}
+
+export interface Confusion {
+  label: Outcome;
+  said: Outcome;
+  count: number;
+}
+
+export interface Metrics {
+  rows: number;
+  correct: number;
+  accuracy: number;
+  /** The exact 95% interval of the accuracy. */
+  interval: [low: number, high: number];
+  /** The mean of (p − c)², where p is the top answer's probability and c is 1 when it is right. */
+  brier: number;
+  /** The mean gap between probability and accuracy, over the reliability bins. */
+  ece: number;
+  /** Among scores, the mean distance from the label, in levels. */
+  levelError?: number;
+}
+
+function mean<T>(rows: readonly T[], measure: (row: T) => number): number {
+  return rows.length === 0 ? 0 : rows.reduce((sum, row) => sum + measure(row), 0) / rows.length;
+}
+
+const accuracyOf = (rows: readonly Graded[]): number => mean(rows, ({ correct }) => Number(correct));
+
+/** Ten equal bins, closed on the right. Empty ones are left out. */
+export function reliability(marks: readonly Mark[]): ReliabilityBin[] {
+  const bins = Array.from({ length: BINS }, (): Mark[] => []);
+  // The small shift keeps 1 − 0.7, which is a hair over 0.3, in the bin that ends there.
+  for (const mark of marks) bins[Math.max(0, Math.ceil(mark.probability * BINS - 1e-9) - 1)]?.push(mark);
+  return bins
+    .map((bin, index) => ({
+      from: index / BINS,
+      to: (index + 1) / BINS,
+      rows: bin.length,
+      probability: mean(bin, (mark) => mark.probability),
+      accuracy: accuracyOf(bin),
+    }))
+    .filter((bin) => bin.rows > 0);
+}
+
+/** @example metricsOf(judged.map(markOf)).ece */
+export function metricsOf(marks: readonly Mark[]): Metrics {
+  const rows = marks.length;
+  const correct = marks.filter((mark) => mark.correct).length;
+  const scores = marks.filter((mark) => mark.type === "score");
+  const gaps = reliability(marks).map((bin) => (bin.rows / rows) * Math.abs(bin.accuracy - bin.probability));
+  return {
+    rows,
+    correct,
+    accuracy: accuracyOf(marks),
+    interval: rateInterval(correct, rows),
+    brier: mean(marks, (mark) => (mark.probability - Number(mark.correct)) ** 2),
+    ece: gaps.reduce((sum, gap) => sum + gap, 0),
+    ...(scores.length > 0 && { levelError: mean(scores, (mark) => mark.levelError ?? 0) }),
+  };
+}
+
+/** Coverage and accuracy from each of several confidences up. */
+export function atThresholds(rows: readonly Graded[]): AtThreshold[] {
+  return THRESHOLDS.map((threshold) => {
+    const kept = rows.filter(({ confidence }) => confidence >= threshold);
+    const accuracy = kept.length > 0 ? accuracyOf(kept) : null;
+    return { threshold, answered: kept.length, coverage: kept.length / (rows.length || 1), accuracy };
+  });
+}
+
+/** The commonest pairs of a label and a wrong answer. */
+export function confusions(marks: readonly Mark[], most: number): Confusion[] {
+  const pairs = new Map<string, Confusion>();
+  for (const { label, said, correct } of marks) {
+    if (correct) continue;
+    const key = JSON.stringify([label, said]);
+    pairs.set(key, { label, said, count: (pairs.get(key)?.count ?? 0) + 1 });
+  }
+  return [...pairs]
+    .sort(([aKey, a], [bKey, b]) => b.count - a.count || (aKey < bKey ? -1 : 1))
+    .slice(0, most)
+    .map(([, confusion]) => confusion);
+}
