@@ -1,19 +1,61 @@
 import { text } from "node:stream/consumers";
+import { visit } from "jsonc-parser";
 import { checkQuestion, checkQuestions } from "../core/check-questions.js";
-import { FileError, messageOf } from "../core/errors.js";
+import { FileError } from "../core/errors.js";
 import type { Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
+import { quote } from "../core/suggest.js";
+import { notJson } from "./json-document.js";
 import { textChunks } from "./text-chunks.js";
+
+/** JSON as people write it, with comments and trailing commas. A name given twice would hide one of its values. */
+function parsed(source: string, path: string): unknown {
+  const open: { names: Set<string>; values: unknown[] }[] = [];
+  let content: unknown;
+  const add = (value: unknown): void => {
+    content = value;
+    open.at(-1)?.values.push(value);
+  };
+  const begin = (): void => void open.push({ names: new Set(), values: [] });
+  visit(
+    source,
+    {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onLiteralValue: add,
+      onArrayEnd: () => add(open.pop()?.values),
+      onObjectEnd() {
+        const { names = [], values = [] } = open.pop() ?? {};
+        // The library's own parse() would take a member named __proto__ for a prototype.
+        add(Object.fromEntries([...names].map((name, at) => [name, values[at]])));
+      },
+      onObjectProperty(name, _offset, _length, line) {
+        const names = open.at(-1)?.names;
+        if (names?.has(name)) throw new FileError(`${path} line ${line + 1} repeats ${quote(name)}\nRename one.`);
+        names?.add(name);
+      },
+      onError(code, _offset, _length, line) {
+        throw notJson(path, code, line);
+      },
+    },
+    { allowTrailingComma: true },
+  );
+  return content;
+}
+
+async function sourceOf(path: string): Promise<string> {
+  try {
+    return await text(textChunks(path));
+  } catch (error) {
+    // --encoding is the table's, so advising it here would mislead.
+    if (!(error instanceof FileError) || error.cause) throw error;
+    throw new FileError(`${path} is not UTF-8 text\nSave it as UTF-8; --encoding does not apply to questions.`);
+  }
+}
 
 /** Reads `{name: question}`, or one bare question, which is named `answer`. */
 export async function readQuestions(path: string): Promise<Questions> {
-  const source = await text(textChunks(path));
-  let content: unknown;
-  try {
-    content = JSON.parse(source);
-  } catch (error) {
-    throw new FileError(`${path} is not JSON: ${messageOf(error)}`);
-  }
+  const content = parsed(await sourceOf(path), path);
   if (isRecord(content) && (typeof content.type === "string" || typeof content.instructions === "string")) {
     checkQuestion(content, `${path}: question`);
     return { answer: content };

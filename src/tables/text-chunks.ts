@@ -2,6 +2,18 @@ import { createReadStream } from "node:fs";
 import { codeOf, FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import { quote } from "../core/suggest.js";
 
+/** What a message calls a path. */
+export const nameOf = (path: string): string => (path === "-" ? "stdin" : path);
+
+/** The bytes of a file, or of stdin for `-`, piece by piece. */
+export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path);
+  } catch (error) {
+    throw new FileError(`cannot read ${nameOf(path)}: ${messageOf(error)}\nCheck the path.`, { cause: error });
+  }
+}
+
 function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding, { fatal: true });
@@ -10,21 +22,28 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   }
 }
 
-/** The text of a file, or of stdin for `-`, piece by piece and without a byte-order mark. */
-export async function* textChunks(path: string, encoding = "utf-8"): AsyncGenerator<string> {
+/** Bytes as text, piece by piece and without a byte-order mark. */
+export async function* decoded(bytes: AsyncIterable<Buffer>, name: string, encoding = "utf-8"): AsyncGenerator<string> {
   const decoder = decoderFor(encoding);
-  const name = path === "-" ? "stdin" : path;
+  const notText = (): FileError =>
+    new FileError(
+      `${name} is not ${decoder.encoding.toUpperCase()} text\nName its encoding, such as --encoding windows-1252 or utf-16le, or save it as UTF-8.`,
+    );
+  let first = true;
   try {
-    for await (const bytes of path === "-" ? process.stdin : createReadStream(path)) {
-      yield decoder.decode(bytes, { stream: true });
+    for await (const chunk of bytes) {
+      const text = decoder.decode(chunk, { stream: true });
+      // UTF-16 without a byte-order mark passes for UTF-8, with a NUL beside each letter.
+      if (first && text.slice(0, 2).includes("\0")) throw notText();
+      first = false;
+      yield text;
     }
     yield decoder.decode();
   } catch (error) {
-    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") {
-      throw new FileError(
-        `${name} is not ${decoder.encoding.toUpperCase()} text\nName its encoding, such as --encoding windows-1252 or utf-16le, or save it as UTF-8.`,
-      );
-    }
-    throw new FileError(`cannot read ${name}: ${messageOf(error)}\nCheck the path.`, { cause: error });
+    throw codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA" ? notText() : error;
   }
 }
+
+/** The text of a file, or of stdin for `-`, piece by piece and without a byte-order mark. */
+export const textChunks = (path: string, encoding?: string): AsyncGenerator<string> =>
+  decoded(byteChunks(path), nameOf(path), encoding);

@@ -1,0 +1,73 @@
+// What CSV and xlsx share: lines of text cells, one of which is the header.
+import { FileError } from "../core/errors.js";
+import { isBlank, looseName } from "./columns.js";
+import type { Row, Table } from "./table.js";
+
+export interface GridLine {
+  line: number;
+  cells: string[];
+  problem?: string;
+}
+
+/** How many lines are looked at to find the separator and the header. */
+export const SAMPLE_LINES = 100;
+const MOST_TITLE_LINES = 30;
+
+const filled = ({ cells }: GridLine): number => cells.filter((cell) => !isBlank(cell)).length;
+
+/** The number of cells, but for empty ones at the end. */
+export const extent = ({ cells }: GridLine): number => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+
+export function holdsExpected({ cells }: GridLine, expected: readonly string[]): boolean {
+  const names = expected.map(looseName);
+  return cells.some((cell) => cell.length < 1000 && names.includes(looseName(cell)));
+}
+
+/** The header among a grid's first lines. A title above it is narrower, or is set off by an empty line. */
+export function findHeader(sample: readonly GridLine[], expected: readonly string[]): GridLine | undefined {
+  const top = sample.slice(0, MOST_TITLE_LINES);
+  const named = top.find((line, at) => {
+    const above = top.slice(0, at);
+    const setOff = above.findLastIndex((other) => filled(other) === 0);
+    return holdsExpected(line, expected) && above.slice(setOff + 1).every((other) => filled(other) < filled(line));
+  });
+  if (named) return named;
+  const extents = sample.map(extent).filter((width) => width > 0);
+  const usual = extents.sort((a, b) => a - b)[Math.floor(extents.length / 2)] ?? 1;
+  return top.find((line) => extent(line) >= usual) ?? sample.find((line) => extent(line) > 0);
+}
+
+function rowOf(source: GridLine, columns: readonly string[], separator: string): Row {
+  const { line, cells } = source;
+  let { problem } = source;
+  const width = columns.length;
+  if (cells.length > width && extent(source) > width) {
+    problem ??= `has ${extent(source)} cells, but the header has ${width}\nPut quotes round a cell that holds ${JSON.stringify(separator)}, or name the other columns.`;
+    // Which cell was split is unknown, but nothing may be lost.
+    cells[width - 1] = cells.slice(width - 1).join(separator);
+  }
+  while (cells.length < width) cells.push("");
+  cells.length = width;
+  return { line, columns, cells, problem };
+}
+
+interface Grid {
+  sample: readonly GridLine[];
+  /** Every line, the sample's included. */
+  lines: AsyncIterable<GridLine[]> | Iterable<GridLine[]>;
+  separator: string;
+}
+
+export function gridTable(name: string, { sample, lines, separator }: Grid, expected: readonly string[]): Table {
+  const header = findHeader(sample, expected);
+  if (!header) throw new FileError(`${name} is empty\nGive a table with a header and rows.`);
+  const columns = header.cells;
+  const headerLine = header.line;
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const some of lines) {
+      for (const line of some) if (line.line > headerLine && extent(line) > 0) yield rowOf(line, columns, separator);
+    }
+  }
+  const titleLines = sample.filter((line) => line.line < headerLine && extent(line) > 0).length;
+  return { name, columns, titleLines, rows: rows() };
+}

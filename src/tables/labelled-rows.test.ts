@@ -1,0 +1,97 @@
+import { describe, expect, it } from "vitest";
+import { choice, predicate, score } from "../core/questions.js";
+import { collect, saved } from "./fixtures/files.js";
+import { labelledRows } from "./labelled-rows.js";
+
+const urgent = predicate("Is it urgent?");
+const team = choice("Which team?", { refund: null, tech_support: null });
+const mood = score("How upset?", ["calm", "annoyed", "furious"]);
+const read = (name, content, options) => collect(labelledRows(saved(name, content), options));
+const labelsOf = async (question, labels, options) => {
+  const csv = `input,label\n${labels.map((label) => `a text,${label}\n`).join("")}`;
+  return (await read("a.csv", csv, { questions: { question }, ...options })).map((row) => row.label);
+};
+const jsonl = (...rows) => rows.map((row) => JSON.stringify(row)).join("\n");
+
+describe("labels", () => {
+  it("reads yes and no as people type them", async () => {
+    expect(await labelsOf(urgent, ["Yes", "TRUE", "1", " y ", "1.0", "yes."])).toEqual(Array(6).fill(true));
+    expect(await labelsOf(urgent, ["no", "False", "0", "N"])).toEqual(Array(4).fill(false));
+  });
+
+  it("reads an option in any letter case, with spaces for underscores", async () => {
+    expect(await labelsOf(team, ["Refund ", "Tech Support"])).toEqual(["refund", "tech_support"]);
+  });
+
+  it("tells options apart that differ only in case, and refuses a label that fits both", async () => {
+    const question = choice("Which?", { US: null, us: null });
+    expect(await labelsOf(question, ["us", "US"])).toEqual(["us", "US"]);
+    await expect(labelsOf(question, ["Us"])).rejects.toThrow("no option");
+  });
+
+  it("names the line and the fix for a label that is no option", async () => {
+    await expect(labelsOf(team, ["refund", "refnud"])).rejects.toThrow(/line 3 .*"refnud".*\nDid you mean "refund"/);
+    await expect(labelsOf(urgent, ["maybe"])).rejects.toThrow(/line 2 .*neither yes nor no/);
+  });
+
+  it("reads a level as its text or its index", async () => {
+    expect(await labelsOf(mood, ["Furious", "0", "1.0"])).toEqual([2, 0, 1]);
+  });
+
+  it("points to --levels-from when ratings seem to start at 1", async () => {
+    await expect(labelsOf(mood, [1, 3])).rejects.toThrow("--levels-from 1");
+    expect(await labelsOf(mood, [1, 3], { levelsFrom: 1 })).toEqual([0, 2]);
+    const warnings = [];
+    await labelsOf(mood, Array(12).fill(2), { onWarning: (message) => warnings.push(message) });
+    expect(warnings).toEqual([expect.stringContaining("--levels-from 1")]);
+  });
+
+  it("takes a typed numeral for the level of that name, and a JSON number for an index", async () => {
+    const stars = score("How many stars?", ["1", "2", "3"]);
+    expect(await labelsOf(stars, [1, 3])).toEqual([0, 2]);
+    await expect(labelsOf(stars, [0])).rejects.toThrow("no level");
+    const [row] = await read("a.jsonl", jsonl({ input: "x", label: 1 }), { questions: { stars } });
+    expect(row.label).toBe(1);
+  });
+});
+
+describe("labelled rows", () => {
+  it("lets a row carry its own question, id and recorded answers", async () => {
+    const row = { id: "a", input: { document: "x" }, question: mood, label: 0, recorded: { jev: {} } };
+    expect(await read("a.jsonl", jsonl(row), { questions: { urgent } })).toEqual([{ ...row, line: 1, name: "answer" }]);
+  });
+
+  it("takes words in a question column for a yes/no question", async () => {
+    const rows = await read("a.csv", "input,question,label\nx,Is it urgent?,no\n");
+    expect(rows).toMatchObject([{ question: urgent, label: false }]);
+  });
+
+  it("finds each of several questions' labels in the column of its name", async () => {
+    const rows = await read("a.csv", "Text,Urgent,Team\na,yes,refund\nb,,refund\n", { questions: { urgent, team } });
+    expect(rows.map(({ input, name, label }) => [input, name, label])).toEqual([
+      ["a", "urgent", true],
+      ["a", "team", "refund"],
+      ["b", "team", "refund"],
+    ]);
+  });
+
+  it("leaves out rows without a label, and says how many", async () => {
+    const warnings = [];
+    expect(await labelsOf(urgent, ["", "yes", " "], { onWarning: (text) => warnings.push(text) })).toEqual([true]);
+    expect(warnings).toEqual([expect.stringMatching(/2 rows .* line 2/)]);
+  });
+
+  it.each([
+    ['{"input":"a","label":true}\n\n{"input":', /line 3 is not JSON.*\nMend/],
+    ['{"input":" ","label":true}', /line 1: input is empty/],
+    ['{"input":"a","lable":true}', /no column "label"\nName one with --label. Did you mean "lable"/],
+    ['{"body":"a","label":true}', /no column "input"\nName one with --column/],
+    ['{"input":"a","label":true,"question":{"type":"yesno"}}', /line 1: question.type/],
+  ])("refuses %s with the place and the fix", async (content, message) => {
+    await expect(read("a.jsonl", content, { questions: { urgent } })).rejects.toThrow(message);
+  });
+
+  it("asks for questions when neither the flags nor the rows have any", async () => {
+    await expect(read("a.csv", "input,label\na,yes")).rejects.toThrow("--questions");
+  });
+});

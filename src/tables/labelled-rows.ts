@@ -1,0 +1,151 @@
+import { checkInput } from "../core/check-input.js";
+import { checkQuestion } from "../core/check-questions.js";
+import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
+import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
+import { isRecord } from "../core/records.js";
+import { quote } from "../core/suggest.js";
+import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
+import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
+import { jsonRow } from "./json-rows.js";
+import { readLabel } from "./labels.js";
+import { openTable } from "./open-table.js";
+import type { Row, Table, TableOptions } from "./table.js";
+
+export interface LabelledRow {
+  line: number;
+  id?: string;
+  input: Input;
+  /** The question's name; `answer` for a row's own, unless the row has a `name`. */
+  name: string;
+  question: Question;
+  label: Outcome;
+  /** Answers that other models gave, by model, as the file has them. */
+  recorded?: Record<string, unknown>;
+}
+
+export interface LabelledOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
+  /** For rows that carry no `question` of their own. */
+  questions?: Questions;
+  column?: ColumnOption;
+  /** The labels' column, where there is one question. */
+  label?: string;
+  /** The number by which labels mean a score's lowest level. By default 0. */
+  levelsFrom?: number;
+  /** Hears of rows without a label, and of labels that may be meant otherwise than they are read. */
+  onWarning?: (message: string) => void;
+}
+
+interface Asked {
+  name: string;
+  question: Question;
+  /** Where its labels are. */
+  column: string;
+}
+
+/** Fewer labels than this may lack the lowest level by chance. */
+const LABELS_THAT_TELL = 10;
+
+function sharedQuestions(table: Table, { questions = {}, label, onWarning }: LabelledOptions): Asked[] {
+  const entries = Object.entries(questions);
+  if (entries.length > 1 && label !== undefined) {
+    throw new InvalidRequestError(
+      `--label names one column, but there are ${entries.length} questions\nLeave it out, and name each question's column as the question is named.`,
+    );
+  }
+  if (entries.length === 1) {
+    return entries.map(([name, question]) => {
+      const usual = label === undefined ? (findColumn(table, "label") ?? findColumn(table, name)) : undefined;
+      return { name, question, column: usual ?? requireColumn(table, label ?? "label", "--label") };
+    });
+  }
+  const asked = entries.flatMap(([name, question]) => {
+    const column = findColumn(table, name);
+    return column === undefined ? [] : [{ name, question, column }];
+  });
+  const missing = entries.filter(([name]) => findColumn(table, name) === undefined).map(([name]) => quote(name));
+  const problem = `${table.name} has no column of labels for ${missing.join(", ")}\nWith several questions, each one's labels are in the column of its name.`;
+  if (missing.length > 0 && asked.length > 0) onWarning?.(problem);
+  else if (missing.length > 0 && findColumn(table, "question") === undefined) throw new InvalidRequestError(problem);
+  return asked;
+}
+
+/** A row's own question: an object, its JSON in a cell, or, where no other is given, a yes/no question's words. */
+function ownQuestion(cell: unknown, place: string, hasShared: boolean): Question | undefined {
+  let question = cell;
+  if (typeof cell === "string" && /^\s*\{\s*"/.test(cell)) {
+    const { problem } = jsonRow(1, cell);
+    if (problem) throw new InvalidRequestError(`${place}: question is not JSON\nCheck its quotes and brackets.`);
+    question = JSON.parse(cell);
+  } else if (isBlank(cell) || (hasShared && !isRecord(cell))) return undefined;
+  else if (typeof cell === "string") question = predicate(cell);
+  checkQuestion(question, `${place}: question`);
+  return question;
+}
+
+function checkedInput(row: Row, columns: readonly string[], place: string): Input {
+  const input = inputOf(row, columns);
+  try {
+    checkInput(input);
+    return input;
+  } catch (error) {
+    throw new InvalidRequestError(`${place}: ${messageOf(error)}`);
+  }
+}
+
+/** Each labelled question of each row of a table. A row that is wrong throws; one without a label is left out. */
+export async function* labelledRows(path: string, options: LabelledOptions = {}): AsyncGenerator<LabelledRow> {
+  const { column, label, levelsFrom, onWarning } = options;
+  const table = await openTable(path, { ...options, expected: expectedColumns(column) });
+  const textColumns = inputColumns(table, column);
+  const shared = sharedQuestions(table, options);
+  const [idColumn, recordedColumn] = ["id", "recorded"].map((name) => findColumn(table, name));
+  const questionColumn = findColumn(table, "question") ?? "question";
+  const unlabelled = { count: 0, firstLine: 0 };
+  const counted = new Map<string, { count: number; lowest: number }>();
+
+  function askedIn(row: Row, place: string): Asked[] {
+    const cell = textColumns.includes(questionColumn) ? undefined : cellOf(row, questionColumn);
+    const question = ownQuestion(cell, place, shared.length > 0);
+    if (question) {
+      const name = cellOf(row, "name");
+      const column = requireColumn(table, label ?? "label", "--label");
+      return [{ name: typeof name === "string" && name !== "" ? name : "answer", question, column }];
+    }
+    if (shared.length > 0) return shared;
+    throw new InvalidRequestError(`${place} has no question\nGive --questions FILE, or a "question" in each row.`);
+  }
+
+  for await (const row of table.rows) {
+    const { line } = row;
+    const place = `${table.name} line ${line}`;
+    if (row.problem) throw new FileError(`${place} ${row.problem}`);
+    const labelled = askedIn(row, place).filter((asked) => !isBlank(cellOf(row, asked.column)));
+    if (labelled.length === 0) {
+      if (unlabelled.count++ === 0) unlabelled.firstLine = line;
+      continue;
+    }
+    const input = checkedInput(row, textColumns, place);
+    const [id, recorded] = [idColumn, recordedColumn].map((name) => name && cellOf(row, name));
+    const extras = { ...(!isBlank(id) && { id: String(id) }), ...(isRecord(recorded) && { recorded }) };
+    for (const { name, question, column } of labelled) {
+      const where = shared.length > 1 ? `${place}, column ${quote(column)},` : place;
+      const read = readLabel(question, cellOf(row, column), where, levelsFrom);
+      if (read.counted) {
+        const { count, lowest } = counted.get(name) ?? { count: 0, lowest: Number.POSITIVE_INFINITY };
+        counted.set(name, { count: count + 1, lowest: Math.min(lowest, Number(read.outcome)) });
+      }
+      yield { line, input, name, question, label: read.outcome, ...extras };
+    }
+  }
+
+  if (unlabelled.count > 0) {
+    const rows = unlabelled.count === 1 ? "1 row" : `${unlabelled.count} rows`;
+    onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}`);
+  }
+  for (const [name, { count, lowest }] of counted) {
+    if (levelsFrom !== undefined || lowest === 0 || count < LABELS_THAT_TELL) continue;
+    onWarning?.(
+      `no label of ${quote(name)} is 0, and levels were counted from 0\nIf your ratings start at 1, add --levels-from 1.`,
+    );
+  }
+}

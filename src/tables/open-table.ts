@@ -1,0 +1,48 @@
+import { extname } from "node:path";
+import { FileError, InvalidRequestError } from "../core/errors.js";
+import { jsonLines, jsonRow, jsonTable } from "./json-rows.js";
+import { peek } from "./peek.js";
+import { TABLE_FORMATS, type Table, type TableFormat, type TableOptions } from "./table.js";
+import { byteChunks, decoded, nameOf } from "./text-chunks.js";
+
+const SAMPLE_CHARACTERS = 60_000;
+const ZIP = "504b0304";
+const OLD_EXCEL = "d0cf11e0";
+
+/** The format that a path's extension names. */
+export function formatOf(path: string): TableFormat | undefined {
+  const extension = extname(path).slice(1).toLowerCase();
+  return extension === "ndjson" ? "jsonl" : TABLE_FORMATS.find((format) => format === extension);
+}
+
+/** Whether JSON is a value a line. People save either kind under either extension. */
+function isLineByLine(start: string, format: TableFormat | undefined): boolean {
+  const [first = "", second] = start.split("\n").filter((line) => line.trim() !== "");
+  if (second === undefined) return format === "jsonl" && !first.trimStart().startsWith("[");
+  return !jsonRow(1, first).problem || (format === "jsonl" && !/^\s*(\[|\{\s*$)/.test(first));
+}
+
+/** Opens a CSV, TSV, JSONL, JSON or xlsx file, or stdin for `-`. The first three are read as their rows are used. */
+export async function openTable(path: string, options: TableOptions = {}): Promise<Table> {
+  const { name = nameOf(path), format = formatOf(name), expected = [], encoding } = options;
+  if (path === "-" && process.stdin.isTTY) {
+    throw new InvalidRequestError("there are no rows on stdin\nName a file, or pipe the rows in.");
+  }
+  const bytes = await peek(byteChunks(path), (head) => head.length > 0);
+  const signature = bytes.head[0]?.toString("hex", 0, 4);
+  if (signature === OLD_EXCEL) {
+    throw new FileError(`${name} is an .xls workbook, or has a password\nSave it as plain .xlsx or as CSV.`);
+  }
+  if (signature === ZIP || format === "xlsx") return (await import("./xlsx.js")).xlsxTable(name, bytes.all, options);
+
+  const text = await peek(decoded(bytes.all, name, encoding), (head) => head.join("").length >= SAMPLE_CHARACTERS);
+  const start = text.head.join("");
+  if (start.trim() === "") throw new FileError(`${name} is empty\nGive a table with at least one row.`);
+  if (format ? format === "csv" || format === "tsv" : !/^\s*(\{\s*["}]|\[\s*[[{"\]])/.test(start)) {
+    const { csvTable } = await import("./csv.js");
+    return csvTable(name, { start, chunks: text.all }, { tabsFirst: format === "tsv", expected });
+  }
+  if (isLineByLine(start, format)) return jsonTable(name, jsonLines(text.all, name));
+  const { jsonDocumentRows } = await import("./json-document.js");
+  return jsonTable(name, jsonDocumentRows(text.all, name, expected));
+}
