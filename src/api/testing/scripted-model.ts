@@ -1,0 +1,89 @@
+import { type Answer, answerFrom, predicateAnswer, type Refusal } from "../../core/answers.js";
+import { checkAnswer } from "../../core/check-answer.js";
+import { SaysoError } from "../../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest } from "../../core/model.js";
+import { outcomesOf, type Question } from "../../core/questions.js";
+import { isRecord, mapValues, own } from "../../core/records.js";
+import { modelResult } from "../../core/results.js";
+import { quote } from "../../core/suggest.js";
+
+/**
+ * For a predicate, the probability of yes, or true or false. For a choice, an option's name, or probabilities by name.
+ * For a score, a level's index, or one probability a level. For any, a whole answer or `{type: "refusal"}`.
+ */
+export type ScriptedAnswer = number | boolean | string | readonly number[] | Record<string, number> | Answer | Refusal;
+
+/** Answers by question name, where `"*"` stands for any other question; or an error to throw. */
+export type ScriptedReply = Record<string, ScriptedAnswer> | Error;
+
+/** One reply to every call; a list with one reply a call, whose last repeats; or a function of the request. */
+export type Script =
+  | ScriptedReply
+  | readonly ScriptedReply[]
+  | ((request: DecisionRequest, options: CallOptions) => ScriptedReply | Promise<ScriptedReply>);
+
+export interface ScriptedModelOptions {
+  /** By default `scripted`. */
+  id?: string;
+  /** Turn off to keep no calls, for a long run. */
+  record?: boolean;
+}
+
+export interface ScriptedModel extends DecisionModel {
+  /** Every request so far. */
+  readonly calls: DecisionRequest[];
+}
+
+function expand(question: Question, scripted: ScriptedAnswer): unknown {
+  if (isRecord(scripted) && typeof scripted.type === "string") return scripted;
+  if (question.type === "predicate" && typeof scripted === "number") return predicateAnswer(scripted);
+  const outcomes = outcomesOf(question);
+  const weights = new Map(typeof scripted === "object" ? Object.entries(scripted) : [[String(scripted), 1]]);
+  const distribution = outcomes.map((outcome) => weights.get(String(outcome)) ?? 0);
+  for (const outcome of outcomes) weights.delete(String(outcome));
+  const [stray] = weights.keys();
+  if (stray === undefined) return answerFrom(question, distribution);
+  throw new SaysoError(
+    `the script answers ${quote(question.instructions)} with ${quote(stray)}\nUse one of: ${outcomes.join(", ")}.`,
+  );
+}
+
+function evenAnswer(question: Question): Answer {
+  const outcomes = outcomesOf(question);
+  return answerFrom(
+    question,
+    outcomes.map(() => 1 / outcomes.length),
+  );
+}
+
+const isList = (script: Script): script is readonly ScriptedReply[] => Array.isArray(script);
+
+/**
+ * A model that answers as its script says. With no script, all outcomes are equally likely.
+ * @example scriptedModel({ urgent: 0.9, team: "refund", mood: [0.1, 0.7, 0.2] })
+ */
+export function scriptedModel(
+  script?: Script,
+  { id = "scripted", record = true }: ScriptedModelOptions = {},
+): ScriptedModel {
+  const calls: DecisionRequest[] = [];
+  let count = 0;
+  return {
+    id,
+    calls,
+    async decide(request, options = {}) {
+      options.signal?.throwIfAborted();
+      if (record) calls.push(request);
+      if (script === undefined) return modelResult(id, { answers: mapValues(request.questions, evenAnswer) });
+      const step = isList(script) ? script[Math.min(count++, script.length - 1)] : script;
+      const reply = (typeof step === "function" ? await step(request, options) : step) ?? {};
+      if (reply instanceof Error) throw reply;
+      const answers = mapValues(request.questions, (question, name) => {
+        const scripted = own(reply, name) ?? own(reply, "*");
+        if (scripted !== undefined) return checkAnswer(id, name, question, expand(question, scripted));
+        throw new SaysoError(`the script has no answer to ${quote(name)}\nAdd one under that name, or under "*".`);
+      });
+      return modelResult(id, { answers });
+    },
+  };
+}

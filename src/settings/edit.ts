@@ -1,0 +1,117 @@
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { applyEdits, modify } from "jsonc-parser";
+import { codeOf, FileError, InvalidRequestError, SettingsError } from "../core/errors.js";
+import { quote } from "../core/suggest.js";
+import { type DecisionsSettings, endpointOf, namesProvider } from "./endpoint.js";
+import { checkField, FIELDS, type Field, fieldNamed, type SettingValue, suggestField } from "./fields.js";
+import { keysFile, settingsFile, textOf } from "./files.js";
+import { parseSettings, sectionOf } from "./parse.js";
+import { describeProblem } from "./settings.js";
+import { KEYS_VERSION, storedKeys } from "./stored-keys.js";
+
+/** New values by their dotted names. Null takes a setting out. */
+export type SettingChanges = Record<string, SettingValue | null>;
+
+export interface ListedSetting extends Omit<Field, "check"> {
+  /** What the file says. Never there for a secret. */
+  value?: SettingValue;
+  isSet: boolean;
+}
+
+const KEY = "decisions.api_key";
+const KEY_VARIABLE = "decisions.api_key_env";
+
+const decisionsIn = (text: string): DecisionsSettings => sectionOf(parseSettings(text).values, "decisions");
+
+/** The field of that name, or an `InvalidRequestError` with the likely spelling. */
+export function knownField(name: string): Field {
+  const field = fieldNamed(name);
+  if (!field) throw new InvalidRequestError(`${quote(name)} is no setting\n${suggestField(name)}`);
+  return field;
+}
+
+/** Every field with what the file says of it, and all that is wrong there. It holds no key, so it can be shown. */
+export function listSettings(): { file: string; settings: ListedSetting[]; problems: string[] } {
+  const file = settingsFile();
+  const { values, problems } = parseSettings(textOf(file));
+  const decisions: DecisionsSettings = sectionOf(values, "decisions");
+  const hasStoredKey = namesProvider(decisions) && storedKeys().has(endpointOf(decisions).origin);
+  const settings = FIELDS.map(({ check: _, ...field }) =>
+    field.secret
+      ? { ...field, isSet: values.has(field.name) || hasStoredKey }
+      : { ...field, value: values.get(field.name), isSet: values.has(field.name) },
+  );
+  return { file, settings, problems: problems.map((problem) => describeProblem(file, problem)) };
+}
+
+/** Replaces a file in one step, so that a running server never reads half of it. A link stays a link. */
+function save(file: string, text: string, fixedMode?: number): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    const existing = statSync(file, { throwIfNoEntry: false });
+    const target = existing ? realpathSync(file) : file;
+    const draft = `${target}.${process.pid}.tmp`;
+    rmSync(draft, { force: true });
+    writeFileSync(draft, text, { mode: fixedMode ?? existing?.mode ?? 0o644, flag: "wx" });
+    renameSync(draft, target);
+  } catch (error) {
+    throw new FileError(`${file} cannot be written (${codeOf(error)})\nCheck its folder, or move it with SAYSO_HOME.`);
+  }
+}
+
+function withSetting(text: string, name: string, value: SettingValue | null): string {
+  const formattingOptions = { insertSpaces: true, tabSize: 2 };
+  return applyEdits(text, modify(text, name.split("."), value ?? undefined, { formattingOptions }));
+}
+
+function storeKey(origin: string, key: SettingValue | null): void {
+  const keys = storedKeys();
+  if (key !== null) keys.set(origin, String(key).trim());
+  else if (!keys.delete(origin)) return;
+  save(keysFile(), `${JSON.stringify({ version: KEYS_VERSION, keys: Object.fromEntries(keys) }, null, 2)}\n`, 0o600);
+}
+
+/**
+ * Changes settings and keeps the rest of the file, comments too. A key goes to a file of its own, bound to the
+ * endpoint's origin; a change of origin leaves the old key behind. Returns what the user should be told.
+ */
+export function changeSettings(changes: SettingChanges): string[] {
+  for (const [name, value] of Object.entries(changes)) {
+    const field = knownField(name);
+    const problem = value === null ? undefined : checkField(field, value);
+    if (problem) throw new InvalidRequestError(`"${name}" ${problem}`);
+  }
+  const file = settingsFile();
+  const original = textOf(file);
+  const unreadable = parseSettings(original).problems.find((problem) => problem.unreadable);
+  if (unreadable) throw new SettingsError(describeProblem(file, unreadable));
+
+  const { [KEY]: key, ...plain } = changes;
+  const notes: string[] = [];
+  let text = Object.entries(plain).reduce((edited, [name, value]) => withSetting(edited, name, value), original);
+  const before = decisionsIn(original);
+  const after = decisionsIn(text);
+  const { origin } = endpointOf(after);
+  const oldOrigin = endpointOf(before).origin;
+  const moved = origin !== oldOrigin;
+
+  if (after.api_key_env !== undefined && after.api_key_env === before.api_key_env && (moved || key)) {
+    text = withSetting(text, KEY_VARIABLE, null);
+    notes.push(
+      `took out "${KEY_VARIABLE}", ${moved ? `which named the key for ${oldOrigin}` : "so that this key is used"}`,
+    );
+  }
+  if (after.api_key !== undefined && (moved || key !== undefined || changes[KEY_VARIABLE])) {
+    if (key === undefined || moved) storeKey(oldOrigin, after.api_key);
+    text = withSetting(text, KEY, null);
+  }
+  if (moved && !key && namesProvider(before) && storedKeys().has(oldOrigin)) {
+    notes.push(`the stored key stays with ${oldOrigin}, and is not sent to the new endpoint`);
+  }
+  if (key && !namesProvider(decisionsIn(text))) text = withSetting(text, "decisions.provider", "openai");
+  if (key !== undefined) storeKey(origin, key);
+  if (key) notes.push(`the key is in ${keysFile()}, and is sent to ${origin} only`);
+  if (text !== original) save(file, text.endsWith("\n") ? text : `${text}\n`);
+  return [...notes, ...parseSettings(text).problems.map((problem) => describeProblem(file, problem))];
+}

@@ -1,0 +1,79 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { quote } from "../core/suggest.js";
+import { type DecisionsSettings, hasOwnEndpoint } from "./endpoint.js";
+import { checkField, fieldNamed, type SettingValue, suggestField } from "./fields.js";
+
+export interface Problem {
+  line: number;
+  /** What is wrong, and the fix on a second line. */
+  message: string;
+  /** The text is not JSONC, or is ambiguous, so it cannot be edited by program either. */
+  unreadable?: boolean;
+}
+
+export interface ParsedSettings {
+  /** The settings that are right, by their dotted names. */
+  values: Map<string, SettingValue>;
+  problems: Problem[];
+}
+
+const SECTIONS = ["decisions", "nudge"];
+
+/** The members of one section, by their own names. */
+export function sectionOf(values: ReadonlyMap<string, SettingValue>, section: string): Record<string, SettingValue> {
+  const members = [...values].filter(([name]) => name.startsWith(`${section}.`));
+  return Object.fromEntries(members.map(([name, value]) => [name.slice(section.length + 1), value]));
+}
+
+/** Reads the text of a settings file. No message repeats a value that could be a key. */
+export function parseSettings(text: string): ParsedSettings {
+  const values = new Map<string, SettingValue>();
+  const problems: Problem[] = [];
+  const offsets = new Map<string, number>();
+  const report = (offset: number, message: string, unreadable?: boolean): void => {
+    problems.push({ line: text.slice(0, offset).split(/\r\n?|\n/).length, message, unreadable });
+  };
+
+  function readMember(name: string, offset: number, node: Node, dotted: boolean): void {
+    const field = fieldNamed(name);
+    if (SECTIONS.includes(name)) {
+      if (node.type === "object") readObject(node, `${name}.`);
+      else report(offset, `"${name}" is not an object\nWrite its settings between braces.`);
+    } else if (!field) report(offset, `${quote(name)} is no setting\n${suggestField(name)}`);
+    else if (dotted) report(offset, `"${name}" is written with a dot\nNest it: "${name.replace(".", '": { "')}": … }.`);
+    else {
+      const problem = checkField(field, node.value);
+      if (problem) report(offset, `"${name}" ${problem}`);
+      else values.set(name, node.value);
+    }
+  }
+
+  function readObject(object: Node, prefix: string): void {
+    for (const { offset, children: [key, node] = [] } of object.children ?? []) {
+      const name = `${prefix}${key?.value}`;
+      if (offsets.has(name)) report(offset, `${quote(name)} is set twice\nKeep one of them.`, true);
+      else if (node && node.type !== "null") readMember(name, offset, node, key?.value.includes("."));
+      offsets.set(name, offset);
+    }
+  }
+
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (text.includes("\0")) report(0, "the file is not UTF-8\nSave it as UTF-8.", true);
+  else if (errors[0]) {
+    const cause = printParseErrorCode(errors[0].error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    report(errors[0].offset, `${cause}\nWrite JSON, with straight double quotes. Comments are allowed.`, true);
+  } else if (root?.type === "object") readObject(root, "");
+  else if (root) report(root.offset, 'the settings are not an object\nWrite them as { "model": "local" }.', true);
+
+  const decisions: DecisionsSettings = sectionOf(values, "decisions");
+  if (problems.length === 0 && hasOwnEndpoint(decisions) && decisions.model === undefined) {
+    report(
+      offsets.get("decisions.endpoint") ?? 0,
+      'an endpoint of your own needs a "model"\nName it with `sayso config set decisions.model NAME`.',
+    );
+  }
+  return { values, problems };
+}

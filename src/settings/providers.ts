@@ -1,0 +1,115 @@
+import type { ModelLimits } from "../core/model.js";
+
+export const WIRE_NAMES = ["systemone", "decisions"] as const;
+export type WireName = (typeof WIRE_NAMES)[number];
+
+/** What sayso knows of one host. */
+export interface Preset {
+  /** May hold `{account}`, which `accountVariable` fills. */
+  url: string;
+  wire: WireName;
+  /** The model that answers when none is named. Without one, the server picks. */
+  model?: string;
+  /** Where the key is looked for, in order. A host with none is asked without a key. */
+  keyVariables: readonly string[];
+  /** A JSON file in the home folder whose `apiKey` is the key, and the command that writes it. */
+  login?: { file: string; command: string };
+  accountVariable?: string;
+  /** What one request may hold. */
+  limits: Required<ModelLimits>;
+  /** The question names that the host accepts, where it is particular. */
+  questionNames?: RegExp;
+  /** The host wants a predicate's `true` and `false` together or not at all. */
+  bothSides?: boolean;
+  /** On the Decisions wire, the host takes no JSON parts. */
+  textOnly?: boolean;
+  /** For a host that wants the request elsewhere, or wrapped, according to the model. */
+  route?(url: string, model: string, body: object): { url: string; body: object };
+}
+
+const JEV_LIMITS = { questions: 512, options: 255, levels: 10 };
+const LUNA_LIMITS = { questions: 400, options: 255, levels: 10 };
+const LETTERED_LIMITS = { questions: 64, options: 26, levels: 10 };
+
+const ROWS = {
+  typesafe: {
+    url: "https://api.typesafe.ai/v1/systemone",
+    wire: "systemone",
+    model: "jev-latest",
+    keyVariables: ["TYPESAFE_API_KEY", "TYPESAFE_AI_API_KEY"],
+    limits: JEV_LIMITS,
+  },
+  openai: {
+    url: "https://api.openai.com/v1/decisions",
+    wire: "decisions",
+    model: "gpt-6-luna",
+    keyVariables: ["OPENAI_API_KEY"],
+    limits: LUNA_LIMITS,
+  },
+  openrouter: {
+    url: "https://openrouter.ai/api/v1/systemone",
+    wire: "systemone",
+    model: "~typesafe/jev-latest",
+    keyVariables: ["OPENROUTER_API_KEY"],
+    limits: LUNA_LIMITS,
+    bothSides: true,
+  },
+  vercel: {
+    url: "https://ai-gateway.vercel.sh/typesafe/v1/systemone",
+    wire: "systemone",
+    model: "typesafe-ai/jev",
+    keyVariables: ["AI_GATEWAY_API_KEY", "VERCEL_OIDC_TOKEN"],
+    limits: LUNA_LIMITS,
+  },
+  cloudflare: {
+    url: "https://api.cloudflare.com/client/v4/accounts/{account}/ai/run",
+    wire: "systemone",
+    model: "clef",
+    keyVariables: ["CLOUDFLARE_API_TOKEN"],
+    accountVariable: "CLOUDFLARE_ACCOUNT_ID",
+    limits: { questions: 64, options: 255, levels: 10 },
+    questionNames: /^[\w.-]{1,100}$/,
+    route(url, model, body) {
+      if (!url.endsWith("/ai/run")) return { url, body };
+      const clef = /^(?:@cf\/cloudflare\/)?([\w-][\w.-]*)$/.exec(model)?.[1];
+      if (clef) return { url: `${url}/@cf/cloudflare/${clef}`, body: { ...body, model: clef } };
+      return { url, body: { model, input: { ...body, model: undefined } } };
+    },
+  },
+  commandcode: {
+    url: "https://api.commandcode.ai/provider/v1/systemone",
+    wire: "systemone",
+    model: "typesafe/jev",
+    keyVariables: ["CMD_API_KEY", "COMMAND_CODE_API_KEY"],
+    login: { file: ".commandcode/auth.json", command: "cmd login" },
+    limits: { ...JEV_LIMITS, questions: 20 },
+  },
+  llamacpp: { url: "http://127.0.0.1:8080/v1/systemone", wire: "systemone", keyVariables: [], limits: JEV_LIMITS },
+  ollama: {
+    url: "http://localhost:11434/v1/systemone",
+    wire: "systemone",
+    model: "nimble",
+    keyVariables: [],
+    limits: LETTERED_LIMITS,
+  },
+  vllm: {
+    url: "http://localhost:8000/v1/systemone",
+    wire: "systemone",
+    keyVariables: [],
+    limits: LETTERED_LIMITS,
+    textOnly: true,
+  },
+} satisfies Record<string, Preset>;
+
+export type ProviderName = keyof typeof ROWS;
+
+export const PRESETS: Record<ProviderName, Preset> = ROWS;
+
+// `Object.keys` forgets which keys an object has.
+export const PROVIDER_NAMES = Object.keys(ROWS) as ProviderName[];
+
+/** The provider that a user means, however they spell it: `OpenAI`, `llama.cpp`, `command-code`. */
+export function providerNamed(name: string): ProviderName | undefined {
+  const plain = name.toLowerCase().replace(/[ ._-]/g, "");
+  return PROVIDER_NAMES.find((provider) => provider === plain);
+}

@@ -1,0 +1,54 @@
+import { SettingsError } from "../core/errors.js";
+import type { DecisionsSettings } from "./endpoint.js";
+import { FIELDS, type SettingValue } from "./fields.js";
+import { settingsFile, textOf } from "./files.js";
+import { type Problem, parseSettings, sectionOf } from "./parse.js";
+
+export interface NudgeSettings {
+  model?: string;
+  threshold: number;
+  max_per_turn: number;
+  verbose: boolean;
+  shadow: boolean;
+}
+
+/** The settings file, checked, with the defaults filled in. */
+export interface Settings {
+  /** Where the file is, or would be. Relative paths in it start from its folder. */
+  file: string;
+  model?: string;
+  fallback?: string;
+  audit: number;
+  decisions: DecisionsSettings;
+  nudge: NudgeSettings;
+  journal: boolean;
+}
+
+export const describeProblem = (file: string, { line, message }: Problem): string => `${file}:${line}: ${message}`;
+
+function settingsFrom(file: string, text: string): Settings {
+  const { values, problems } = parseSettings(text);
+  if (problems[0]) throw new SettingsError(describeProblem(file, problems[0]));
+  const all = new Map<string, SettingValue>();
+  for (const field of FIELDS) {
+    const value = values.get(field.name) ?? field.default;
+    if (value !== undefined) all.set(field.name, value);
+  }
+  const top = Object.fromEntries([...all].filter(([name]) => !name.includes(".")));
+  const settings: object = { file, ...top, decisions: sectionOf(all, "decisions"), nudge: sectionOf(all, "nudge") };
+  // Each value has been checked against its field, and the fields are those of `Settings`.
+  return settings as Settings;
+}
+
+let last: { text: string; settings: Settings } | undefined;
+
+/**
+ * The settings as they are now. While the file stays the same, so does the object.
+ * Throws a `SettingsError` that names the file and line of a wrong setting.
+ */
+export function readSettings(): Settings {
+  const file = settingsFile();
+  const text = textOf(file);
+  if (last?.text !== text || last.settings.file !== file) last = { text, settings: settingsFrom(file, text) };
+  return last.settings;
+}

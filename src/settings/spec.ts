@@ -1,0 +1,27 @@
+import { quote, suggest } from "../core/suggest.js";
+import { PRESETS, PROVIDER_NAMES, type ProviderName, providerNamed } from "./providers.js";
+
+export type Spec =
+  | { kind: "local"; reader?: string }
+  | { kind: "learned"; path: string }
+  | { kind: "hosted"; provider: ProviderName; model: string };
+
+const FORMS = 'A spec is "local", PROVIDER/MODEL such as "typesafe/jev-latest", or the path of a .sayso.json file.';
+
+/** What a spec names, or else what is wrong with it: the end of a sentence, and the fix on a second line. */
+export function parseSpec(text: string): Spec | string {
+  const spec = text.trim();
+  if (/\.sayso\.json$/i.test(spec)) return { kind: "learned", path: spec };
+  if (spec.includes("://")) return 'is a URL, not a spec\nPut an endpoint of your own in "decisions.endpoint".';
+  const [first = "", ...rest] = spec.split("/");
+  const model = rest.join("/");
+  if (first.toLowerCase() === "local") return { kind: "local", reader: model || undefined };
+  const provider = providerNamed(first);
+  if (provider && model) return { kind: "hosted", provider, model };
+  if (provider) return `names no model of ${provider}\nWrite "${provider}/${PRESETS[provider].model ?? "MODEL"}".`;
+  if (model && !/\.json$/i.test(spec)) {
+    return `names an unknown provider, ${quote(first)}\n${suggest(first, ["local", ...PROVIDER_NAMES])}`;
+  }
+  const owner = PROVIDER_NAMES.find((name) => PRESETS[name].model === spec);
+  return `names no model\n${owner ? `Did you mean "${owner}/${spec}"?` : FORMS}`;
+}

@@ -1,0 +1,21 @@
+import { SettingsError } from "../core/errors.js";
+import { isRecord } from "../core/records.js";
+import { keysFile, textOf } from "./files.js";
+import { parseJson } from "./parse-json.js";
+
+export const KEYS_VERSION = 1;
+
+/** The keys that `sayso config set` stored, each under the only origin that it may be sent to. */
+export function storedKeys(): Map<string, string> {
+  const file = keysFile();
+  const text = textOf(file);
+  if (text === "") return new Map();
+  const stored = parseJson(text);
+  if (isRecord(stored) && typeof stored.version === "number" && stored.version > KEYS_VERSION) {
+    throw new SettingsError(`${file} was written by a newer sayso\nUpgrade sayso.`);
+  }
+  if (!isRecord(stored) || !isRecord(stored.keys)) {
+    throw new SettingsError(`${file} is damaged\nDelete it, and run \`sayso config set decisions.api_key\` again.`);
+  }
+  return new Map(Object.entries(stored.keys).map(([origin, key]) => [origin, String(key)]));
+}
