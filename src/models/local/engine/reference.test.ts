@@ -1,0 +1,69 @@
+// The fixtures were computed in fp32 with Python's transformers, at the pinned revisions.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, it } from "vitest";
+import { modelsFolder } from "../../../settings/folders.js";
+import { embedderIn, readerIn } from "../process/engines.js";
+import { EMBEDDERS, READER } from "../pull/pins.js";
+import { folderOf } from "../pull/store.js";
+import { openTokenizer } from "./tokenizer.js";
+
+const fixture = (name) =>
+  readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+describe("the reader", () => {
+  const cases = fixture("reader");
+  let reader;
+  beforeAll(async () => {
+    reader = await readerIn(modelsFolder(), READER);
+  });
+
+  it("gives Python's token ids", () => {
+    const ids = (text) => reader.encode(text, 512).ids;
+    expect(cases.map(({ text, statement }) => reader.pair(ids(text), ids(statement)))).toEqual(
+      cases.map((each) => each.ids),
+    );
+  });
+
+  it("gives Python's log-odds, within 0.01", async () => {
+    const found = await Promise.all(cases.map(({ ids }) => reader.entails(ids)));
+    for (const [index, { log_odds }] of cases.entries()) expect(Math.abs(found[index] - log_odds)).toBeLessThan(0.01);
+  });
+
+  it("gives a row the same log-odds alone and among others", async () => {
+    const short = cases.filter(({ ids }) => ids.length < 100);
+    const together = await Promise.all(short.map(({ ids }) => reader.entails(ids)));
+    for (const [index, { ids }] of short.entries()) expect(await reader.entails(ids)).toBeCloseTo(together[index], 4);
+  });
+
+  it("reads typed special tokens as text", () => {
+    const { ids } = reader.encode("a [SEP] b [CLS][PAD] [MASK] \ud800 __proto__", 512);
+    expect(ids.filter((id) => id <= 2 || id >= 128_000)).toEqual([]);
+    expect(ids.length).toBeGreaterThan(10);
+  });
+});
+
+describe("the embedder", () => {
+  const cases = fixture("embedder");
+  let embed;
+  beforeAll(async () => {
+    embed = await embedderIn(modelsFolder(), "english");
+  });
+
+  it("gives Python's token ids", () => {
+    const { start, separator, encode } = openTokenizer(
+      join(folderOf(modelsFolder(), EMBEDDERS.english), "tokenizer.json"),
+    );
+    expect(cases.map(({ text }) => [start, ...encode(text, 254).ids, separator])).toEqual(cases.map(({ ids }) => ids));
+  });
+
+  it("gives Python's vectors", async () => {
+    const vectors = await Promise.all(cases.map(({ text }) => embed(text)));
+    for (const [index, { first }] of cases.entries()) {
+      expect([...vectors[index].slice(0, 8)]).toEqual(first.map((value) => expect.closeTo(value, 3)));
+    }
+  });
+});

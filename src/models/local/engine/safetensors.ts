@@ -1,0 +1,36 @@
+import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+
+/** Where one tensor lies in a file. */
+export interface StoredTensor {
+  file: string;
+  type: string;
+  dims: number[];
+  offset: number;
+  length: number;
+}
+
+const LONGEST_HEADER = 2 ** 24;
+
+export function readBytes(path: string, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  const handle = openSync(path, "r");
+  try {
+    if (readSync(handle, bytes, 0, length, offset) < length) throw new Error(`${path} is cut short`);
+    return bytes;
+  } finally {
+    closeSync(handle);
+  }
+}
+
+/** Reads the index of a safetensors file, and gives a way to look a tensor up in it. */
+export function openSafetensors(path: string): (name: string) => StoredTensor {
+  const file = realpathSync(path);
+  const headerLength = Number(readBytes(file, 0, 8).readBigUInt64LE());
+  if (headerLength > LONGEST_HEADER) throw new Error(`${path} is not a safetensors file`);
+  const header = JSON.parse(readBytes(file, 8, headerLength).toString());
+  return (name) => {
+    if (!Object.hasOwn(header, name)) throw new Error(`${path} has no tensor ${name}`);
+    const { dtype, shape, data_offsets: span } = header[name];
+    return { file, type: dtype, dims: shape, offset: 8 + headerLength + span[0], length: span[1] - span[0] };
+  };
+}

@@ -1,0 +1,42 @@
+// The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
+import { DecisionModelError, messageOf } from "../../../core/errors.js";
+import type { FromProcess, Job, ToProcess } from "../protocol.js";
+import { decideLocally } from "../recipe/decide.js";
+import { embedderIn, readerIn } from "./engines.js";
+
+async function perform(job: Job, store: string, signal: AbortSignal): Promise<unknown> {
+  if (job.kind === "embed") {
+    const embed = await embedderIn(store, job.request.embedder);
+    return Promise.all(job.request.texts.map((text) => embed(text, signal)));
+  }
+  const reader = await readerIn(store, job.request.reader);
+  return decideLocally(job.request, { reader, embedder: () => embedderIn(store, "english"), signal });
+}
+
+const running = new Map<number, AbortController>();
+
+function send(message: FromProcess): void {
+  process.send?.(message, undefined, undefined, () => {});
+}
+
+process.on("message", async (message: ToProcess) => {
+  if ("cancel" in message) return running.get(message.cancel)?.abort();
+  const { id, job, store } = message;
+  const controller = new AbortController();
+  running.set(id, controller);
+  try {
+    send({ id, reply: await perform(job, store, controller.signal) });
+  } catch (error) {
+    send({
+      id,
+      failure: { kind: error instanceof DecisionModelError ? error.kind : "server", message: messageOf(error) },
+    });
+  } finally {
+    running.delete(id);
+  }
+});
+process.on("disconnect", () => process.exit());
+// The parent may have died while this file was loading.
+if (!process.connected) process.exit();
+// Ctrl-C reaches the whole process group, and the parent may want to finish what is in flight.
+process.on("SIGINT", () => {});

@@ -1,0 +1,24 @@
+// The messages between sayso and its model process.
+import type { FailureKind } from "../../core/errors.js";
+import type { Question } from "../../core/questions.js";
+import type { EmbedderName, HubModel } from "./pull/pins.js";
+
+export type Precision = "fp32" | "int8";
+
+/** A reader on the hub, or the absolute path of a folder that holds one. */
+export type ReaderSource = HubModel | string;
+
+export interface Jobs {
+  decide: {
+    request: { reader: ReaderSource; precision: Precision; text: string; questions: [string, Question][] };
+    reply: { distributions: number[][]; tokens: number; warnings: string[] };
+  };
+  embed: { request: { embedder: EmbedderName; texts: readonly string[] }; reply: Float32Array[] };
+}
+
+export type Job = { [Kind in keyof Jobs]: { kind: Kind; request: Jobs[Kind]["request"] } }[keyof Jobs];
+
+export type ToProcess = { id: number; store: string; job: Job } | { cancel: number };
+
+export type FromProcess =
+  { id: number; reply: unknown } | { id: number; failure: { kind: FailureKind; message: string } };
