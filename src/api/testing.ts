@@ -1,4 +1,11 @@
 export {
+  type FakeEndpoint,
+  type FakeEndpointOptions,
+  type FakeResponse,
+  type RecordedRequest,
+  startFakeEndpoint,
+} from "./testing/fake-endpoint.js";
+export {
   type Script,
   type ScriptedAnswer,
   type ScriptedModel,

@@ -1,0 +1,82 @@
+import type { Answer, Refusal } from "../core/answers.js";
+import { InvalidRequestError, SaysoError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import type { DecisionRequest, ModelResult } from "../core/model.js";
+import type { Question } from "../core/questions.js";
+import { isRecord, own } from "../core/records.js";
+import { quote } from "../core/suggest.js";
+
+/** A caller's request in sayso's vocabulary, and the way back to the caller's. */
+export interface IncomingRequest<Reply = object> {
+  /** The model that the caller named. */
+  model?: string;
+  /** To be passed to `ask`, which checks it against sayso's limits. */
+  request: DecisionRequest;
+  /** The caller named no question. */
+  unnamed: boolean;
+  /** The body that answers the caller. By default it names the models that really answered. */
+  reply(result: ModelResult, model?: string): Reply;
+}
+
+/** A request that breaks its wire's schema. */
+export class SchemaError extends InvalidRequestError {
+  constructor(
+    /** The path of the member, such as `questions[0].choices`. */
+    readonly param: string,
+    problem: string,
+  ) {
+    super(`${param} ${problem}`);
+  }
+}
+
+export const NO_IMAGES = "is for images, and sayso answers about text and JSON only";
+
+export function bodyOf(body: unknown): Record<string, unknown> & { model?: string } {
+  if (!isRecord(body)) throw new SchemaError("body", "must be a JSON object");
+  const model = body.model ?? undefined;
+  if (model !== undefined && typeof model !== "string") throw new SchemaError("model", "must be a string");
+  return { ...body, model };
+}
+
+export function checkQuestionCount(count: number): void {
+  if (count === 0) throw new SchemaError("questions", "must hold at least one question");
+  if (count > LIMITS.questions) throw new SchemaError("questions", `may hold at most ${LIMITS.questions} questions`);
+}
+
+const isShallow = (value: unknown, depth = 0): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (depth < LIMITS.inputDepth && Object.values(value).every((member) => isShallow(member, depth + 1)));
+
+/** Wording that may be text or JSON, as text. Undefined if there is none. */
+export function wordingOf(content: unknown, param: string): string | undefined {
+  if (content === undefined || content === null) return undefined;
+  if (typeof content === "string") return content.trim() === "" ? undefined : content;
+  if (typeof content !== "object") throw new SchemaError(param, "must be a string, an object or an array");
+  if (!isShallow(content)) throw new SchemaError(param, `may be nested at most ${LIMITS.inputDepth} levels deep`);
+  return JSON.stringify(content);
+}
+
+export const DEFAULT_INSTRUCTIONS: Record<Question["type"], string> = {
+  predicate: "Is this true of the input?",
+  choice: "Which option fits the input best?",
+  score: "Which level fits the input best?",
+};
+
+/** A scale of one level has one possible answer, so it becomes a choice of one option, which needs no model. */
+export function scoreQuestion(instructions: string, levels: string[]): Question {
+  return levels.length === 1
+    ? { type: "choice", instructions, options: { 0: null } }
+    : { type: "score", instructions, levels };
+}
+
+/** The answer to a question, as the type that the caller asked for. */
+export function answerIn({ answers }: ModelResult, name: string, askedType: unknown): Answer | Refusal {
+  const answer = own(answers, name);
+  if (!answer) throw new SaysoError(`the result has no answer to question ${quote(name)}`);
+  const oneLevel = askedType === "score" && answer.type === "choice";
+  return oneLevel ? { type: "score", score: 0, probabilities: [1], confidence: 1 } : answer;
+}
+
+export const modelsOf = ({ sources }: ModelResult): string =>
+  [...new Set(Object.values(sources).map((source) => source.model))].join("+");
