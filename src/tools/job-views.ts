@@ -1,0 +1,72 @@
+import { inputText } from "../core/input-text.js";
+import { isRecord } from "../core/records.js";
+import type { Job } from "./job-board.js";
+import type { Outcome } from "./outcome.js";
+import type { Submission } from "./submission.js";
+
+export type DecisionJob = Job<Submission, Outcome>;
+
+const time = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
+
+const opening = (text: string): string => (text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text);
+
+/** What the tools answer about one job. One that waits for its turn is running too. */
+export function statusOf({ id, outcome }: DecisionJob): Record<string, unknown> {
+  if (!outcome) return { job_id: id, status: "running" };
+  const { decision_id: _, ...shown } = outcome;
+  return { job_id: id, ...shown };
+}
+
+/** Everything that is known of a job. */
+export function recordOf({ id, subject, submittedAt, finishedAt, outcome }: DecisionJob): object {
+  return {
+    job_id: id,
+    status: "running",
+    submitted_at: time(submittedAt),
+    finished_at: time(finishedAt),
+    input: subject.request.input,
+    questions: subject.questions,
+    ...outcome,
+  };
+}
+
+/** An answer's choice, score or probability. */
+function gistOf(answer: unknown): unknown {
+  const gist = isRecord(answer) ? (answer.choice ?? answer.score ?? answer.probability) : undefined;
+  return typeof gist === "number" ? Number(gist.toFixed(2)) : (gist ?? null);
+}
+
+export interface JobSummary {
+  job_id: string;
+  status: string;
+  submitted_at?: string;
+  /** How the input and the first question begin. */
+  input: string;
+  question: string;
+  /** One for each question; null for a refusal. */
+  answers?: unknown[];
+  reason?: string;
+}
+
+/** A job in few words, since some hosts cut a long result. */
+export function summaryOf({ id, subject: { request }, submittedAt, outcome }: DecisionJob): JobSummary {
+  return {
+    job_id: id,
+    status: outcome?.status ?? "running",
+    submitted_at: time(submittedAt),
+    input: opening(inputText(request.input)),
+    question: opening(Object.values(request.questions)[0]?.instructions ?? ""),
+    ...(outcome?.reply && { answers: outcome.reply.answers.map(gistOf) }),
+    ...(outcome?.status === "failed" && { reason: outcome.reason.split("\n")[0] }),
+  };
+}
+
+function lineOf({ job_id, status, input, question, answers, reason }: JobSummary): string {
+  const results = [answers && JSON.stringify(answers), reason].filter(Boolean).join(", ");
+  return `- ${job_id} ${status}: ${JSON.stringify(question)} about ${JSON.stringify(input)}${results && ` → ${results}`}`;
+}
+
+export function listText(jobs: readonly DecisionJob[]): string {
+  if (jobs.length === 0) return "No decision jobs in this session yet. decisions_submit starts one.";
+  return ["This session's decision jobs, oldest first:", ...jobs.map(summaryOf).map(lineOf)].join("\n");
+}

@@ -1,0 +1,62 @@
+import { InvalidRequestError } from "../core/errors.js";
+import { isRecord, own } from "../core/records.js";
+import { suggest } from "../core/suggest.js";
+import { membersOf } from "./arguments.js";
+
+const MEMBERS: Record<string, readonly string[]> = {
+  predicate: ["type", "name", "instructions", "options"],
+  choice: ["type", "name", "instructions", "choices", "options", "catchAll"],
+  score: ["type", "name", "instructions", "levels"],
+};
+
+type Entry = Record<string, unknown>;
+
+/** A question as an agent wrote it, in the Decisions spelling or in sayso's own. */
+export interface WrittenQuestion {
+  /** In the Decisions spelling, without its name. */
+  onWire: { type: string; instructions: unknown; choices?: Entry[]; levels?: Entry[] };
+  /** What only sayso's spelling can say. */
+  extras?: Entry;
+}
+
+/** Options or levels, each of which may be its bare name. */
+function entriesOf(list: unknown, key: "value" | "label", place: string): Entry[] {
+  if (!Array.isArray(list) || list.length === 0) {
+    const problem = list === undefined ? "is missing" : Array.isArray(list) ? "is empty" : "is not an array";
+    throw new InvalidRequestError(`${place} ${problem}\nGive [{"${key}": "…", "description": "…"}, …].`);
+  }
+  return list.map((entry, index) =>
+    isRecord(entry) ? membersOf(entry, [key, "description"], `${place}[${index}]`) : { [key]: entry },
+  );
+}
+
+export function readQuestion(entry: unknown, place: string): WrittenQuestion {
+  if (!isRecord(entry)) {
+    throw new InvalidRequestError(`${place} is not an object\nGive {"type": "predicate", "instructions": "…"}.`);
+  }
+  const type = typeof entry.type === "string" ? entry.type : "";
+  const known = own(MEMBERS, type);
+  if (!known) {
+    const problem = entry.type === undefined ? "is missing" : "is an unknown type";
+    throw new InvalidRequestError(`${place}.type ${problem}\n${suggest(type, Object.keys(MEMBERS))}`);
+  }
+  const { instructions = "", choices, options, catchAll, levels } = membersOf(entry, known, place);
+  if (typeof instructions === "string" && instructions.trim() === "") {
+    throw new InvalidRequestError(`${place}.instructions is missing\nSay what to decide, such as "Is it urgent?".`);
+  }
+  if (type === "predicate")
+    return { onWire: { type, instructions }, extras: options === undefined ? undefined : { options } };
+  if (type === "score")
+    return { onWire: { type, instructions, levels: entriesOf(levels, "label", `${place}.levels`) } };
+  if (choices !== undefined && options !== undefined) {
+    throw new InvalidRequestError(`${place} has both choices and options\nGive one of them.`);
+  }
+  const offered = choices ?? options;
+  const list = isRecord(offered)
+    ? Object.entries(offered).map(([value, description]) => ({ value, description }))
+    : offered;
+  return {
+    onWire: { type, instructions, choices: entriesOf(list, "value", `${place}.choices`) },
+    extras: catchAll === undefined ? undefined : { catchAll },
+  };
+}
