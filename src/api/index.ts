@@ -20,5 +20,9 @@ export {
   type ScoreQuestion,
   score,
 } from "../core/questions.js";
+export type { RetryOptions } from "../models/retry.js";
 export { type DecideOptions, decide } from "./decide.js";
+export { type HostedModelOptions, hostedModel } from "./hosted-model.js";
 export type { ModelSpec } from "./resolve-model.js";
+export { choose, probabilityOf, rate, type ShortcutOptions } from "./shortcuts.js";
+export { withFallback, withRetry } from "./wrappers.js";

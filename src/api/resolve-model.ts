@@ -1,9 +1,13 @@
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { quote } from "../core/suggest.js";
+import { withFallback } from "../models/fallback.js";
+import { endpointModel } from "../models/hosted/index.js";
+import { keyFor } from "../models/hosted/key.js";
+import { withRetry } from "../models/retry.js";
+import { readSettings } from "../settings/settings.js";
+import { chooseModel, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 
-/** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
-export type ModelSpec = string | DecisionModel;
+export type { ModelSpec };
 
 export interface ResolveOptions {
   /** By default `SAYSO_MODEL`, else the settings file, else `local`. */
@@ -16,8 +20,29 @@ export interface ResolveOptions {
   fetch?: typeof fetch;
 }
 
-/** The one place where settings and specs become a model. */
-export async function resolveModel({ model = "local" }: ResolveOptions = {}): Promise<DecisionModel> {
-  if (typeof model !== "string") return model;
-  throw new SettingsError(`${quote(model)} names no model\nPass a DecisionModel.`);
+/** The model itself, with no fallback and no journal. */
+export async function modelOf(target: Target, { retry, fetch }: ResolveOptions = {}): Promise<DecisionModel> {
+  if (target.kind === "given") return target.model;
+  if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
+  if (target.kind === "learned") throw new SettingsError(`${target.path} names no model\nPass a DecisionModel.`);
+  const hosted = endpointModel(target.endpoint, fetch);
+  return retry ? withRetry(hosted) : hosted;
+}
+
+/** The model of one spec, with no fallback and no journal: a part for a wrapper. */
+export const bareModel = async (spec: ModelSpec, options?: ResolveOptions): Promise<DecisionModel> =>
+  modelOf(targetOf(spec, readSettings()), options);
+
+/** Whether the user has named a model, in `SAYSO_MODEL` or the settings. */
+export const namesModel = (): boolean => chooseModel().by !== "default";
+
+/**
+ * The one place where settings and specs become a model. With `requireKey`, a hosted model that lacks its key is an
+ * error now, not at its first call. Each result of `retry` has a pause of its own, so keep it for the whole file.
+ */
+export async function resolveModel(options: ResolveOptions & { requireKey?: boolean } = {}): Promise<DecisionModel> {
+  const { first, fallback } = chooseModel(options);
+  if (options.requireKey && first.kind === "hosted") keyFor(first.endpoint);
+  const model = await modelOf(first, options);
+  return fallback ? withFallback(model, await modelOf(fallback, options)) : model;
 }

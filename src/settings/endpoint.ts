@@ -1,3 +1,4 @@
+import type { ModelLimits } from "../core/model.js";
 import { PRESETS, type Preset, type ProviderName, providerNamed, type WireName } from "./providers.js";
 
 /** The `decisions` section, as the settings file spells it. */
@@ -22,6 +23,8 @@ export interface Endpoint {
   wire: WireName;
   model?: string;
   timeoutSeconds: number;
+  /** Of one call. Any number of questions will do, since they are split over requests. */
+  limits: ModelLimits;
   /** Whether the preset's own key may be sent: `required` at the preset's origin, `never` elsewhere. */
   presetKey: "required" | "optional" | "never";
   keyVariable?: string;
@@ -57,6 +60,7 @@ export function endpointOf(section: DecisionsSettings): Endpoint {
     wire: section.wire ?? preset.wire,
     model,
     timeoutSeconds: section.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
+    limits: { options: preset.limits.options, levels: preset.limits.levels },
     presetKey: atHome && preset.keyVariables.length > 0 ? "required" : "never",
     keyVariable: section.api_key_env,
     key: section.api_key,

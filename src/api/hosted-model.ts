@@ -1,0 +1,67 @@
+import { checkMembers } from "../core/check-questions.js";
+import { SettingsError } from "../core/errors.js";
+import type { DecisionModel } from "../core/model.js";
+import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
+import { checkField, FIELDS } from "../settings/fields.js";
+import type { ProviderName, WireName } from "../settings/providers.js";
+import { lazyModel } from "./lazy-model.js";
+
+/** The `decisions` section of the settings file, in code. */
+export interface HostedModelOptions {
+  /** A preset for the rest; `openai` by default. */
+  provider?: ProviderName;
+  /** The whole URL of an endpoint of your own, which needs `model` too. */
+  endpoint?: string;
+  /** By default the preset's. It is never guessed from the path. */
+  wire?: WireName;
+  /** The vendor's id of the model. */
+  model?: string;
+  apiKey?: string;
+  /** The environment variable that holds the key. */
+  apiKeyEnv?: string;
+  /** From 1 to 600, for the request and its whole reply. 120 by default. */
+  timeoutSeconds?: number;
+  /** Sends the requests, in place of Node's own client. */
+  fetch?: typeof fetch;
+}
+
+const SETTING_OF = {
+  provider: "provider",
+  endpoint: "endpoint",
+  wire: "wire",
+  model: "model",
+  apiKey: "api_key",
+  apiKeyEnv: "api_key_env",
+  timeoutSeconds: "timeout_seconds",
+} satisfies Record<string, keyof DecisionsSettings>;
+
+function sectionFrom(options: HostedModelOptions): DecisionsSettings {
+  const given = new Map(Object.entries({ ...options, apiKey: options.apiKey || undefined }));
+  const members = Object.entries(SETTING_OF).map(([option, setting]) => {
+    const field = FIELDS.find(({ name }) => name === `decisions.${setting}`);
+    const value = given.get(option);
+    const problem = field && value !== undefined && checkField(field, value);
+    if (problem) throw new SettingsError(`${option} of hostedModel() ${problem}`);
+    return [setting, value];
+  });
+  return Object.fromEntries(members);
+}
+
+/**
+ * A vendor's model, or any endpoint that speaks one of the two wires. It makes one attempt a call.
+ * @example hostedModel({ endpoint: "http://gpu-box:8000/v1/systemone", wire: "systemone", model: "clef" })
+ */
+export function hostedModel(options: HostedModelOptions): DecisionModel {
+  checkMembers(options, [...Object.keys(SETTING_OF), "fetch"], "the argument of hostedModel()");
+  const section = sectionFrom(options);
+  if (hasOwnEndpoint(section) && section.model === undefined) {
+    throw new SettingsError('an endpoint of your own needs a "model"\nGive the name that the server knows it by.');
+  }
+  const endpoint = endpointOf(section);
+  let loading: Promise<DecisionModel> | undefined;
+  const { decide } = lazyModel(endpoint.id, () => {
+    loading ??= import("../models/hosted/index.js").then(({ endpointModel }) => endpointModel(endpoint, options.fetch));
+    return loading;
+  });
+  return { id: endpoint.id, limits: endpoint.limits, decide };
+}

@@ -1,0 +1,20 @@
+import type { DecisionModel } from "../core/model.js";
+import { withFallback as fallingBack } from "../models/fallback.js";
+import { type RetryOptions, withRetry as retrying } from "../models/retry.js";
+import { modelFrom } from "./lazy-model.js";
+import type { ModelSpec } from "./model-choice.js";
+
+/**
+ * Asks again after a failure that may pass; never after a spent quota. When the endpoint is busy, all callers of the
+ * returned model wait together. An attempt whose outcome was uncertain may be billed too.
+ * @example withRetry("typesafe/jev-latest", { deadlineMs: 30_000 })
+ */
+export const withRetry = (model: ModelSpec, options?: RetryOptions): DecisionModel =>
+  retrying(modelFrom(model), options);
+
+/**
+ * Asks `backup` when `model` could not answer. A wrong request, a wrong key and a refusal are not asked again.
+ * @example withFallback("typesafe/jev-latest", "local")
+ */
+export const withFallback = (model: ModelSpec, backup: ModelSpec): DecisionModel =>
+  fallingBack(modelFrom(model), modelFrom(backup));

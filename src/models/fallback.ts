@@ -1,0 +1,36 @@
+import { ask } from "../core/ask.js";
+import { DecisionModelError, type FailureKind } from "../core/errors.js";
+import type { DecisionModel } from "../core/model.js";
+import { restate } from "./restate.js";
+
+/** Failures that will not pass, but that are no fault of the request or the settings either. */
+const LASTING_OUTAGES: readonly FailureKind[] = ["quota", "invalid_reply", "unavailable"];
+
+const couldNotAnswer = (error: unknown): error is DecisionModelError =>
+  error instanceof DecisionModelError && (error.retryable || LASTING_OUTAGES.includes(error.kind));
+
+/** Asks `backup` when `model` could not answer. A wrong request, a wrong key and a refusal are not asked again. */
+export function withFallback(model: DecisionModel, backup: DecisionModel): DecisionModel {
+  return {
+    id: model.id,
+    limits: model.limits,
+    async close() {
+      await Promise.all([model.close?.(), backup.close?.()]);
+    },
+    async decide(request, options) {
+      try {
+        return await model.decide(request, options);
+      } catch (first) {
+        if (!couldNotAnswer(first) || options?.signal?.aborted) throw first;
+        const cause = `${model.id} failed: ${first.message.split("\n")[0]}`;
+        try {
+          const result = await ask(backup, request, options);
+          return { ...result, warnings: [`${backup.id} answered, because ${cause}`, ...result.warnings] };
+        } catch (second) {
+          const failed = second instanceof DecisionModelError && second.kind !== "refused";
+          throw failed ? restate(second, `asked because ${cause}`, first.uncertain) : second;
+        }
+      }
+    },
+  };
+}

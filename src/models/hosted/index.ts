@@ -1,0 +1,86 @@
+import { DecisionModelError } from "../../core/errors.js";
+import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.js";
+import { mergeResults, modelResult } from "../../core/results.js";
+import type { Endpoint } from "../../settings/endpoint.js";
+import { parseJson } from "../../settings/parse-json.js";
+import { BadReply } from "../../wire/client.js";
+import { restate } from "../restate.js";
+import { type Key, keyFor, withoutKey } from "./key.js";
+import { type Incoming, post, REPLY_BYTES } from "./post.js";
+import { pricePerToken } from "./prices.js";
+import { type Prepared, prepare, WIRES } from "./requests.js";
+import { isHtml, statusFailure } from "./status-failure.js";
+
+// A shorter key could be an ordinary word of a reply.
+const DISTINCT_KEY_LENGTH = 16;
+
+function jsonOf({ text }: Incoming, key: Key | undefined): unknown {
+  if (text === undefined) throw new BadReply(`a body over the limit of ${REPLY_BYTES / 2 ** 20} MiB`);
+  const json = parseJson(key && key.value.length >= DISTINCT_KEY_LENGTH ? text.replaceAll(key.value, "[key]") : text);
+  if (json === undefined) throw new BadReply(isHtml(text) ? "HTML in place of JSON" : "a body that is not JSON");
+  return json;
+}
+
+/** A model behind an HTTP endpoint. It makes one attempt a call, and looks its key up each time. */
+export function endpointModel(endpoint: Endpoint, send?: typeof fetch): DecisionModel {
+  const { id, timeoutSeconds, preset } = endpoint;
+  const price = pricePerToken(endpoint.model);
+
+  function resultOf(incoming: Incoming, sent: Prepared, key: Key | undefined, unnamed?: boolean): ModelResult {
+    const { status } = incoming;
+    if (status < 200 || status >= 300) throw statusFailure(incoming, { ...endpoint, url: sent.url }, key, sent.names);
+    try {
+      const raw = jsonOf(incoming, key);
+      const { model, answers, usage, truncated } = WIRES[endpoint.wire].readReply(raw, sent.questions, { unnamed });
+      if (price !== undefined && usage.inputTokens > 0) usage.cost ??= usage.inputTokens * price;
+      const warnings = truncated ? [`${id} cut the input, and read only a part of it`] : [];
+      return modelResult(model ?? endpoint.model ?? id, {
+        answers: sent.restore(answers),
+        usage,
+        warnings,
+        raw: [raw],
+      });
+    } catch (error) {
+      if (!(error instanceof BadReply)) throw error;
+      throw new DecisionModelError(
+        `${sent.url} replied with ${withoutKey(error.message, key)}\nCheck that the endpoint speaks the "${endpoint.wire}" wire, or set "wire".`,
+        { kind: "invalid_reply", status, uncertain: true },
+      );
+    }
+  }
+
+  async function askOnce(sent: Prepared, { signal, unnamed }: CallOptions): Promise<ModelResult> {
+    const key = keyFor(endpoint);
+    const headers = {
+      "content-type": "application/json",
+      accept: "application/json",
+      "user-agent": "sayso",
+      ...(key && { authorization: `Bearer ${key.value}` }),
+    };
+    const clean = (text: string): string => withoutKey(text, key);
+    const incoming = await post(
+      { url: sent.url, headers, body: sent.body },
+      { timeoutSeconds, signal, fetch: send, clean },
+    );
+    return resultOf(incoming, sent, key, unnamed);
+  }
+
+  return {
+    id,
+    limits: endpoint.limits,
+    async decide(request, options = {}) {
+      const parts: ModelResult[] = [];
+      try {
+        for (const sent of prepare(endpoint, request, options.unnamed)) parts.push(await askOnce(sent, options));
+      } catch (error) {
+        if (parts.length === 0 || !(error instanceof DecisionModelError)) throw error;
+        throw restate(
+          error,
+          `after ${parts.length * preset.limits.questions} of the questions had been answered`,
+          true,
+        );
+      }
+      return parts.length === 1 && parts[0] ? parts[0] : mergeResults(Object.keys(request.questions), parts);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { DecisionModelError } from "../../core/errors.js";
+import { isRecord } from "../../core/records.js";
+import type { Endpoint } from "../../settings/endpoint.js";
+import { keysFile, settingsFile, textOf } from "../../settings/files.js";
+import { parseJson } from "../../settings/parse-json.js";
+import { storedKeys } from "../../settings/stored-keys.js";
+
+export interface Key {
+  value: string;
+  /** Where it was found, in words that can be shown. */
+  source: string;
+}
+
+function found(value: unknown, source: string): Key | undefined {
+  return typeof value === "string" && value.trim() !== "" ? { value: value.trim(), source } : undefined;
+}
+
+/** People paste the key itself where its variable's name belongs, so only what looks like a name is shown. */
+const variableName = (name: string): string =>
+  name.split("_").every((word) => /^([A-Z\d]{0,16}|[A-Z]?[a-z]{1,16}\d?)$/.test(word))
+    ? name
+    : 'the variable that "api_key_env" names';
+
+const fromVariable = (name: string): Key | undefined => found(process.env[name], variableName(name));
+
+function fromLogin(path: string): Key | undefined {
+  const home = process.env.HOME || process.env.USERPROFILE;
+  if (!home) return undefined;
+  const file = join(home, path);
+  const login = parseJson(textOf(file));
+  return isRecord(login) ? found(login.apiKey, file) : undefined;
+}
+
+function findKey({ key, keyVariable, origin, preset, presetKey }: Endpoint): Key | undefined {
+  const named =
+    found(key, '"api_key"') ??
+    (keyVariable === undefined ? undefined : fromVariable(keyVariable)) ??
+    found(storedKeys().get(origin), keysFile());
+  if (named || keyVariable !== undefined || presetKey === "never") return named;
+  return preset.keyVariables.map(fromVariable).find(Boolean) ?? (preset.login && fromLogin(preset.login.file));
+}
+
+/** How to give this endpoint a key. */
+export function keyFix({ keyVariable, preset, presetKey }: Endpoint): string {
+  const variable = keyVariable ?? (presetKey === "never" ? undefined : preset.keyVariables[0]);
+  const elsewhere = `variable with "api_key_env" in ${settingsFile()}`;
+  if (variable === undefined) return `Store one with \`sayso config set decisions.api_key\`, or name a ${elsewhere}.`;
+  const login = preset.login && keyVariable === undefined ? `, run \`${preset.login.command}\`` : "";
+  return `Set ${variableName(variable)}${login}, or name another ${elsewhere}.`;
+}
+
+/** The key to send now, or undefined for an endpoint that is asked without. Throws if one is needed and none will do. */
+export function keyFor(endpoint: Endpoint): Key | undefined {
+  const key = findKey(endpoint);
+  if (!key && (endpoint.presetKey === "required" || endpoint.keyVariable !== undefined)) {
+    throw new DecisionModelError(`no key for ${endpoint.url}\n${keyFix(endpoint)}`, { kind: "auth" });
+  }
+  if (key && !/^[!-~]+$/.test(key.value)) {
+    throw new DecisionModelError(
+      `the key in ${key.source} is malformed: it holds a space, a line break or a character outside ASCII\nCopy it again.`,
+      { kind: "auth" },
+    );
+  }
+  return key;
+}
+
+const RUN = 8;
+
+/** An endpoint's words without the key, nor any part of it long enough to matter, nor a masked form of it. */
+export function withoutKey(text: string, key: Key | undefined): string {
+  if (!key) return text;
+  const forms = [key.value, encodeURIComponent(key.value), JSON.stringify(key.value).slice(1, -1)];
+  const length = Math.min(RUN, key.value.length);
+  const characters = text.split("");
+  for (let start = 0; start + length <= text.length; start++) {
+    const run = text.slice(start, start + length);
+    if (forms.some((form) => form.includes(run))) characters.fill("***", start, start + length);
+  }
+  return characters.join("").replace(/[\w-]*\*{3,}[\w*-]*/g, "[key]");
+}
