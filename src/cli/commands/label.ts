@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { label } from "../../api/label.js";
+import { InvalidRequestError } from "../../core/errors.js";
+import { print, printJson } from "../output.js";
+
+interface Flags {
+  question?: string;
+  source: string;
+  random?: boolean;
+  remove?: boolean;
+  json?: boolean;
+}
+
+async function run(
+  id: string,
+  value: string | undefined,
+  { question, source, random, remove = false, json }: Flags,
+): Promise<void> {
+  if (remove === (value !== undefined))
+    throw new InvalidRequestError(`give the true answer, or else --remove\nsayso label ${id} yes`);
+  const labelled = await label(id, value ?? null, { question, source, random });
+  if (json) return printJson(labelled);
+  const verdict = labelled.correct === null ? "" : `; the model was ${labelled.correct ? "right" : "wrong"}`;
+  print(`${labelled.question} of ${labelled.id}: ${labelled.label ? labelled.label.value : "no label"}${verdict}`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<id>", "a decision's id, or its start, from sayso log")
+    .argument("[value]", "yes or no, an option's name, or a level's text or index")
+    .option("--question <name>", "which question, where the decision has several")
+    .option("--source <name>", "who or what says so", "cli")
+    .option("--random", "the decision was picked at random, so the label may certify a threshold")
+    .option("--no-random", "it was not, whatever an earlier label said")
+    .option("--remove", "take the label away")
+    .option("--json", "print what was recorded")
+    .action(run);
+}

@@ -1,0 +1,59 @@
+import type { Database, Parameter } from "./database.js";
+import type { Item } from "./entry.js";
+
+interface ItemRow {
+  id: string;
+  time: number;
+  origin: string;
+  input: string;
+  name: string;
+  questionId: number;
+  question: string;
+  answer: string;
+  source: string;
+  label: string | null;
+  labelSource: string;
+  labelTime: number;
+  random: number;
+}
+
+export const isoTime = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+/** Parses each distinct text once: the items of a page mostly share their question. */
+function sharingParser(): <T>(text: string) => T {
+  const parsed = new Map<string, ReturnType<typeof JSON.parse>>();
+  return (text) => {
+    if (!parsed.has(text)) parsed.set(text, JSON.parse(text));
+    return parsed.get(text);
+  };
+}
+
+/** The items that `clauses` pick, in which `a` is the answer, `d` its decision and `q` its question. */
+export function selectItems(database: Database, clauses: string, ...parameters: Parameter[]): Item[] {
+  const parse = sharingParser();
+  const rows = database.all<ItemRow>(
+    `SELECT d.id, d.time, d.origin, d.input, q.name, q.id AS questionId, q.question, a.answer, a.source,
+       a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random
+     FROM answers a CROSS JOIN decisions d ON d.seq = a.decision CROSS JOIN questions q ON q.id = a.question ${clauses}`,
+    ...parameters,
+  );
+  return rows.map((row) => ({
+    id: row.id,
+    time: isoTime(row.time),
+    origin: row.origin,
+    input: parse(row.input),
+    name: JSON.parse(row.name),
+    questionId: row.questionId,
+    question: parse(row.question),
+    answer: JSON.parse(row.answer),
+    source: JSON.parse(row.source),
+    ...(row.label !== null && {
+      label: {
+        value: JSON.parse(row.label),
+        source: JSON.parse(row.labelSource),
+        random: row.random === 1,
+        time: isoTime(row.labelTime),
+      },
+    }),
+  }));
+}

@@ -1,0 +1,44 @@
+import { InvalidRequestError } from "../core/errors.js";
+import { quote, suggest } from "../core/suggest.js";
+import type { Database } from "./database.js";
+import type { Item, Label } from "./entry.js";
+import { selectItems } from "./items.js";
+
+const SHORTEST_ID = 4;
+
+/** One question of the decision whose id starts so. The name may be left out where there is only one. */
+export function findItem(database: Database, id: string, name: string | undefined): Item {
+  const start = id.trim().toLowerCase();
+  const [decision, another] = database.all<{ seq: number }>(
+    "SELECT seq FROM decisions WHERE id >= ? AND id < ? LIMIT 2",
+    start,
+    `${start}~`,
+  );
+  if (!decision)
+    throw new InvalidRequestError(`the journal has no decision ${quote(id)}\n\`sayso log\` lists their ids.`);
+  if (another || start.length < SHORTEST_ID) {
+    throw new InvalidRequestError(`${quote(id)} is too short to name one decision\nGive more of its id.`);
+  }
+  const items = selectItems(database, "WHERE a.decision = ? ORDER BY a.id", decision.seq);
+  const item = items.find((one) => (name === undefined ? items.length === 1 : one.name === name));
+  if (item) return item;
+  const names = items.map((one) => one.name);
+  throw new InvalidRequestError(
+    name === undefined
+      ? `decision ${id} has ${names.length} questions\nSay which question the label is for. ${suggest("", names)}`
+      : `decision ${id} has no question ${quote(name)}\n${suggest(name, names)}`,
+  );
+}
+
+/** Gives an item a label in place of any that it had, or with undefined takes that away. */
+export function setLabel(database: Database, { id, questionId }: Item, label: Label | undefined): void {
+  database.run(
+    `UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ?
+     WHERE decision = (SELECT seq FROM decisions WHERE id = ?) AND question = ?`,
+    ...(label
+      ? [JSON.stringify(label.value), JSON.stringify(label.source), Date.parse(label.time), Number(label.random)]
+      : [null, null, null, 0]),
+    id,
+    questionId,
+  );
+}

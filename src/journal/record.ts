@@ -1,0 +1,128 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Question } from "../core/questions.js";
+import { own } from "../core/records.js";
+import { type Database, inJournal } from "./database.js";
+import { auditAgrees } from "./drift.js";
+import { type Entry, fingerprintOf } from "./entry.js";
+import { redactQuestion, redactTexts } from "./redact-entry.js";
+
+const REMEMBERED_QUESTIONS = 1000;
+
+interface StoredQuestion {
+  fingerprint: string;
+  redacted: string;
+}
+
+/** An entry that is ready to be written. */
+interface Prepared extends Omit<Entry, "questions"> {
+  questions: [name: string, StoredQuestion][];
+}
+
+const storedQuestions = new Map<string, Promise<StoredQuestion>>();
+
+/** A batch asks the same questions of every row, and redacting 150 options each time would show. */
+function stored(question: Question): Promise<StoredQuestion> {
+  const text = JSON.stringify(question);
+  const known = storedQuestions.get(text);
+  if (known) return known;
+  if (storedQuestions.size >= REMEMBERED_QUESTIONS) storedQuestions.clear();
+  const fingerprint = fingerprintOf(question);
+  const made = redactQuestion(question).then((clean) => ({ fingerprint, redacted: JSON.stringify(clean) }));
+  storedQuestions.set(text, made);
+  return made;
+}
+
+async function prepare(entry: Entry): Promise<Prepared> {
+  const questions: Prepared["questions"] = [];
+  for (const [name, question] of Object.entries(entry.questions)) questions.push([name, await stored(question)]);
+  return { ...entry, ...(await redactTexts(entry)), questions };
+}
+
+function insertAll(database: Database, entries: readonly Prepared[]): void {
+  const ids = new Map<string, number>();
+  const idOf = (key: unknown[], find: () => { id: number }[]): number => {
+    const text = JSON.stringify(key);
+    const id = ids.get(text) ?? find()[0]?.id ?? 0;
+    ids.set(text, id);
+    return id;
+  };
+  const times = entries.map((entry) => Date.parse(entry.time));
+  const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
+  const questionId = (name: string, { fingerprint, redacted }: StoredQuestion): number =>
+    idOf(["question", fingerprint, name], () =>
+      database.all(
+        `INSERT INTO questions (name, fingerprint, question) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET name = name RETURNING id`,
+        JSON.stringify(name),
+        fingerprint,
+        redacted,
+      ),
+    );
+  const answererId = (asked: string, model: string): number =>
+    idOf(["answerer", asked, model], () =>
+      database.all(
+        `INSERT INTO answerers (asked, model, first_time, last_time) VALUES (?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET last_time = max(last_time, excluded.last_time) RETURNING id`,
+        asked,
+        model,
+        first,
+        last,
+      ),
+    );
+
+  for (const entry of entries) {
+    const decision = database.run(
+      "INSERT INTO decisions (id, time, origin, asked, duration_ms, usage, warnings, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      entry.id,
+      Date.parse(entry.time),
+      entry.origin,
+      entry.model,
+      entry.durationMs,
+      ...[entry.usage, entry.warnings, entry.input].map((value) => JSON.stringify(value)),
+    );
+    for (const [name, question] of entry.questions) {
+      const answer = own(entry.answers, name) ?? { type: "refusal" };
+      const source = own(entry.sources, name) ?? { model: entry.model };
+      database.run(
+        "INSERT INTO answers (decision, question, answerer, confidence, audit_agrees, source, answer) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        decision,
+        questionId(name, question),
+        answererId(entry.model, String(source.model)),
+        answer.type === "refusal" ? null : answer.confidence,
+        auditAgrees(source),
+        JSON.stringify(source),
+        JSON.stringify(answer),
+      );
+    }
+  }
+}
+
+let gathering: { entries: Prepared[]; written: Promise<void> } | undefined;
+let lastWriteFailed = false;
+
+async function write(entries: readonly Prepared[]): Promise<void> {
+  await nextTurn();
+  gathering = undefined;
+  try {
+    // A file that stays locked holds up one decision, not every one.
+    await inJournal(
+      (database) => database.transaction(() => insertAll(database, entries)),
+      lastWriteFailed ? 50 : undefined,
+    );
+    lastWriteFailed = false;
+  } catch (error) {
+    lastWriteFailed = true;
+    throw error;
+  }
+}
+
+/** Redacts an entry and resolves once it is in the file. Entries that come together share one transaction. */
+export async function record(entry: Entry): Promise<void> {
+  const prepared = await prepare(entry);
+  if (!gathering) {
+    const entries: Prepared[] = [];
+    gathering = { entries, written: write(entries) };
+  }
+  gathering.entries.push(prepared);
+  return gathering.written;
+}
