@@ -1,0 +1,72 @@
+import { statSync } from "node:fs";
+import { FileError, InvalidRequestError } from "../core/errors.js";
+import { type Case, casesOf, type EvaluateOptions, evaluate } from "../measure/evaluate.js";
+import type { Report } from "../measure/report.js";
+import { type EvalRow, Tally } from "../measure/tally.js";
+import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
+import type { JournalRowsOptions } from "./journal-rows.js";
+import { type ResolveOptions, resolveModel } from "./resolve-model.js";
+
+export interface RunOptions extends Pick<ResolveOptions, "model" | "fallback">, Omit<EvaluateOptions, "onProgress"> {
+  limit?: number;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface Evaluation {
+  report: Report;
+  /** The failure that ended the run early, if one did. */
+  stopped?: unknown;
+}
+
+/** Reads the rows through before any model is asked, so that a bad line costs no time or money. */
+async function checkedRun(
+  read: () => AsyncIterable<EvalRow>,
+  rereadable: boolean,
+  options: RunOptions,
+): Promise<Evaluation> {
+  const { model, fallback, limit, concurrency, maxError, onProgress } = options;
+  const held: Case[] = [];
+  let total = 0;
+  for await (const one of casesOf(read(), limit)) {
+    total++;
+    if (!rereadable) held.push(one);
+  }
+  if (total === 0)
+    throw new FileError('there is no labelled row to measure on\nEach row needs an "input" and a "label".');
+  const cases = rereadable ? casesOf(read(), limit) : held;
+  const answerer = await resolveModel({ model, fallback, retry: true });
+  return evaluate(answerer, cases, { concurrency, maxError, onProgress: (done) => onProgress?.(done, total) });
+}
+
+/** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
+export function evaluateFile(path: string, table: LabelledOptions, options: RunOptions): Promise<Evaluation> {
+  const rereadable = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  return checkedRun(() => labelledRows(path, table), rereadable, options);
+}
+
+/** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */
+export async function evaluateJournal(journal: JournalRowsOptions, options: RunOptions): Promise<Evaluation> {
+  const { journalRows } = await import("./journal-rows.js");
+  if (options.model !== undefined || options.fallback !== undefined) {
+    async function* besideRecorded(): AsyncGenerator<EvalRow> {
+      for await (const row of journalRows(journal)) {
+        yield row.answer.type === "refusal" ? row : { ...row, recorded: { "the journal": row.answer } };
+      }
+    }
+    return checkedRun(besideRecorded, true, options);
+  }
+  if (journal.vendorAnswers) {
+    throw new InvalidRequestError(
+      "a vendor's answers would be measured against themselves\nName the model to measure with --model.",
+    );
+  }
+  const tally = new Tally();
+  for await (const row of journalRows(journal)) {
+    tally.answered(row, row.answer, row.source);
+    if (row.line === options.limit) break;
+  }
+  const report = tally.report(options.maxError);
+  if (report.rows === 0)
+    throw new FileError("every labelled decision was refused\nMeasure another model on them with --model.");
+  return { report };
+}
