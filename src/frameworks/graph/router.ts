@@ -1,0 +1,191 @@
+import { decide } from "../../api/decide.js";
+import type { ModelSpec } from "../../api/model-choice.js";
+import { checkMembers, checkQuestion } from "../../core/check-questions.js";
+import { InvalidRequestError, messageOf } from "../../core/errors.js";
+import { type ChoiceQuestion, choice, type Input } from "../../core/questions.js";
+import { isRecord } from "../../core/records.js";
+import { suggest } from "../../core/suggest.js";
+import { plainState } from "../plain-state.js";
+import { EdgeConditionError, GraphValidationError } from "./errors.js";
+
+export const START = "__start__";
+export const END = "__end__";
+
+export interface RoutingOptions<State, Route extends string, Other extends string = Route> {
+  /** A spec or a `DecisionModel`. By default, the default model. */
+  model?: ModelSpec;
+  instructions: string;
+  /** Each node, or END, and when to go there; null when the name says enough. The model reads the names too. */
+  routes: { readonly [Name in Route]?: string | null };
+  /** The route for input that fits no other. By default, one named `other`, `none` or `oos`. */
+  catchAll?: NoInfer<Route>;
+  /** Below this confidence the run goes to `fallback`. 0 by default. */
+  minConfidence?: number;
+  /** Where an unsure decision goes. The model is offered it only if it is also a route. */
+  fallback?: Other;
+  /** Where the run goes when the model fails or refuses. Without it, the run fails. */
+  onError?: Other;
+  /** What the model reads. By default the whole state, as JSON. */
+  state?: (state: State) => Input | Promise<Input>;
+}
+
+/** One routing decision, as plain JSON. It speaks of nodes by their own names, END included. */
+export interface RouteDecision {
+  type: "sayso.decision";
+  from: string;
+  /** Where the run goes. */
+  route: string;
+  reason: "chosen" | "unsure" | "error";
+  /** The model's pick, which differs from `route` when it was unsure. Absent after an error. */
+  choice?: string;
+  /** 0 after an error. */
+  confidence: number;
+  probabilities: Record<string, number>;
+  /** The model that really answered. */
+  model?: string;
+  /** The decision's id, for `label()`. */
+  id?: string;
+  warnings: string[];
+  error?: string;
+}
+
+/** What a router uses of LangGraph's config. */
+export interface RunConfig {
+  signal?: AbortSignal;
+  writer?: (chunk: unknown) => void;
+}
+
+export interface Router<State> {
+  /** Each arrow's label and the node that it leads to. */
+  arrows: Record<string, string>;
+  route(state: State, config?: RunConfig): Promise<RouteDecision>;
+  /** The label of the arrow that a decision takes, if there is one. */
+  arrowFor(decision: Partial<Record<"route" | "reason", unknown>>): string | undefined;
+}
+
+const MEMBERS = ["model", "instructions", "routes", "catchAll", "minConfidence", "fallback", "onError", "state"];
+
+function reject(problem: string, fix: string): never {
+  throw new GraphValidationError(`${problem}\n${fix}`);
+}
+
+export function checkName(name: unknown, member: string): void {
+  if (typeof name !== "string" || name === "") reject(`${member} is not a name`, "Give it as a string.");
+}
+
+function checkOptions<State>({ routes, minConfidence = 0, ...options }: RoutingOptions<State, string>): void {
+  if (!isRecord(routes) || Object.keys(routes).length === 0) {
+    reject("there are no routes", 'Give each node a description or null: { refund: "Wants money back", other: null }.');
+  }
+  if (typeof minConfidence !== "number" || !(minConfidence >= 0 && minConfidence <= 1)) {
+    reject(`minConfidence is ${minConfidence}`, "Give a number from 0 to 1.");
+  }
+  if (minConfidence > 0 && options.fallback === undefined) {
+    reject("minConfidence is above 0, but there is no fallback", "Name the node that takes unsure decisions.");
+  }
+  for (const member of ["fallback", "onError"] as const) {
+    if (options[member] !== undefined) checkName(options[member], member);
+  }
+  if ([...Object.keys(routes), options.fallback, options.onError].includes(START)) {
+    reject("START is no destination", "Route to a node, or to END.");
+  }
+  if (options.catchAll !== undefined && !Object.hasOwn(routes, options.catchAll)) {
+    reject("catchAll is none of the routes", suggest(String(options.catchAll), Object.keys(routes)));
+  }
+  if (options.state !== undefined && typeof options.state !== "function") {
+    reject("state is not a function", "Give one that picks the text, such as (email) => email.body.");
+  }
+}
+
+/** The first of `words` that names no route, or else the last with enough added to it. */
+function freeWord(words: readonly string[], routes: object): string {
+  const free = words.find((word) => !Object.hasOwn(routes, word));
+  return free ?? freeWord([`${words.at(-1)}!`], routes);
+}
+
+function questionFor<State>(
+  { instructions, routes, catchAll }: RoutingOptions<State, string>,
+  endWord: string,
+): ChoiceQuestion {
+  const optionFor = (node: string): string => (node === END ? endWord : node);
+  const options = Object.entries(routes).map(([node, description]) => [optionFor(node), description ?? null]);
+  return choice<string>(instructions, Object.fromEntries(options), { catchAll: catchAll && optionFor(catchAll) });
+}
+
+/** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
+export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
+  checkOptions(options);
+  const { model, routes, minConfidence = 0, fallback, onError } = options;
+  const endWord = freeWord(["finish", "end", "stop"], routes);
+  const nodeFor = (option: string): string => (option === endWord ? END : option);
+  const questions = { route: questionFor(options, endWord) };
+  try {
+    checkMembers(options, MEMBERS, "the router");
+    checkQuestion(questions.route, "the router's question");
+  } catch (error) {
+    throw error instanceof InvalidRequestError ? new GraphValidationError(error.message) : error;
+  }
+  const sideArrows = [
+    { reason: "unsure", label: freeWord(["unsure"], routes), node: fallback },
+    { reason: "error", label: freeWord(["error"], routes), node: onError },
+  ];
+
+  async function decisionOn(input: Input, signal: AbortSignal | undefined): Promise<RouteDecision> {
+    const head = { type: "sayso.decision", from } as const;
+    try {
+      const { id, answers, sources, warnings } = await decide({
+        input: plainState(input),
+        questions,
+        model,
+        signal,
+        origin: "edge",
+      });
+      const { confidence } = answers.route;
+      const pick = nodeFor(answers.route.choice);
+      const shares = Object.entries(answers.route.probabilities).map(([option, p]) => [nodeFor(option), p]);
+      const unsure = fallback !== undefined && confidence < minConfidence;
+      return {
+        ...head,
+        ...(unsure ? { route: fallback, reason: "unsure" } : { route: pick, reason: "chosen" }),
+        choice: pick,
+        confidence,
+        probabilities: Object.fromEntries(shares),
+        model: sources.route.model,
+        id,
+        warnings,
+      };
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (onError === undefined) throw new EdgeConditionError(from, error);
+      return {
+        ...head,
+        route: onError,
+        reason: "error",
+        confidence: 0,
+        probabilities: {},
+        warnings: [],
+        error: messageOf(error),
+      };
+    }
+  }
+
+  return {
+    arrows: Object.fromEntries([
+      ...Object.keys(routes).map((node) => [node, node]),
+      ...sideArrows.flatMap(({ label, node }) => (node === undefined ? [] : [[label, node]])),
+    ]),
+    async route(state, config) {
+      // A graph's state is an object; `decide` checks that it can be sent.
+      const decision = await decisionOn(options.state ? await options.state(state) : (state as Input), config?.signal);
+      config?.writer?.(decision);
+      return decision;
+    },
+    arrowFor({ route, reason }) {
+      if (typeof route !== "string") return undefined;
+      const side = sideArrows.find(
+        (arrow) => arrow.node === route && (arrow.reason === reason || !Object.hasOwn(routes, route)),
+      );
+      return side?.label ?? (Object.hasOwn(routes, route) ? route : undefined);
+    },
+  };
+}

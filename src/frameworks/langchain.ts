@@ -1,0 +1,56 @@
+import {
+  BaseDecisionModel,
+  type ClassifierResponse,
+  parseClassifierResponse,
+  type Question,
+  type State,
+} from "@langchain/core/decisions";
+import type { RunnableConfig } from "@langchain/core/runnables";
+import { decide } from "../api/decide.js";
+import type { ModelSpec } from "../api/model-choice.js";
+import { mapValues } from "../core/records.js";
+import { readSystemOneRequest } from "../wire/systemone-server.js";
+import { plainState } from "./plain-state.js";
+
+const worded = (criterion: unknown): unknown =>
+  typeof criterion === "number" || typeof criterion === "boolean" ? String(criterion) : criterion;
+
+/** LangChain's questions are System One's, but a criterion may also be a bare number or boolean. */
+function systemOneQuestion(question: Question): object {
+  if (question.type === "box" || !question.criteria) return question;
+  const { criteria } = question;
+  return { ...question, criteria: Array.isArray(criteria) ? criteria.map(worded) : mapValues(criteria, worded) };
+}
+
+/**
+ * Any sayso model as a LangChain decision model; by default, the default model.
+ * @example await new SaysoDecisionModel({ model: "local" }).invoke({ state: email, questions })
+ */
+export class SaysoDecisionModel extends BaseDecisionModel {
+  lc_namespace = ["sayso", "langchain"];
+  readonly #spec: ModelSpec | undefined;
+
+  constructor({ model }: { model?: ModelSpec } = {}) {
+    super({ model: typeof model === "object" ? model.id : (model ?? "default") });
+    this.#spec = model;
+  }
+
+  get _provider(): string {
+    return "sayso";
+  }
+
+  async _classify(
+    state: State,
+    questions: Record<string, Question>,
+    config?: Partial<RunnableConfig>,
+  ): Promise<ClassifierResponse> {
+    const incoming = readSystemOneRequest({
+      state: plainState(state),
+      questions: mapValues(questions, systemOneQuestion),
+    });
+    const result = await decide({ ...incoming.request, model: this.#spec, signal: config?.signal });
+    const { model, answers, usage } = incoming.reply(result);
+    const usage_metadata = { ...usage, total_tokens: usage.input_tokens + usage.output_tokens };
+    return parseClassifierResponse({ model, answers, usage_metadata, requestId: result.id });
+  }
+}
