@@ -23,6 +23,7 @@ export {
 export type { RetryOptions } from "../models/retry.js";
 export { type DecideOptions, decide } from "./decide.js";
 export { type HostedModelOptions, hostedModel } from "./hosted-model.js";
+export { type Labelled, type LabelOptions, label } from "./label.js";
 export type { ModelSpec } from "./resolve-model.js";
 export { choose, probabilityOf, rate, type ShortcutOptions } from "./shortcuts.js";
 export { withFallback, withRetry } from "./wrappers.js";

@@ -3,7 +3,8 @@ import type { DecisionModel } from "../core/model.js";
 import { withFallback } from "../models/fallback.js";
 import { endpointModel } from "../models/hosted/index.js";
 import { keyFor } from "../models/hosted/key.js";
-import { withRetry } from "../models/retry.js";
+import { withJournal } from "../models/journal.js";
+import { type RetryOptions, withRetry } from "../models/retry.js";
 import { readSettings } from "../settings/settings.js";
 import { chooseModel, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 
@@ -15,7 +16,7 @@ export interface ResolveOptions {
   /** After a learned file, the `next` of a cascade; otherwise the model to ask when the first one fails. */
   fallback?: ModelSpec;
   /** Retries a hosted model's passing failures. For commands that go through a whole file. */
-  retry?: boolean;
+  retry?: boolean | RetryOptions;
   /** Sends a hosted model's requests, in place of Node's own client. */
   fetch?: typeof fetch;
 }
@@ -26,7 +27,7 @@ export async function modelOf(target: Target, { retry, fetch }: ResolveOptions =
   if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
   if (target.kind === "learned") throw new SettingsError(`${target.path} names no model\nPass a DecisionModel.`);
   const hosted = endpointModel(target.endpoint, fetch);
-  return retry ? withRetry(hosted) : hosted;
+  return retry ? withRetry(hosted, retry === true ? {} : retry) : hosted;
 }
 
 /** The model of one spec, with no fallback and no journal: a part for a wrapper. */
@@ -41,8 +42,9 @@ export const namesModel = (): boolean => chooseModel().by !== "default";
  * error now, not at its first call. Each result of `retry` has a pause of its own, so keep it for the whole file.
  */
 export async function resolveModel(options: ResolveOptions & { requireKey?: boolean } = {}): Promise<DecisionModel> {
-  const { first, fallback } = chooseModel(options);
+  const { settings, first, fallback } = chooseModel(options);
   if (options.requireKey && first.kind === "hosted") keyFor(first.endpoint);
   const model = await modelOf(first, options);
-  return fallback ? withFallback(model, await modelOf(fallback, options)) : model;
+  const whole = fallback ? withFallback(model, await modelOf(fallback, options)) : model;
+  return settings.journal ? withJournal(whole) : whole;
 }

@@ -13,12 +13,16 @@ export interface RetryOptions {
   maxWaitMs?: number;
   /** The time that one call has for all its attempts and waits. 10 minutes by default. */
   deadlineMs?: number;
+  /** Awaited before every attempt, once any pause is over: the place for a rate limiter. */
+  beforeAttempt?(signal: AbortSignal): Promise<void>;
+  /** Called when a busy endpoint starts or extends the shared pause. */
+  onPause?(ms: number): void;
 }
 
 const DEFAULTS = { attempts: 6, firstWaitMs: 500, maxWaitMs: 60_000, deadlineMs: 600_000 };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function checked(options: RetryOptions): Required<RetryOptions> {
+function checked(options: object): typeof DEFAULTS {
   checkMembers(options, Object.keys(DEFAULTS), "the options of withRetry()");
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
@@ -43,7 +47,8 @@ const isBusy = ({ kind, status, retryAfterMs }: DecisionModelError): boolean =>
 
 /** Asks again after a failure that may pass. When the endpoint is busy, all callers of this model wait together. */
 export function withRetry(model: DecisionModel, options: RetryOptions = {}): DecisionModel {
-  const { attempts, firstWaitMs, maxWaitMs, deadlineMs } = checked(options);
+  const { beforeAttempt, onPause, ...numbers } = options;
+  const { attempts, firstWaitMs, maxWaitMs, deadlineMs } = checked(numbers);
   let pause: { until: number; reason: DecisionModelError } | undefined;
   let successes = 0;
 
@@ -52,10 +57,13 @@ export function withRetry(model: DecisionModel, options: RetryOptions = {}): Dec
     let uncertain = false;
     let successesSeen = successes;
     for (let tries = 1, strikes = 0; ; tries++) {
-      while (pause && pause.until > Date.now()) {
-        if (pause.until >= deadline) throw restate(pause.reason, "its pause outlasts the deadline", uncertain);
-        await sleep(pause.until - Date.now(), call.signal);
-      }
+      do {
+        while (pause && pause.until > Date.now()) {
+          if (pause.until >= deadline) throw restate(pause.reason, "its pause outlasts the deadline", uncertain);
+          await sleep(pause.until - Date.now(), call.signal);
+        }
+        if (beforeAttempt) await untilAborted(beforeAttempt(call.signal), call.signal);
+      } while (pause && pause.until > Date.now());
       try {
         const result = await untilAborted(Promise.resolve(model.decide(request, call)), call.signal);
         successes++;
@@ -68,7 +76,10 @@ export function withRetry(model: DecisionModel, options: RetryOptions = {}): Dec
         const wait = Math.min(maxWaitMs, error.retryAfterMs ?? backoff);
         const until = Date.now() + wait;
         const passing = error.retryable && error.kind !== "quota";
-        if (passing && isBusy(error) && until > (pause?.until ?? 0)) pause = { until, reason: error };
+        if (passing && isBusy(error) && until > (pause?.until ?? 0)) {
+          pause = { until, reason: error };
+          onPause?.(wait);
+        }
         if (!passing || strikes >= attempts || until >= deadline) {
           throw tries === 1 ? error : restate(error, `after ${tries} attempts`, uncertain);
         }
