@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { resolveModel } from "../../api/resolve-model.js";
+import { serveOverStdio } from "../../server/mcp/stdio.js";
+import { decisionTools } from "../../tools/tools.js";
+import { exitSoon } from "../exit-soon.js";
+import { type ModelFlags, withModelFlags } from "../flags.js";
+import { warn } from "../output.js";
+
+async function run({ model, fallback }: ModelFlags): Promise<void> {
+  if (process.stdin.isTTY)
+    warn("waiting for an MCP client on stdin\nTo add these tools to an agent: sayso install HOST");
+  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }) });
+  await serveOverStdio(tools, (error) => warn(error.message));
+  exitSoon();
+}
+
+export function define(command: Command): void {
+  withModelFlags(command).option("--json", "changes nothing: MCP is JSON already").action(run);
+}
