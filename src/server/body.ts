@@ -1,0 +1,102 @@
+import type { IncomingMessage } from "node:http";
+import { gunzipSync } from "node:zlib";
+import { codeOf, messageOf } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { quote } from "../core/suggest.js";
+import { HttpError } from "./http-error.js";
+
+export const BODY_LIMITS = { bytes: LIMITS.inputBytes, depth: LIMITS.inputDepth } as const;
+
+export const tooLarge = (): HttpError =>
+  new HttpError(
+    413,
+    `the body is over the limit of ${BODY_LIMITS.bytes / 2 ** 20} MiB, counted after decompression\nSend the part that matters, or ask about it in pieces.`,
+  );
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Is told of the bytes that a body takes up as they come, and throws if there is no room for them. */
+type Hold = (bytes: number) => void;
+
+function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const take = (chunk: Buffer): void => {
+      try {
+        length += chunk.length;
+        if (length > BODY_LIMITS.bytes) throw tooLarge();
+        hold(chunk.length);
+        chunks.push(chunk);
+      } catch (error) {
+        incoming.off("data", take);
+        reject(error);
+      }
+    };
+    incoming.on("data", take);
+    incoming.on("end", () => resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks.splice(0))));
+    incoming.on("close", () => {
+      if (!incoming.readableEnded) reject(new HttpError(400, "the body was cut off"));
+    });
+  });
+}
+
+// Both decoders block, which keeps to one the number of bodies that are swelling at any moment.
+async function decompressed(bytes: Buffer, encoding: "gzip" | "zstd"): Promise<Uint8Array> {
+  const zstd = encoding === "zstd" ? await import("./zstd.js") : undefined;
+  try {
+    const plain = zstd
+      ? zstd.unzstd(bytes, BODY_LIMITS.bytes)
+      : gunzipSync(bytes, { maxOutputLength: BODY_LIMITS.bytes });
+    if (plain) return plain;
+  } catch (error) {
+    if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE") {
+      const problem = `the body is not ${encoding}: ${messageOf(error)}`;
+      throw new HttpError(400, `${problem}\nSend what Content-Encoding says, or leave that out.`);
+    }
+  }
+  throw tooLarge();
+}
+
+function encodingOf({ headers }: IncomingMessage): "gzip" | "zstd" | undefined {
+  const encoding = headers["content-encoding"]?.toLowerCase();
+  if (encoding === "gzip" || encoding === "zstd") return encoding;
+  if (!encoding || encoding === "identity") return undefined;
+  const problem = `Content-Encoding ${quote(encoding)} is not supported`;
+  throw new HttpError(415, `${problem}\nUse gzip, zstd or none.`);
+}
+
+/** Looks at the bytes, since parsing is what deep nesting makes costly. */
+function checkNesting(json: Uint8Array): void {
+  let depth = 0;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === 0x22) {
+      // A string, in which a backslash hides the byte after it.
+      for (at++; at < json.length && json[at] !== 0x22; at++) if (json[at] === 0x5c) at++;
+    } else if (byte === 0x5d || byte === 0x7d) {
+      depth--;
+    } else if ((byte === 0x5b || byte === 0x7b) && ++depth > BODY_LIMITS.depth) {
+      const problem = `the body is nested deeper than the limit of ${BODY_LIMITS.depth} levels`;
+      throw new HttpError(413, `${problem}\nSend only the part to judge.`);
+    }
+  }
+}
+
+/** A request's JSON, plain or compressed, within the limits. */
+export async function readJson(incoming: IncomingMessage, hold: Hold): Promise<unknown> {
+  if (Number(incoming.headers["content-length"]) > BODY_LIMITS.bytes) throw tooLarge();
+  if (incoming.headers["content-type"]?.startsWith("multipart/")) {
+    throw new HttpError(415, "images and other files are not supported\nSend text as JSON.");
+  }
+  const encoding = encodingOf(incoming);
+  const sent = await received(incoming, hold);
+  const json = encoding ? await decompressed(sent, encoding) : sent;
+  if (encoding) hold(json.length);
+  checkNesting(json);
+  try {
+    return JSON.parse(utf8.decode(json));
+  } catch (error) {
+    throw new HttpError(400, `the body is not JSON: ${messageOf(error)}\nSend one JSON object, in UTF-8.`);
+  }
+}
