@@ -1,0 +1,51 @@
+import { checkMembers } from "../core/check-questions.js";
+import { InvalidRequestError } from "../core/errors.js";
+import { isRecord } from "../core/records.js";
+import { decideStop, failed, type Stop } from "../nudge/policy.js";
+import type { Verdict } from "../nudge/verdict.js";
+import type { ModelSpec } from "./model-choice.js";
+import { policyFrom } from "./stop-judge.js";
+
+export type { Reason, Signals } from "../nudge/verdict.js";
+export { NUDGE_TEXT } from "../nudge/wording.js";
+export type { Stop, Verdict };
+
+export interface JudgeStopOptions {
+  /** By default `nudge.model`, else `decisions`, else `local`, which here is the built-in stop judge. */
+  model?: ModelSpec;
+  /** The `nudge` probability from which a stop is nudged. By default `nudge.threshold`, else 0.5. */
+  threshold?: number;
+  /** By default `nudge.max_per_turn`, else 8. */
+  maxPerTurn?: number;
+  /** How long the judge may take. 5000 by default. */
+  timeoutMs?: number;
+  /** Aborting lets the agent stop at once. */
+  signal?: AbortSignal;
+}
+
+const OPTIONS = ["model", "threshold", "maxPerTurn", "timeoutMs", "signal"];
+
+function checkStop(stop: unknown): void {
+  const { request, reply, nudges } = isRecord(stop) ? stop : {};
+  const texts = Array.isArray(nudges ?? []) ? [request, reply, nudges ?? []].flat() : [undefined];
+  if (texts.every((text) => typeof text === "string")) return;
+  throw new InvalidRequestError(
+    "judgeStop() takes {request, reply, nudges}\nGive two strings, and as nudges the list of replies already nudged.",
+  );
+}
+
+/**
+ * Says whether an agent that has just stopped should be nudged to carry on. It keeps no state, and never rejects:
+ * after any failure the action is `stop`, and `error` says what went wrong.
+ * @example
+ * const { action } = await judgeStop({ request: "Fix the tests", reply: "Next I'll fix the parser test." });
+ */
+export async function judgeStop(stop: Stop, options: JudgeStopOptions = {}): Promise<Verdict> {
+  try {
+    checkStop(stop);
+    checkMembers(options, OPTIONS, "the second argument of judgeStop()");
+    return await decideStop({ ...stop, nudges: stop.nudges ?? [] }, policyFrom(options));
+  } catch (error) {
+    return failed(error);
+  }
+}

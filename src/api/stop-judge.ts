@@ -1,0 +1,82 @@
+import { SettingsError } from "../core/errors.js";
+import type { DecisionModel } from "../core/model.js";
+import { DEADLINE_MS, type Policy } from "../nudge/policy.js";
+import { readSettings, type Settings } from "../settings/settings.js";
+import { decisionsTarget, type ModelSpec, settingTarget, type Target, targetOf } from "./model-choice.js";
+
+/** A judge, or a function that makes one when a stop needs it. */
+export type JudgeSource = ModelSpec | (() => DecisionModel | Promise<DecisionModel>);
+
+export interface JudgeChoice {
+  /** By default `nudge.model`, else `decisions`, else `defaultModel`. Here `local` is the stop judge. */
+  model?: JudgeSource;
+  /** The judge when the settings name none. By default `local`. */
+  defaultModel?: JudgeSource;
+}
+
+export interface PolicyOptions extends JudgeChoice {
+  threshold?: number;
+  maxPerTurn?: number;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+/** `SAYSO_MODEL` and the top-level `model` are not consulted: naming a model for questions sends it no conversation. */
+async function judgeTarget({ model, defaultModel = "local" }: JudgeChoice, settings: Settings): Promise<Target> {
+  const from = async (source: JudgeSource): Promise<Target> =>
+    targetOf(typeof source === "function" ? await source() : source, settings, "the judge");
+  if (model !== undefined) return from(model);
+  if (settings.nudge.model !== undefined) return settingTarget(settings.nudge.model, settings);
+  return decisionsTarget(settings) ?? from(defaultModel);
+}
+
+const isStopJudge = (target: Target): boolean =>
+  target.kind === "local" && (target.reader === undefined || target.reader === "stop-judge");
+
+/** The model that judges stops, without the journal. */
+export async function resolveJudge(choice: JudgeChoice, { retry = false } = {}): Promise<DecisionModel> {
+  const target = await judgeTarget(choice, readSettings());
+  if (target.kind === "given") return target.model;
+  if (isStopJudge(target)) return (await import("../nudge/stop-judge/index.js")).shippedStopJudge;
+  return (await import("./resolve-model.js")).modelOf(target, { retry });
+}
+
+function inRange(name: string, value: number, least: number, most: number): number {
+  if (typeof value === "number" && value >= least && value <= most) return value;
+  throw new SettingsError(`the nudge's ${name} is ${value}\nGive a number from ${least} to ${most}.`);
+}
+
+/** The settings' policy, with `options` over it. */
+export function policyFrom(options: PolicyOptions): Policy {
+  const { nudge, journal } = readSettings();
+  return {
+    async judge() {
+      const judge = await resolveJudge(options);
+      return journal ? (await import("../models/journal.js")).withJournal(judge) : judge;
+    },
+    threshold: inRange("threshold", options.threshold ?? nudge.threshold, 0, 1),
+    maxPerTurn: inRange("cap", options.maxPerTurn ?? nudge.max_per_turn, 0, 1000),
+    timeoutMs: inRange("time-out", options.timeoutMs ?? DEADLINE_MS, 1, 600_000),
+    shadow: nudge.shadow,
+    signal: options.signal,
+  };
+}
+
+export interface JudgeDescription {
+  model: string;
+  /** Where stops are sent, if they leave this machine. */
+  endpoint?: string;
+  /** Why no call can succeed, and the fix on a second line. */
+  problem?: string;
+  sentence: string;
+}
+
+/** Which judge the settings name, and where stops go. Nothing is loaded or sent. */
+export async function describeJudge(choice: JudgeChoice = {}): Promise<JudgeDescription> {
+  const target = await judgeTarget(choice, readSettings());
+  const { id, endpoint, problem } = (await import("./describe-model.js")).describeTarget(target);
+  const sentence = endpoint
+    ? `Each stop's request and reply are redacted and sent to ${id} at ${endpoint}.`
+    : `Stops are judged on this machine, by ${isStopJudge(target) ? "the built-in stop judge" : id}.`;
+  return { model: id, endpoint, problem, sentence };
+}

@@ -1,0 +1,7 @@
+import { stopJudge } from "./model.js";
+import shipped from "./stops.weights.json" with { type: "json" };
+
+/** The repositories whose stops the shipped judge has seen. */
+export const fittedOn: readonly string[] = shipped.sources;
+
+export const shippedStopJudge = stopJudge(shipped);
