@@ -69,5 +69,5 @@ export function gridTable(name: string, { sample, lines, separator }: Grid, expe
     }
   }
   const titleLines = sample.filter((line) => line.line < headerLine && extent(line) > 0).length;
-  return { name, columns, titleLines, rows: rows() };
+  return { name, isJson: false, columns, titleLines, rows: rows() };
 }

@@ -53,5 +53,5 @@ export async function jsonTable(name: string, rows: AsyncIterable<Row>): Promise
     const known = new Set(unseen.length > 0 ? [...columns].map(looseName) : []);
     for (const column of unseen) if (!known.has(looseName(column))) columns.add(column);
   }
-  return { name, columns: [...columns], titleLines: 0, rows: all };
+  return { name, isJson: true, columns: [...columns], titleLines: 0, rows: all };
 }

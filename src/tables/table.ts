@@ -20,6 +20,8 @@ export interface Row {
 export interface Table {
   /** What messages call the file. */
   name: string;
+  /** Whether the rows are JSON, and so need not have the same columns. */
+  isJson: boolean;
   /** The header; in JSON, the members of the first rows. */
   columns: readonly string[];
   /** How many lines above the header were passed over as a title. */

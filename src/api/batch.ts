@@ -1,0 +1,47 @@
+import { modelAnswerer } from "../batch/answerer.js";
+import { type DryRun, dryRun } from "../batch/dry-run.js";
+import { evenTurns } from "../batch/pace.js";
+import { redisAnswerer } from "../batch/redis/answerer.js";
+import { connect, type RedisOptions } from "../batch/redis/connection.js";
+import { sharedTurns } from "../batch/redis/shared-turns.js";
+import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.js";
+import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
+import { readSettings } from "../settings/settings.js";
+import { type BatchModelOptions, batchModel, modelName } from "./batch-model.js";
+import { describeModel } from "./describe-model.js";
+
+export type BatchRequest = Omit<BatchOptions, "ids"> & BatchModelOptions & Partial<RedisOptions>;
+
+/** Answers every row of a table, with a model in this process or, given `redis`, with the workers there. */
+export async function batch(request: BatchRequest): Promise<BatchSummary> {
+  const { redis, model } = request;
+  const options = { ...request, ids: readSettings().journal };
+  if (redis === undefined) {
+    return runBatch(modelAnswerer(await batchModel(request, () => evenTurns(request.rate))), options);
+  }
+  const wanted = model === undefined ? undefined : modelName(describeModel({ model }));
+  const connection = await connect({ ...request, redis });
+  try {
+    return await runBatch(redisAnswerer(connection, { ...request, model: wanted }), options);
+  } finally {
+    connection.client.disconnect();
+  }
+}
+
+/** What `batch` would ask and pay. It needs no key. */
+export async function previewBatch(request: BatchRequest): Promise<DryRun & { model: string }> {
+  namedFormat(request);
+  const description = describeModel({ model: request.model, fallback: request.fallback });
+  return { model: modelName(description), ...(await dryRun(description, request)) };
+}
+
+/** Answers the rows that batches put in Redis, with this machine's model and key, until `signal` aborts. */
+export async function worker(options: BatchModelOptions & RedisOptions & WorkOptions): Promise<WorkSummary> {
+  const connection = await connect(options);
+  try {
+    const paced = await batchModel(options, (model) => sharedTurns(connection.client, model, options.rate));
+    return await work(connection, paced, options);
+  } finally {
+    connection.client.disconnect();
+  }
+}

@@ -1,0 +1,67 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { DecisionRequest } from "../core/model.js";
+import type { Questions } from "../core/questions.js";
+import { temporaryFolder } from "./destination.js";
+import { openSource, type SourceOptions, sourceWarnings } from "./source.js";
+import { openStore } from "./store.js";
+import { type Recurring, tallyOf } from "./tally.js";
+import { taskOf } from "./task.js";
+
+export interface Preview {
+  /** The requests that a call would send, without their headers. None for a model on this machine. */
+  requests(request: DecisionRequest): { url: string; body: unknown }[];
+  /** US dollars for one input token, if that is known. */
+  pricePerToken?: number;
+}
+
+export interface DryRun {
+  rows: number;
+  /** The different texts, each of which is asked about once. */
+  texts: number;
+  /** Rows that would fail without being asked about. */
+  failed: number;
+  errors: Recurring[];
+  estimate: { inputTokens: number; cost?: number };
+  /** The first request as it would be sent; without a `url`, as a model on this machine would get it. */
+  request?: { url?: string; body: unknown };
+  warnings: string[];
+}
+
+const BYTES_PER_TOKEN = 4;
+
+const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** What a batch would do from its start. Nothing is sent, and nothing is left on the disk. */
+export async function dryRun(preview: Preview, options: SourceOptions & { questions: Questions }): Promise<DryRun> {
+  const { questions } = options;
+  const folder = await temporaryFolder();
+  // A million texts are told apart on the disk here too.
+  const seen = openStore(join(folder, "seen.db"));
+  try {
+    const source = await openSource(options, join(folder, "input"));
+    const tally = tallyOf(questions);
+    let request: DryRun["request"];
+    let [texts, bytes, bytesBesideInput] = [0, 0, 0];
+    for await (const row of source.rows()) {
+      const task = taskOf(row, source.textColumns);
+      if ("error" in task) tally.add(row.line, task);
+      if ("error" in task || seen.standing(task.key) !== "new") continue;
+      seen.keep(task.key, { error: "not asked" });
+      const { input } = task;
+      if (texts++ === 0) {
+        request = preview.requests({ input, questions })[0] ?? { body: { input, questions } };
+        bytesBesideInput = sizeOf(request.body) - sizeOf(input);
+      }
+      bytes += sizeOf(input) + bytesBesideInput;
+    }
+    const { failed, errors } = tally.counts();
+    const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);
+    const cost = preview.pricePerToken === undefined ? undefined : inputTokens * preview.pricePerToken;
+    const estimate = { inputTokens, cost };
+    return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: sourceWarnings(source) };
+  } finally {
+    seen.close();
+    await Promise.allSettled([rm(folder, { recursive: true })]);
+  }
+}

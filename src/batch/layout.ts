@@ -1,0 +1,132 @@
+// How a row and its answers are spelt in the output.
+import { type Answer, outcomeOf, probabilityOfOutcome, type Refusal } from "../core/answers.js";
+import { InvalidRequestError } from "../core/errors.js";
+import type { Outcome, Question, Questions } from "../core/questions.js";
+import { own } from "../core/records.js";
+import { quote } from "../core/suggest.js";
+import { looseName } from "../tables/columns.js";
+import { exactCells } from "../tables/exact-cells.js";
+import type { Row } from "../tables/table.js";
+import { csvLine, type OutputFormat } from "../tables/write-rows.js";
+import { MOST_COLUMNS, type Source } from "./source.js";
+
+export interface RowResult {
+  id?: string;
+  answers: Record<string, Answer | Refusal>;
+  error?: string;
+}
+
+export interface LayoutOptions {
+  questions: Questions;
+  format: OutputFormat;
+  /** Adds each row's id in the journal. */
+  ids?: boolean;
+}
+
+export interface Layout {
+  header: string;
+  line(row: Row, result: RowResult): string;
+  /** Says which added columns had to take another name. */
+  warnings: string[];
+}
+
+/** An outcome as a person would type it, and as labels are read. */
+export function outcomeText(question: Question, outcome: Outcome): string {
+  if (question.type === "score") return question.levels[Number(outcome)] ?? "";
+  return question.type === "choice" ? String(outcome) : outcome ? "yes" : "no";
+}
+
+/** Names added columns so that none is taken for one of the user's: `team` becomes `sayso_team` if need be. */
+function namer(theirs: readonly string[], warnings: string[]): (name: string, suffixes?: string[]) => string[] {
+  const taken = new Set(theirs.map(looseName));
+  return (name, suffixes = [""]) => {
+    let stem = name;
+    for (let n = 1; suffixes.some((suffix) => taken.has(looseName(stem + suffix))); n++) {
+      stem = `sayso${n > 1 ? n : ""}_${name}`;
+    }
+    if (stem !== name) warnings.push(`the name ${quote(name)} is taken, so what sayso adds is under ${quote(stem)}`);
+    const names = suffixes.map((suffix) => stem + suffix);
+    for (const added of names) taken.add(looseName(added));
+    return names;
+  };
+}
+
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+function answerCells(question: Question, answer: Answer | Refusal | undefined): unknown[] {
+  if (!answer || answer.type === "refusal") return ["", "", ""];
+  const outcome = outcomeOf(answer);
+  const figure =
+    answer.type === "score" ? answer.score : probabilityOfOutcome(answer, answer.type === "predicate" || outcome);
+  return [outcomeText(question, outcome), rounded(figure), rounded(answer.confidence)];
+}
+
+function csvLayout(
+  { name, columns, isJson }: Source,
+  { questions, ids }: LayoutOptions,
+  format: "csv" | "tsv",
+): Layout {
+  if (isJson && columns.length > MOST_COLUMNS) {
+    throw new InvalidRequestError(`${name} has over ${MOST_COLUMNS} different members\nWrite JSONL instead.`);
+  }
+  const warnings: string[] = [];
+  const added = namer(columns, warnings);
+  const lastColumns = [...(ids ? added("decision_id") : []), ...added("error")];
+  const asked = Object.entries(questions);
+  const answerColumns = asked.flatMap(([name, { type }]) =>
+    added(name, ["", type === "score" ? "_score" : "_probability", "_confidence"]),
+  );
+  const ownCells = (row: Row): readonly unknown[] => {
+    if (!isJson) return row.cells;
+    const cells = exactCells(row);
+    return columns.map((column) => cells.get(column));
+  };
+  return {
+    header: csvLine([...columns, ...answerColumns, ...lastColumns], format),
+    line(row, { id, answers, error }) {
+      const cells = asked.flatMap(([name, question]) => answerCells(question, own(answers, name)));
+      return csvLine([...ownCells(row), ...cells, ...(ids ? [id] : []), error], format);
+    },
+    warnings,
+  };
+}
+
+/** A header as member names, which cannot be empty or repeated without losing a cell. */
+function memberNames(columns: readonly string[]): string[] {
+  const taken = new Set(columns);
+  const used = new Set<string>();
+  return columns.map((column, at) => {
+    let name = column;
+    if (column === "" || used.has(column)) {
+      for (name = `${column || "column"}_${at + 1}`; taken.has(name); ) name += "_";
+    }
+    taken.add(name);
+    used.add(name);
+    return name;
+  });
+}
+
+const jsonMembers = (names: readonly string[], values: readonly unknown[]): string =>
+  names.map((name, at) => `${JSON.stringify(name)}:${JSON.stringify(values[at])}`).join(",");
+
+function jsonlLayout({ columns, isJson }: Source, { ids }: LayoutOptions): Layout {
+  const warnings: string[] = [];
+  const added = namer(columns, warnings);
+  const members = ["answers", ...(ids ? ["decision_id"] : []), "error"].flatMap((name) => added(name));
+  const names = isJson ? undefined : memberNames(columns);
+  // A row of JSON is copied as it was written, so that no number is rounded and no member moves.
+  const ownMembers = ({ json, columns, cells }: Row): string =>
+    json?.slice(1, -1).trim() ?? jsonMembers(names ?? columns, cells);
+  return {
+    header: "",
+    line(row, { id = null, answers, error = null }) {
+      const theirs = ownMembers(row);
+      const ours = jsonMembers(members, ids ? [answers, id, error] : [answers, error]);
+      return `{${theirs}${theirs && ","}${ours}}\n`;
+    },
+    warnings,
+  };
+}
+
+export const layoutOf = (source: Source, options: LayoutOptions): Layout =>
+  options.format === "jsonl" ? jsonlLayout(source, options) : csvLayout(source, options, options.format);

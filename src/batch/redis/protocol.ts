@@ -1,0 +1,46 @@
+// What a batch and its workers leave for each other in Redis. None of it is the only copy of anything: the batch has
+// the rows and the answers on its own disk, and sends again whatever Redis loses.
+import type { Input, Questions } from "../../core/questions.js";
+import type { ModelIdentity } from "../answerer.js";
+import type { Reply } from "../reply.js";
+
+/** Carries the format's version, so that releases that could misread each other never meet. */
+export const PREFIX = "sayso:1";
+
+export interface JobData {
+  batch: string;
+  key: string;
+  input: Input;
+  questions: Questions;
+}
+
+/** An entry of a batch's inbox: a text's reply, or why a worker gave up. */
+export type Message = { key: string; reply: Reply } | { stopped: string };
+
+/** What a worker says of itself, again and again while it lives. */
+export interface Presence {
+  model: ModelIdentity;
+  concurrency: number;
+}
+
+export const HEARTBEAT_MS = 1000;
+/** Whoever has missed this many heartbeats is gone. */
+export const LIFE_MS = 5 * HEARTBEAT_MS;
+/** How long replies wait for a batch that was killed. */
+export const INBOX_SECONDS = 7 * 24 * 3600;
+
+/** Each model has a queue of its own, so one file never gets the answers of two. */
+export const queueName = (model: ModelIdentity): string => `rows-${model.digest}`;
+
+export const jobId = (batch: string, key: string): string => `${batch}-${key}`;
+
+export const KEYS = {
+  workers: `${PREFIX}:workers`,
+  inbox: (batch: string) => `${PREFIX}:inbox:${batch}`,
+  /** Set for a while after a text is answered, so that a job sent twice is not paid for twice. */
+  answered: (batch: string, key: string) => `${PREFIX}:answered:${batch}:${key}`,
+  /** Set when a batch has stopped, so that workers drop the jobs that it left. */
+  halted: (batch: string) => `${PREFIX}:halted:${batch}`,
+  /** The time between requests that a batch asked for, the time of the next turn, and the pause after a 429. */
+  pace: (model: ModelIdentity) => ["gap", "next", "pause"].map((name) => `${PREFIX}:${name}:${model.digest}`),
+};

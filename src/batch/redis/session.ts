@@ -1,0 +1,147 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { untilAborted } from "../../core/abort.js";
+import { messageOf, SaysoError } from "../../core/errors.js";
+import type { ModelIdentity, RunningBatch, Session } from "../answerer.js";
+import type { Reply } from "../reply.js";
+import type { Task } from "../task.js";
+import { briefly, type Connection } from "./connection.js";
+import { openInbox } from "./inbox.js";
+import { livingWorkers } from "./presence.js";
+import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, jobId, KEYS, type Message, PREFIX, queueName } from "./protocol.js";
+import { setRate } from "./shared-turns.js";
+
+export interface SessionOptions {
+  /** The most rows out at once, over all workers. By default, enough to keep them all busy. */
+  concurrency?: number;
+  /** Requests a second, over all workers. */
+  rate?: number;
+  onNote?: (message: string) => void;
+}
+
+/** Rows out for each that the workers can have in hand, so that a worker, even a new one, finds the next one waiting. */
+const ROWS_PER_SLOT = 4;
+const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
+
+/** Feeds the queue as it drains, takes the replies into the store, and sends again what Redis or a worker has lost. */
+export async function redisSession(
+  { bullmq, client, address }: Connection,
+  model: ModelIdentity,
+  { id: batch, questions, store }: RunningBatch,
+  { concurrency, rate, onNote }: SessionOptions,
+): Promise<Session> {
+  const queue = new bullmq.Queue<JobData>(queueName(model), {
+    connection: client,
+    prefix: PREFIX,
+    streams: { events: { maxLen: 100 } },
+  });
+  // The connection reports outages, and a command that fails says so itself.
+  queue.on("error", () => {});
+  const inbox = openInbox(client, batch);
+  const out = new Map<string, { task: Task; resolve(reply: Reply): void }>();
+  const [ended, failed] = [new AbortController(), new AbortController()];
+  setMaxListeners(0, failed.signal);
+  let unsent: Task[] = [];
+  let slots = 1;
+  let hasWorkers = true;
+  let isHalted = false;
+  let whyWorkerStopped: string | undefined;
+
+  const window = (): number => concurrency ?? ROWS_PER_SLOT * slots;
+
+  function fail(error: unknown): void {
+    // Sending again is the heartbeat's job, so a command that was cut off with its connection is no failure.
+    if (client.status !== "ready" || /^(LOADING|Connection is closed)/.test(messageOf(error))) return;
+    failed.abort(new SaysoError(`Redis at ${address} failed: ${messageOf(error)}\nMend that, and run this again.`));
+  }
+
+  async function send(tasks: readonly Task[]): Promise<void> {
+    const jobs = tasks
+      .filter(({ key }) => out.has(key) && !isHalted)
+      .map(({ key, input }) => ({
+        name: "row",
+        data: { batch, key, input, questions },
+        opts: { ...JOB_OPTIONS, jobId: jobId(batch, key) },
+      }));
+    // BullMQ ignores a job whose id it has, such as one that a killed run of this batch left.
+    if (jobs.length > 0) await queue.addBulk(jobs);
+  }
+
+  function receive(message: Message): void {
+    if ("stopped" in message) {
+      whyWorkerStopped = message.stopped;
+      checkWorkers().catch(fail);
+      return;
+    }
+    const { key, reply } = message;
+    const waiting = out.get(key);
+    // An earlier run's answers are kept, and its failures are asked again.
+    if (waiting || "answers" in reply) store.keep(key, reply);
+    out.delete(key);
+    waiting?.resolve(reply);
+  }
+
+  async function checkWorkers(): Promise<void> {
+    const workers = (await livingWorkers(client)).filter((worker) => worker.model.digest === model.digest);
+    if (workers.length > 0) slots = workers.reduce((sum, worker) => sum + worker.concurrency, 0);
+    else if (whyWorkerStopped) failed.abort(new SaysoError(`the last worker stopped: ${whyWorkerStopped}`));
+    else if (hasWorkers) onNote?.(`no worker has ${model.name} now; waiting for one`);
+    hasWorkers = workers.length > 0;
+  }
+
+  async function heartbeat(): Promise<void> {
+    await checkWorkers();
+    if (rate !== undefined) await setRate(client, model, rate, 10 * HEARTBEAT_MS + (1000 * window()) / rate);
+    const tasks = [...out.values()].map(({ task }) => task);
+    const queued = await Promise.all(tasks.map(({ key }) => client.exists(queue.toKey(jobId(batch, key)))));
+    await send(tasks.filter((_, at) => queued[at] === 0));
+  }
+
+  async function repeat(step: () => Promise<unknown>): Promise<void> {
+    while (!ended.signal.aborted) {
+      await step().catch(async (error) => {
+        fail(error);
+        await sleep(HEARTBEAT_MS, undefined, { ref: false });
+      });
+    }
+  }
+
+  async function end(): Promise<void> {
+    ended.abort();
+    inbox.close();
+    if (!isHalted) await briefly(client.del(KEYS.inbox(batch)));
+    if (rate !== undefined) await briefly(setRate(client, model, undefined, 0));
+    await briefly(queue.close());
+  }
+
+  try {
+    await client.del(KEYS.halted(batch));
+    while ((await inbox.read((message) => "key" in message && receive(message), false)) > 0);
+    await heartbeat();
+  } catch (error) {
+    isHalted = true;
+    await end();
+    throw error;
+  }
+  void repeat(() => inbox.read(receive, true));
+  void repeat(() => sleep(HEARTBEAT_MS, undefined, { signal: ended.signal }).then(heartbeat, () => {}));
+
+  return {
+    window,
+    answer(task, signal) {
+      const reply = new Promise<Reply>((resolve) => out.set(task.key, { task, resolve }));
+      if (unsent.push(task) === 1) {
+        setImmediate(() => {
+          send(unsent).catch(fail);
+          unsent = [];
+        });
+      }
+      return untilAborted(untilAborted(reply, failed.signal), signal);
+    },
+    halt() {
+      isHalted = true;
+      client.set(KEYS.halted(batch), 1, "EX", INBOX_SECONDS).catch(fail);
+    },
+    end,
+  };
+}

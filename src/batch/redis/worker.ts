@@ -1,0 +1,90 @@
+import { once, setMaxListeners } from "node:events";
+import type { Job } from "bullmq";
+import { messageOf } from "../../core/errors.js";
+import type { PacedModel } from "../answerer.js";
+import { replyTo } from "../reply.js";
+import { briefly, type Connection } from "./connection.js";
+import { presenceOf } from "./presence.js";
+import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, KEYS, type Message, PREFIX, queueName } from "./protocol.js";
+
+export interface WorkOptions {
+  /** Aborting lets the rows in hand finish, and then ends the work. */
+  signal: AbortSignal;
+  onNote?: (message: string) => void;
+}
+
+export interface WorkSummary {
+  answered: number;
+  failed: number;
+}
+
+// A killed worker's jobs go back to the queue once their locks have run out: within about ten seconds.
+const RECOVERY = { lockDuration: 8000, lockRenewTime: 2000, stalledInterval: 1000, maxStalledCount: 1000 };
+const ANSWERED_SECONDS = 30;
+/** How long the rows in hand get to finish. The batch sends the others again. */
+const LEAVING_MS = 10_000;
+
+/** Answers batches' rows until it is told to stop. It throws, and tells the batch, if its key or quota is no good. */
+export async function work(connection: Connection, paced: PacedModel, options: WorkOptions): Promise<WorkSummary> {
+  const { bullmq, client, address } = connection;
+  const { model, identity, concurrency, pace } = paced;
+  const summary = { answered: 0, failed: 0 };
+  const presence = presenceOf(client, { model: identity, concurrency });
+  const [leaving, calls] = [new AbortController(), new AbortController()];
+  setMaxListeners(0, calls.signal);
+  let hopeless: { error: unknown; batch: string } | undefined;
+
+  async function post(batch: string, message: Message): Promise<void> {
+    const inbox = KEYS.inbox(batch);
+    const commands = client.multi().xadd(inbox, "*", "json", JSON.stringify(message)).expire(inbox, INBOX_SECONDS);
+    if ("reply" in message && "answers" in message.reply) {
+      commands.set(KEYS.answered(batch, message.key), 1, "EX", ANSWERED_SECONDS);
+    }
+    await commands.exec();
+  }
+
+  // A job that ends with nothing posted is sent again by its batch, if that still wants it.
+  async function answer({ data: { batch, key, input, questions } }: Job<JobData>): Promise<void> {
+    if (await client.exists(KEYS.answered(batch, key), KEYS.halted(batch))) return;
+    const reply = await replyTo(model, { input, questions }, calls.signal).catch((error) => {
+      if (!leaving.signal.aborted) hopeless = { error, batch };
+      leaving.abort();
+    });
+    if (!reply) return;
+    summary["error" in reply ? "failed" : "answered"]++;
+    await post(batch, { key, reply });
+  }
+
+  const worker = new bullmq.Worker(queueName(identity), answer, {
+    ...RECOVERY,
+    connection: client,
+    prefix: PREFIX,
+    concurrency,
+    runRetryDelay: HEARTBEAT_MS,
+  });
+  // The connection reports an outage itself, and a job whose lock went with Redis has still posted its reply.
+  const report = (error: unknown): void => {
+    const message = messageOf(error);
+    if (/^(OOM|READONLY|NOPERM|MISCONF)\b/.test(message)) options.onNote?.(`Redis says: ${message}`);
+  };
+  worker.on("error", report);
+  await worker.waitUntilReady();
+  await presence.announce();
+  const heartbeat = setInterval(() => client.status === "ready" && presence.announce().catch(report), HEARTBEAT_MS);
+  options.onNote?.(`ready to answer with ${identity.name}, ${concurrency} at a time, from Redis at ${address}`);
+
+  const ended = AbortSignal.any([options.signal, leaving.signal]);
+  if (!ended.aborted) await once(ended, "abort");
+  leaving.abort();
+  clearInterval(heartbeat);
+  pace.halt(ended.reason);
+  const closed = worker.close();
+  await briefly(presence.withdraw());
+  if (hopeless) await briefly(post(hopeless.batch, { stopped: messageOf(hopeless.error) }));
+  await briefly(closed, client.status === "ready" ? LEAVING_MS : 0);
+  calls.abort();
+  await briefly(closed);
+  await briefly(worker.disconnect());
+  if (hopeless) throw hopeless.error;
+  return summary;
+}

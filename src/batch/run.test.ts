@@ -1,0 +1,245 @@
+import { linkSync, lstatSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { DecisionModelError } from "../core/errors.js";
+import { answersTo, eventually, KEY, numberIn, openDesk, rightRows, tickets } from "./fixtures/desk.js";
+
+const lines = (text) => text.trimEnd().split("\n");
+const failure = (kind, status) => new DecisionModelError(`made-up ${kind}`, { kind, status });
+
+describe("the output", () => {
+  it("has each row's own columns, three for each question, and error", async () => {
+    const desk = await openDesk('id,Body ,note\n1,ticket 1,"a, b"\n2,"ticket 2\nagain",\n');
+    expect(await desk.run()).toMatchObject({ code: 0, stderr: "" });
+    expect(desk.read()).toBe(
+      'id,"Body ",note,urgent,urgent_probability,urgent_confidence,team,team_probability,team_confidence,mood,mood_score,mood_confidence,error\n' +
+        '1,ticket 1,"a, b",yes,0.9,0.8,technical,1,1,annoyed,1,1,\n' +
+        '2,"ticket 2\nagain",,no,0.2,0.6,technical,1,1,furious,2,1,\n',
+    );
+    expect(desk.fake.requests.map(({ body }) => body.questions.length)).toEqual([3, 3]);
+    expect(desk.files()).toEqual(["answered.csv", "tickets.csv", "triage.json"]);
+  });
+
+  it("keeps the order, and lets no slow row hold up the rest", async () => {
+    const desk = await openDesk(tickets(120));
+    desk.script = async (request) => {
+      if (numberIn(request.input) === 0) await eventually(() => expect(desk.asked).toHaveLength(120));
+      return answersTo(request);
+    };
+    await desk.run("--concurrency", "4");
+    expect(desk.answeredRows()).toEqual(rightRows(120));
+  });
+
+  it("copies a row of JSON as it was written, long numbers and all", async () => {
+    const desk = await openDesk();
+    const row = '{"id": 12345678901234567890, "2": 1.10, "body": "ticket 1", "tags": {"a": []}';
+    desk.write("in.jsonl", `${row}}\n{"body": "ticket 2", "late": true}\n`);
+    const command = ["batch", "in.jsonl", "--questions", "triage.json", "--column", "body"];
+    const [first] = lines((await desk.sayso(command)).stdout);
+    expect(first.startsWith(`${row},"answers":`)).toBe(true);
+    expect(JSON.parse(first)).toMatchObject({ answers: { urgent: { probability: 0.9 } }, error: null });
+    await desk.sayso([...command, "--out", "answered.csv"]);
+    expect(desk.records()).toMatchObject([
+      { id: "12345678901234567890", tags: '{"a":[]}', late: "" },
+      { id: "", late: "true" },
+    ]);
+  });
+
+  it("loses no cell to a name that is taken, repeated or empty", async () => {
+    const desk = await openDesk("body,Urgent,error,x,x,\nticket 1,a,b,c,d,e\n");
+    expect((await desk.run()).stderr).toContain('"sayso_urgent"');
+    expect(lines(desk.read())[0]).toMatch(
+      /^body,Urgent,error,x,x,,sayso_urgent,sayso_urgent_probability,.*,sayso_error$/,
+    );
+    await desk.run("--out", "a.jsonl");
+    expect(JSON.parse(desk.read("a.jsonl"))).toMatchObject({
+      error: "b",
+      x: "c",
+      x_5: "d",
+      column_6: "e",
+      sayso_error: null,
+    });
+  });
+
+  it("keeps a formula as text and a negative number as a number, and sends the text unchanged", async () => {
+    const desk = await openDesk("body,amount\n=1+1,-3.5\n");
+    await desk.run();
+    expect(desk.records()).toMatchObject([{ body: "'=1+1", amount: "-3.5" }]);
+    expect(desk.asked).toEqual(["=1+1"]);
+  });
+
+  it("sends several columns as one object", async () => {
+    const desk = await openDesk("subject,body\nHelp,ticket 1\n");
+    await desk.run("--column", "Subject");
+    expect(JSON.stringify(desk.asked)).toMatch(/body.*ticket 1.*subject.*Help/);
+  });
+
+  it("adds each row's id in the journal when that is on", async () => {
+    const desk = await openDesk(tickets(1));
+    desk.configure({}, { journal: true });
+    await desk.run();
+    expect((await desk.sayso(["log", "--json"])).stdout).toContain(`"${desk.records()[0].decision_id}"`);
+  });
+});
+
+describe("failures", () => {
+  it("marks a failed, refused, empty, ragged or oversized row, answers the rest, and exits 1", async () => {
+    const huge = "x".repeat(5 * 2 ** 20);
+    const desk = await openDesk(`id,body\n0,ticket 0\n1,ticket 1\n2,\n3,a,b\n4,${huge}\n5,ticket 5\n`);
+    desk.script = (request) =>
+      [failure("invalid_request", 400), { ...answersTo(request), team: { type: "refusal" } }][
+        numberIn(request.input)
+      ] ?? answersTo(request);
+    const { code, stdout } = await desk.run("--json");
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({ rows: 6, answered: 1, refused: 1, failed: 4, asked: 3 });
+    expect(desk.answeredRows()).toEqual([
+      ["0", "", "", expect.stringContaining("made-up")],
+      ["1", "yes", "", 'refused: "team"'],
+      ["2", "", "", expect.stringContaining("empty")],
+      ["3", "", "", expect.stringContaining("line 5 has 3 cells")],
+      ["4", "", "", expect.stringContaining("over the limit")],
+      ["5", "yes", "technical", ""],
+    ]);
+    expect(desk.records().map(({ body }) => body.length)).toEqual([8, 8, 0, 3, huge.length, 8]);
+  });
+
+  it("gives a broken line of JSONL a row of its own", async () => {
+    const desk = await openDesk();
+    const { stdout } = await desk.sayso(["batch", "--questions", "triage.json"], { input: '{"text":"1"}\n{"text":\n' });
+    expect(JSON.parse(lines(stdout)[1])).toMatchObject({
+      unparsed: '{"text":',
+      error: expect.stringMatching(/line 2/),
+    });
+  });
+
+  it("stops at once on a wrong key, and leaves nothing behind", async () => {
+    const desk = await openDesk(tickets(200));
+    desk.env.TICKETS_KEY = "sk-wrong";
+    expect(await desk.run("--concurrency", "4")).toMatchObject({ code: 1, stderr: expect.stringMatching(/key/) });
+    expect(desk.fake.requests.length).toBeLessThanOrEqual(4);
+    expect(desk.files()).toEqual(["tickets.csv", "triage.json"]);
+  });
+
+  it("stops when the quota is spent, and later goes on from there", async () => {
+    const desk = await openDesk(tickets(50));
+    desk.script = (request) => (desk.asked.length > 20 ? failure("quota") : answersTo(request));
+    expect(await desk.run("--concurrency", "1")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("20 texts"),
+    });
+    desk.script = answersTo;
+    expect((await desk.run()).code).toBe(0);
+    expect(desk.answeredRows()).toEqual(rightRows(50));
+    expect(desk.asked).toHaveLength(51);
+  });
+
+  it("stops when everything fails, yet gets past a stretch of bad rows when run again", async () => {
+    const desk = await openDesk(tickets(260));
+    desk.script = (request) => (numberIn(request.input) < 250 ? failure("invalid_request", 400) : answersTo(request));
+    expect((await desk.run()).stderr).toContain("200 failures in a row");
+    expect(JSON.parse((await desk.run("--json")).stdout)).toMatchObject({ failed: 250, answered: 10 });
+  });
+
+  it("finds a fault far down the file before it asks anything", async () => {
+    const desk = await openDesk(Buffer.from(`${tickets(20_000)}1,caf\xe9\n`, "latin1"));
+    expect(await desk.run()).toMatchObject({ code: 1, stderr: expect.stringContaining("--encoding") });
+    expect(desk.asked).toEqual([]);
+  });
+});
+
+describe("--out", () => {
+  it("is never the input or the questions, by any path, even with --overwrite", async () => {
+    const desk = await openDesk();
+    symlinkSync("tickets.csv", join(desk.folder, "soft.csv"));
+    linkSync(join(desk.folder, "tickets.csv"), join(desk.folder, "hard.csv"));
+    for (const out of ["./tickets.csv", "soft.csv", "hard.csv", "triage.json"]) {
+      const { code, stderr } = await desk.run("--out", out, "--overwrite", "--out-format", "csv");
+      expect([code, stderr]).toEqual([2, expect.stringContaining("a file that this batch reads")]);
+    }
+    expect(desk.read("tickets.csv")).toBe(tickets(6));
+  });
+
+  it("replaces finished results only with --overwrite, and writes through a link", async () => {
+    const desk = await openDesk();
+    desk.write("real.csv", "mine");
+    symlinkSync("real.csv", join(desk.folder, "answered.csv"));
+    expect(await desk.run()).toMatchObject({ code: 2, stderr: expect.stringContaining("--overwrite") });
+    expect([desk.read(), desk.asked]).toEqual(["mine", []]);
+    await desk.run("--overwrite");
+    expect(desk.answeredRows("real.csv")).toEqual(rightRows(6));
+    expect(lstatSync(join(desk.folder, "answered.csv")).isSymbolicLink()).toBe(true);
+  });
+
+  it.each([
+    ["a.xlsx", "does not write .xlsx"],
+    [".", "must name a file"],
+    ["missing/a.csv", "cannot write"],
+  ])("cannot be %s", async (out, message) => {
+    const desk = await openDesk();
+    expect((await desk.run("--out", out)).stderr).toContain(message);
+    expect(desk.asked).toEqual([]);
+  });
+});
+
+describe("cost", () => {
+  it("asks about equal texts once, whether they are neighbours or far apart", async () => {
+    const desk = await openDesk(`body\n${Array.from({ length: 300 }, (_, n) => `ticket ${(n >> 1) % 40}\n`).join("")}`);
+    await desk.run();
+    expect([desk.records().length, desk.asked.length]).toEqual([300, 40]);
+  });
+
+  it("sums up answers, tokens and cost, and warns when all answers fall on one side", async () => {
+    const desk = await openDesk();
+    desk.configure({ model: "gpt-6-luna" });
+    desk.script = (request) => ({ ...answersTo(request), urgent: 0.1 });
+    const { stdout, stderr } = await desk.run();
+    expect(stdout).toMatch(/^6 rows: 6 answered.*team +refund +2 +33%.* tokens, \$0\.0+[1-9]/s);
+    expect(stderr).toMatch(/^sayso: every answer to "urgent" is "no"\n.*\n$/);
+  });
+
+  it("shows in a dry run, without a key, the very request that it would send", async () => {
+    const desk = await openDesk("body\nticket 1\nticket 1\nticket 2\n");
+    desk.configure({ model: "gpt-6-luna" });
+    const { stdout } = await desk.sayso([...desk.command, "--dry-run", "--json"], { env: { TICKETS_KEY: "" } });
+    const preview = JSON.parse(stdout);
+    expect(preview).toMatchObject({ rows: 3, texts: 2, request: { url: desk.fake.endpoints.decisions } });
+    expect(preview.estimate.cost).toBeGreaterThan(0);
+    expect((await desk.run("--dry-run")).stdout).not.toContain(KEY);
+    expect([desk.fake.requests, desk.files()]).toEqual([[], ["tickets.csv", "triage.json"]]);
+    await desk.run("--limit", "1");
+    expect(desk.fake.requests.map(({ body }) => body)).toEqual([preview.request.body]);
+  });
+});
+
+describe("pace", () => {
+  it("has exactly --concurrency requests out at once", async () => {
+    const desk = await openDesk(tickets(40));
+    let [open, most] = [0, 0];
+    desk.script = async (request) => {
+      most = Math.max(most, ++open);
+      await eventually(() => expect(most).toBeGreaterThanOrEqual(5));
+      open--;
+      return answersTo(request);
+    };
+    await desk.run("--concurrency", "5");
+    expect(most).toBe(5);
+  });
+
+  it("holds to --rate, and counts retries in it", async () => {
+    const desk = await openDesk(tickets(6));
+    desk.respond = () =>
+      desk.fake.requests.length <= 6 ? { status: 500, headers: { "retry-after": "0" } } : undefined;
+    const { seconds } = JSON.parse((await desk.run("--rate", "600/min", "--json")).stdout);
+    expect(desk.answeredRows()).toEqual(rightRows(6));
+    expect(seconds).toBeGreaterThan((desk.fake.requests.length - 2) / 10);
+  });
+
+  it("waits out a 429 and loses no row to it", async () => {
+    const desk = await openDesk(tickets(30));
+    const limited = { status: 429, headers: { "retry-after": "1" } };
+    desk.respond = (request) => (request === desk.fake.requests[3] ? limited : undefined);
+    expect(JSON.parse((await desk.run("--json")).stdout).seconds).toBeGreaterThan(1);
+    expect([desk.answeredRows(), desk.fake.requests.length]).toEqual([rightRows(30), 31]);
+  });
+});

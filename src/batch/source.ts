@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import { createWriteStream, statSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { FileError, InvalidRequestError } from "../core/errors.js";
+import { type ColumnOption, expectedColumns, inputColumns } from "../tables/input-columns.js";
+import { openTable } from "../tables/open-table.js";
+import type { Row, TableOptions } from "../tables/table.js";
+import { byteChunks, nameOf } from "../tables/text-chunks.js";
+import { counted } from "./counted.js";
+import { digestOf } from "./task.js";
+
+export interface SourceOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
+  /** A path, or `-` for stdin. */
+  file: string;
+  column?: ColumnOption;
+  /** Only this many rows, from the top. */
+  limit?: number;
+  signal?: AbortSignal;
+}
+
+/** A table that has been read through once, and can be again. */
+export interface Source {
+  name: string;
+  isJson: boolean;
+  /** The header, or every member that a row of JSON has, up to one more than `MOST_COLUMNS`. */
+  columns: readonly string[];
+  textColumns: readonly string[];
+  titleLines: number;
+  rowCount: number;
+  /** Differs when the file or the way that it is read does. */
+  digest: string;
+  rows(): AsyncIterable<Row>;
+  /** Throws if the file is no longer as it was first read. */
+  checkUnchanged(): Promise<void>;
+}
+
+/** As many as a spreadsheet has. */
+export const MOST_COLUMNS = 16_384;
+
+export async function fileDigest(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const bytes of byteChunks(path)) hash.update(bytes);
+  return hash.digest("base64url");
+}
+
+/** A path from which the file can be read several times. What comes through a pipe is saved as `copy`. */
+async function rereadable({ file, signal }: SourceOptions, copy: string): Promise<string> {
+  if (file === "-" && process.stdin.isTTY) {
+    throw new InvalidRequestError("there are no rows on stdin\nName a file, or pipe the rows in.");
+  }
+  if (file !== "-" && statSync(file, { throwIfNoEntry: false })?.isFile() !== false) return file;
+  await pipeline(file === "-" ? process.stdin : byteChunks(file), createWriteStream(copy), { signal });
+  return copy;
+}
+
+/** Reads the whole table, so that a fault in the file shows before anything is paid for. */
+export async function openSource(options: SourceOptions, copy: string): Promise<Source> {
+  const { file, column, limit, encoding, format, sheet, signal } = options;
+  const path = await rereadable(options, copy);
+  const name = nameOf(file);
+  const bytes = await fileDigest(path);
+  const reading = { name, encoding, format, sheet, expected: expectedColumns(column) };
+  const table = await openTable(path, reading);
+  const textColumns = inputColumns(table, column);
+
+  async function* rows(from?: AsyncIterable<Row>): AsyncGenerator<Row> {
+    let count = 0;
+    for await (const row of from ?? (await openTable(path, reading)).rows) {
+      signal?.throwIfAborted();
+      yield row;
+      if (++count === limit) return;
+    }
+  }
+
+  let rowCount = 0;
+  const members = new Set<string>();
+  for await (const row of rows(table.rows)) {
+    rowCount++;
+    if (table.isJson) for (const member of row.columns) if (members.size <= MOST_COLUMNS) members.add(member);
+  }
+  return {
+    name,
+    isJson: table.isJson,
+    columns: table.isJson ? [...members] : table.columns,
+    textColumns,
+    titleLines: table.titleLines,
+    rowCount,
+    digest: digestOf(JSON.stringify([bytes, textColumns, sheet, encoding])),
+    rows,
+    async checkUnchanged() {
+      if ((await fileDigest(path)) === bytes) return;
+      throw new FileError(`${name} changed while it was being answered\nRun the command again with --overwrite.`);
+    },
+  };
+}
+
+/** What the user should know about how the file was read. */
+export function sourceWarnings({ name, titleLines, rowCount }: Source): string[] {
+  return [
+    ...(titleLines > 0 ? [`left out ${counted(titleLines, "line")} above the header of ${name}`] : []),
+    ...(rowCount === 0 ? [`${name} has a header and no rows`] : []),
+  ];
+}

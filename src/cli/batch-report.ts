@@ -1,0 +1,66 @@
+import { counted } from "../batch/counted.js";
+import type { DryRun } from "../batch/dry-run.js";
+import type { BatchSummary } from "../batch/run.js";
+import { columns, percent } from "./output.js";
+
+const MOST_ANSWERS = 8;
+
+function dollars(cost: number | undefined): string {
+  if (cost === undefined) return "price unknown";
+  return cost > 0 && cost < 0.01
+    ? `$${cost.toLocaleString("en", { maximumSignificantDigits: 2 })}`
+    : `$${cost.toFixed(2)}`;
+}
+
+const duration = (seconds: number): string =>
+  seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
+
+const oneLine = (text: string): string => (text.length > 40 ? `${text.slice(0, 39)}…` : text).replace(/\s/g, " ");
+
+function spreadRows(name: string, counts: Record<string, number>): string[][] {
+  const all = Object.entries(counts);
+  const total = all.reduce((sum, [, count]) => sum + count, 0);
+  if (total === 0) return [];
+  const shown = all.length > MOST_ANSWERS ? all.filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]) : all;
+  const rest = shown.splice(MOST_ANSWERS);
+  if (rest.length > 0) shown.push([`(${rest.length} more)`, rest.reduce((sum, [, count]) => sum + count, 0)]);
+  const width = total.toLocaleString("en").length;
+  return shown.map(([answer, count], at) => [
+    at === 0 ? oneLine(name) : "",
+    oneLine(answer),
+    count.toLocaleString("en").padStart(width),
+    percent(count / total).padStart(4),
+  ]);
+}
+
+/** What a batch did, for a person. */
+export function summaryText(summary: BatchSummary): string {
+  const { rows, asked, usage, seconds } = summary;
+  const outcomes = (["answered", "refused", "failed"] as const)
+    .filter((outcome) => outcome === "answered" || summary[outcome] > 0)
+    .map((outcome) => `${summary[outcome].toLocaleString("en")} ${outcome}`);
+  const models = Object.entries(summary.models);
+  const by = models.map(([model, count]) => (models.length > 1 ? `${model} (${counted(count, "row")})` : model));
+  const tokens = counted(usage.inputTokens + usage.outputTokens, "token");
+  return [
+    `${counted(rows, "row")}: ${outcomes.join(", ")}. This run asked about ${counted(asked, "text")} in ${duration(seconds)}.`,
+    columns(Object.entries(summary.spread).flatMap(([name, counts]) => spreadRows(name, counts))),
+    `${by.join(", ") || summary.model}: ${tokens}, ${dollars(usage.cost)}`,
+  ]
+    .filter((block) => block !== "")
+    .join("\n\n");
+}
+
+/** What a batch would do, for a person. */
+export function dryRunText({ model, rows, texts, failed, estimate, request }: DryRun & { model: string }): string {
+  const failing = failed > 0 ? `; ${counted(failed, "row")} would fail` : "";
+  const lines = [
+    `${counted(rows, "row")}, ${counted(texts, "different text")} to ask about${failing}.`,
+    `Estimated cost on ${model}: about ${counted(estimate.inputTokens, "input token")}, ${dollars(estimate.cost)}`,
+  ];
+  if (request) {
+    const where = request.url === undefined ? "stays on this machine" : `would be POST ${request.url}`;
+    lines.push("", `The first request ${where}`, JSON.stringify(request.body, null, 2));
+  }
+  return lines.join("\n");
+}

@@ -1,0 +1,97 @@
+import { type Command, Option } from "commander";
+import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
+import { counted } from "../../batch/counted.js";
+import type { BatchSummary } from "../../batch/run.js";
+import { type Recurring, recurringText } from "../../batch/tally.js";
+import { readQuestions } from "../../tables/questions-file.js";
+import type { OutputFormat } from "../../tables/write-rows.js";
+import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
+import { Interrupted, interruption } from "../batch-interrupt.js";
+import { dryRunText, summaryText } from "../batch-report.js";
+import { wholeNumber } from "../flags.js";
+import { print, printable, printJson, warn } from "../output.js";
+import { progressBar } from "../progress.js";
+import { type TableFlags, withTableFlags } from "../table-flags.js";
+
+interface Flags extends TableFlags, PaceFlags {
+  questions: string;
+  out?: string;
+  outFormat?: OutputFormat;
+  bom?: boolean;
+  overwrite?: boolean;
+  limit?: number;
+  dryRun?: boolean;
+  redis?: string;
+  json?: boolean;
+}
+
+function warnOf({ warnings, errors }: { warnings: string[]; errors: Recurring[] }): void {
+  for (const message of [...warnings, ...errors.map(recurringText)]) warn(message);
+}
+
+async function withProgress(request: BatchRequest): Promise<BatchSummary> {
+  const bar = progressBar("Answering", 0);
+  // The bar starts again at its next update, below the note.
+  const onNote = (message: string): void => {
+    bar.stop();
+    warn(message);
+  };
+  const onKept: BatchRequest["onKept"] = (when, texts, folder) => {
+    const answers = `the answers for ${counted(texts, "text")}`;
+    onNote(
+      when === "start"
+        ? `going on from ${answers} in ${folder}`
+        : `${answers} are kept in ${folder}; the same command goes on from there`,
+    );
+  };
+  return batch({ ...request, onNote, onKept, onProgress: bar.update }).finally(bar.stop);
+}
+
+async function answerAll(request: BatchRequest, json: boolean | undefined): Promise<void> {
+  const rowsOnStdout = request.out === undefined || request.out === "-" || request.out === "/dev/stdout";
+  const outFormat = request.outFormat ?? (json && rowsOnStdout ? "jsonl" : undefined);
+  const summary = await withProgress({ ...request, outFormat });
+  if (rowsOnStdout) process.stderr.write(`${json ? JSON.stringify(summary) : printable(summaryText(summary))}\n`);
+  else if (json) printJson(summary);
+  else print(summaryText(summary));
+  warnOf(summary);
+  const unanswered = summary.failed + summary.refused;
+  if (unanswered === 0) return;
+  const again = summary.progress
+    ? `\nThe same command tries the failed ones again, and no others, while ${summary.progress} is there.`
+    : "";
+  warn(`${counted(unanswered, "row")} failed or got a refusal; the error column says why${again}`);
+  process.exitCode = 1;
+}
+
+async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<void> {
+  const questions = await readQuestions(flags.questions);
+  const signal = interruption();
+  const request = { ...flags, file, questions, questionsFile: flags.questions, signal };
+  try {
+    if (!dryRun) return await answerAll(request, json);
+    const preview = await previewBatch(request);
+    warnOf(preview);
+    if (json) printJson(preview);
+    else print(dryRunText(preview));
+  } catch (error) {
+    if (!(signal.reason instanceof Interrupted)) throw error;
+    process.exitCode = signal.reason.exitCode;
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[file]", "a CSV, TSV, JSONL, JSON or xlsx file, or - for stdin", "-")
+    .requiredOption("--questions <file>", "a JSON file of questions")
+    .option("--out <file>", "a .csv, .tsv or .jsonl file (default: stdout, and a run cannot be resumed)");
+  withPaceFlags(withTableFlags(command))
+    .addOption(new Option("--out-format <name>", "where --out does not say").choices(["csv", "tsv", "jsonl"]))
+    .option("--bom", "start the output with a byte-order mark, by which Excel knows UTF-8")
+    .option("--overwrite", "replace --out, and drop progress made with other questions or another model")
+    .option("--limit <n>", "only the first rows", wholeNumber(1))
+    .option("--dry-run", "show the rows, the estimated cost and the first request; send nothing")
+    .addOption(new Option("--redis <url>", "have `sayso worker`s on this Redis answer the rows").conflicts("fallback"))
+    .option("--json", "print the summary as JSON")
+    .action(run);
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { worker } from "../../api/batch.js";
+import { counted } from "../../batch/counted.js";
+import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
+import { interruption } from "../batch-interrupt.js";
+import { print, printJson, warn } from "../output.js";
+
+interface Flags extends PaceFlags {
+  redis: string;
+  json?: boolean;
+}
+
+async function run({ json, ...flags }: Flags): Promise<void> {
+  const summary = await worker({ ...flags, signal: interruption(), onNote: warn });
+  if (json) printJson(summary);
+  else print(`${counted(summary.answered, "text")} answered, ${summary.failed} failed.`);
+}
+
+export function define(command: Command): void {
+  withPaceFlags(command.requiredOption("--redis <url>", "the Redis that `sayso batch --redis` uses"))
+    .option("--json", "print the closing summary as JSON")
+    .action(run);
+}
