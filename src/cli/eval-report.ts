@@ -1,9 +1,10 @@
 import type { Outcome } from "../core/questions.js";
 import { certificateText } from "../measure/certificate-text.js";
 import type { Metrics } from "../measure/metrics.js";
+import { outcomeText } from "../measure/outcome-text.js";
 import type { Side } from "../measure/recorded.js";
 import type { Asked, Report } from "../measure/report.js";
-import { oneLine, outcomeText } from "./outcome-text.js";
+import { oneLine } from "./one-line.js";
 import { columns, percent } from "./output.js";
 
 const MOST_QUESTIONS = 12;

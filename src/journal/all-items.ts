@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { inExistingJournal } from "./database.js";
 import type { Item } from "./entry.js";
 import { conditionsOf, type Filter } from "./filter.js";
@@ -27,5 +28,7 @@ export async function* allItems(filter: Filter): AsyncGenerator<Item> {
     if (!page?.last) return;
     yield* page.items;
     after = [page.last.question, page.last.id];
+    // SQLite blocks, and a server has other requests to see to.
+    await nextTurn();
   }
 }

@@ -7,11 +7,12 @@ import { isoTime } from "./items.js";
 /** Whether a model runs on this machine: the embedded one, or a learned file. */
 export const isOwnModel = (model: string): boolean => /^local($|[/@ ])|\.sayso\.json/.test(model);
 
-const providerOf = (model: string): string => model.slice(0, Math.max(0, model.indexOf("/")));
+/** The first word of a model's name, which its versions share: "jev" of "typesafe/jev-1.14". */
+const familyOf = (model: string): string => /^\p{L}*/u.exec(model.slice(model.lastIndexOf("/") + 1))?.[0] ?? "";
 
 /**
  * A warning for each name behind which one model gave way to another, since figures for the first say nothing about
- * the second. A cascade or a fallback also has several models answer, but not two of one provider.
+ * the second. A cascade or a fallback also has several models answer, but not two of one family.
  */
 function aliasChanges(database: Database, since?: Date): string[] {
   const answerers = database.all<{ asked: string; model: string; first: number }>(
@@ -23,7 +24,7 @@ function aliasChanges(database: Database, since?: Date): string[] {
   return answerers
     .filter(({ model }) => !isOwnModel(model))
     .flatMap(({ asked, model, first }) => {
-      const key = JSON.stringify([asked, providerOf(model)]);
+      const key = JSON.stringify([asked, familyOf(model)]);
       const before = latest.get(key);
       latest.set(key, model);
       if (before === undefined) return [];

@@ -14,9 +14,9 @@ export type PickOrder = (typeof PICKS)[number];
  * recorded. It also gives answers that were labelled some other way: leaving out the unsure ones that were labelled
  * to teach would make the sample look better than the journal is.
  */
-export function pick(database: Database, order: PickOrder, filter: Filter, limit: number): Item[] {
+export function pick(database: Database, order: PickOrder, filter: Filter, limit: number, skip = 0): Item[] {
   const { sql, parameters } = conditionsOf(filter);
   const [open, key] = order === "unsure" ? ["a.label IS NULL", "a.confidence"] : ["a.random = 0", "a.lot"];
-  const clauses = `WHERE ${open} AND a.confidence IS NOT NULL AND ${sql} ORDER BY ${key} LIMIT ?`;
-  return selectItems(database, clauses, ...parameters, limit);
+  const clauses = `WHERE ${open} AND a.confidence IS NOT NULL AND ${sql} ORDER BY ${key} LIMIT ? OFFSET ?`;
+  return selectItems(database, clauses, ...parameters, limit, skip);
 }

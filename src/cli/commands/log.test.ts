@@ -94,11 +94,11 @@ it("refuses to prune with a filter, which it would not heed", async () => {
 
 it("warns when the model behind an alias has changed, but not of a fallback", async () => {
   const answeredBy = (model, daysAgo) => decided("x", undefined, { id: "acme/latest", source: { model }, daysAgo });
-  await answeredBy("acme/1", 9);
-  await answeredBy("backup/7", 8);
+  await answeredBy("judge-1", 9);
+  await answeredBy("backup-7", 8);
   expect((await sayso(["log"])).stderr).toBe("");
-  await answeredBy("acme/2", 1);
-  expect((await sayso(["log"])).stderr).toContain("the model behind acme/latest changed from acme/1 to acme/2");
+  await answeredBy("judge-2", 1);
+  expect((await sayso(["log"])).stderr).toContain("the model behind acme/latest changed from judge-1 to judge-2");
   expect((await sayso(["log", "--since", "5d"])).stderr).toBe("");
 });
 

@@ -1,0 +1,62 @@
+// What the page and its routes say to each other.
+import type { ModelResult } from "../../core/model.js";
+import type { Question } from "../../core/questions.js";
+import type { Item, Label } from "../../journal/entry.js";
+import type { Counts } from "../../journal/questions.js";
+import type { Cut } from "../../measure/cuts.js";
+import type { Report } from "../../measure/report.js";
+import type { ListedSetting } from "../../settings/edit.js";
+
+export type Tried = Pick<ModelResult, "answers" | "sources" | "warnings" | "usage">;
+
+export interface ListedQuestion extends Counts {
+  id: number;
+  name: string;
+  type: Question["type"];
+  /** The start of its wording. */
+  instructions: string;
+}
+
+export interface Overview {
+  /** Whether the settings have the journal turned on. */
+  recording: boolean;
+  totals: Counts;
+  questions: ListedQuestion[];
+}
+
+export interface ReviewItem extends Omit<Item, "input"> {
+  /** The input, or its start. */
+  text: string;
+  /** How many characters of it are left out. */
+  unshown: number;
+}
+
+export interface LabelChange {
+  id: string;
+  name: string;
+  label: Omit<Label, "time"> | null;
+}
+
+export interface Trust {
+  /** Left out when no answer has a label. */
+  report?: Report;
+  /** Error against coverage: among the labels picked at random, or among all where none was. */
+  curve: Cut[];
+  /** Every model that gave a labelled answer. */
+  models: string[];
+  warnings: string[];
+}
+
+/** One line of the reply to a request to learn. */
+export type LearnEvent =
+  | { progress: { task: string; done: number; total: number } }
+  | { learned: { name: string; file: string; summary: string; warnings: string[] } }
+  | { error: { message: string } };
+
+export interface SettingsView {
+  file: string;
+  settings: ListedSetting[];
+  problems: string[];
+  /** What saving did beside what was asked. */
+  notes?: string[];
+}

@@ -1,0 +1,39 @@
+import { outcomeOf } from "../../core/answers.js";
+import { allItems } from "../../journal/all-items.js";
+import { inExistingJournal } from "../../journal/database.js";
+import { driftNotes } from "../../journal/drift.js";
+import { cutsOf, type Graded } from "../../measure/cuts.js";
+import { Tally } from "../../measure/tally.js";
+import type { Trust } from "./shapes.js";
+
+const CURVE_POINTS = 200;
+
+/** How the journal's answers to one question stand against its labels; with `model`, only that model's answers. */
+export async function trust({
+  question,
+  maxError,
+  model,
+}: {
+  question: number;
+  maxError: number;
+  model?: string;
+}): Promise<Trust> {
+  const tally = new Tally();
+  const models = new Set<string>();
+  const graded: (Graded & { random: boolean })[] = [];
+  for await (const { answer, source, label, ...item } of allItems({ questionId: question, labelled: true })) {
+    if (!label || answer.type === "refusal") continue;
+    models.add(source.model);
+    if (model !== undefined && source.model !== model) continue;
+    const { value, random } = label;
+    const line = graded.push({ confidence: answer.confidence, correct: outcomeOf(answer) === value, random });
+    tally.answered({ ...item, line, label: value, random }, answer, source);
+  }
+  const sample = graded.filter(({ random }) => random);
+  return {
+    ...(graded.length > 0 && { report: tally.report(maxError) }),
+    curve: cutsOf(sample.length > 0 ? sample : graded, CURVE_POINTS),
+    models: [...models],
+    warnings: (await inExistingJournal((database) => driftNotes(database, { questionId: question }))) ?? [],
+  };
+}

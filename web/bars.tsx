@@ -1,0 +1,49 @@
+import type { ComponentChildren, JSX } from "preact";
+import { type Answer, probabilityOfOutcome } from "../src/core/answers.js";
+import { type Outcome, outcomesOf, type Question } from "../src/core/questions.js";
+import { own } from "../src/core/records.js";
+import { outcomeText } from "../src/measure/outcome-text.js";
+import { percent } from "./format.js";
+
+/** One outcome of a question, and the probability that the model gave it. */
+export interface Share {
+  outcome: Outcome;
+  text: string;
+  description?: string | null;
+  probability: number;
+}
+
+/** In the question's own order, but with yes before no. */
+export function sharesOf(question: Question, answer: Answer): Share[] {
+  const shares = outcomesOf(question).map((outcome) => ({
+    outcome,
+    text: outcomeText(outcome, question.type === "score" ? question.levels : undefined),
+    description:
+      question.type === "score" ? undefined : own<string | null | undefined>({ ...question.options }, String(outcome)),
+    probability: probabilityOfOutcome(answer, outcome),
+  }));
+  return question.type === "predicate" ? shares.reverse() : shares;
+}
+
+export const likeliestFirst = (shares: readonly Share[]): Share[] =>
+  shares.toSorted((a, b) => b.probability - a.probability);
+
+export function Bar({
+  probability,
+  lead,
+  children,
+}: {
+  probability: number;
+  lead: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <span class={lead ? "bar lead" : "bar"}>
+      <span class="name">{children}</span>
+      <span class="track">
+        <span style={{ width: percent(probability, 2) }} />
+      </span>
+      <span class="figure">{percent(probability)}</span>
+    </span>
+  );
+}

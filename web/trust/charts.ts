@@ -1,0 +1,107 @@
+import {
+  areaY,
+  axisX,
+  axisY,
+  dot,
+  gridY,
+  line,
+  type PlotOptions,
+  plot,
+  pointer,
+  pointerX,
+  ruleX,
+  ruleY,
+  text,
+  tip,
+} from "@observablehq/plot";
+import type { Certificate } from "../../src/measure/certify.js";
+import type { Cut } from "../../src/measure/cuts.js";
+import type { ReliabilityBin } from "../../src/measure/metrics.js";
+import { counted, percent } from "../format.js";
+
+const [ACCENT, FAINT, BOUND, SURFACE] = ["var(--accent)", "var(--faint)", "var(--warning)", "var(--surface)"];
+
+function chart(width: number, [across, up]: [string, string], { marks = [], ...options }: PlotOptions): Element {
+  const ticks = {
+    ticks: 5,
+    tickSize: 0,
+    tickPadding: 8,
+    tickFormat: (share: number) => `${Number((share * 100).toFixed(1))}%`,
+    labelArrow: false,
+  };
+  const element = plot({
+    width,
+    height: 290,
+    marginLeft: 46,
+    marginTop: 30,
+    marginBottom: 44,
+    ariaLabel: `${up} against ${across.toLowerCase()}`,
+    ...options,
+    marks: [
+      gridY({ ticks: 5, strokeOpacity: 0.14 }),
+      axisX({ ...ticks, label: across, labelAnchor: "center" }),
+      axisY({ ...ticks, label: up }),
+      ...marks,
+    ],
+  });
+  // The content security policy allows no inline styles; styles/trust.css has what this held.
+  element.querySelector("style")?.remove();
+  return element;
+}
+
+export function reliabilityChart(width: number, bins: readonly ReliabilityBin[]): Element {
+  const at = { x: "probability", y: "accuracy" };
+  const title = (bin: ReliabilityBin): string =>
+    `${counted(bin.rows, "answer")}\nsaid ${percent(bin.probability)}, right ${percent(bin.accuracy)}`;
+  return chart(width, ["Probability that the model gave", "Right"], {
+    x: { domain: [0, 1] },
+    y: { domain: [0, 1] },
+    r: { range: [2.5, 10] },
+    marks: [
+      line(
+        [
+          [0, 0],
+          [1, 1],
+        ],
+        { stroke: FAINT, strokeDasharray: "4 4", strokeWidth: 1 },
+      ),
+      line(bins, { ...at, stroke: ACCENT, strokeWidth: 2 }),
+      dot(bins, { ...at, r: "rows", fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
+      tip(bins, pointer({ ...at, title })),
+    ],
+  });
+}
+
+export function coverageChart(width: number, cuts: readonly Cut[], certificate: Certificate): Element {
+  const rows = cuts.at(-1)?.answered ?? 1;
+  const at = { x: (cut: Cut) => cut.answered / rows, y: (cut: Cut) => cut.errors / cut.answered };
+  const title = (cut: Cut): string =>
+    `from confidence ${cut.threshold}\nanswers ${percent(at.x(cut))}, error ${percent(at.y(cut), 1)}`;
+  const certified = certificate.certified ? [certificate] : [];
+  const { maxError } = certificate;
+  const top = Math.min(1, Math.max(2 * maxError, ...cuts.map(at.y)));
+  const isRight = certified.some(({ coverage }) => coverage > 0.4);
+  return chart(width, ["Share answered, surest first", "Error"], {
+    x: { domain: [0, 1] },
+    y: { domain: [0, top], nice: true },
+    marks: [
+      areaY(cuts, { ...at, fill: ACCENT, fillOpacity: 0.1 }),
+      ruleY([maxError], { stroke: BOUND, strokeDasharray: "4 4" }),
+      text([`${percent(maxError)} bound`], { x: 0, y: maxError, dx: 4, dy: -9, textAnchor: "start", fill: BOUND }),
+      line(cuts, { ...at, stroke: ACCENT, strokeWidth: 2, marker: cuts.length < 10 && "dot" }),
+      ruleX(certified, { x: at.x, stroke: ACCENT }),
+      dot(certified, { ...at, r: 6, fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
+      text(certified, {
+        x: at.x,
+        frameAnchor: "top",
+        dx: isRight ? -8 : 8,
+        dy: 6,
+        textAnchor: isRight ? "end" : "start",
+        fill: ACCENT,
+        fontWeight: 600,
+        text: (cut: Cut) => `certified from ${cut.threshold}`,
+      }),
+      tip(cuts, pointerX({ ...at, title })),
+    ],
+  });
+}

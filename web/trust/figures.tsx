@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import type { Certificate } from "../../src/measure/certify.js";
+import { outcomeText } from "../../src/measure/outcome-text.js";
+import type { Report } from "../../src/measure/report.js";
+import { grouped, percent } from "../format.js";
+
+function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd class="value">{value}</dd>
+      <dd class="quiet">{note}</dd>
+    </div>
+  );
+}
+
+export function Figures({ report, certificate }: { report: Report; certificate: Certificate }): JSX.Element {
+  const [low, high] = report.interval;
+  return (
+    <dl class="card figures">
+      <Figure name="Labels" value={grouped(report.rows)} note={`${grouped(certificate.rows)} picked at random`} />
+      <Figure
+        name="Accuracy"
+        value={percent(report.accuracy, 1)}
+        note={`95% interval ${percent(low)} to ${percent(high)}`}
+      />
+      <Figure name="Calibration error" value={report.ece.toFixed(3)} note={`Brier score ${report.brier.toFixed(3)}`} />
+      <Figure
+        name="Certified threshold"
+        value={certificate.certified ? String(certificate.threshold) : "None"}
+        note={
+          certificate.certified
+            ? `answers ${percent(certificate.coverage)}`
+            : certificate.moreLabels
+              ? `needs ${grouped(certificate.moreLabels)} more labels`
+              : "too many errors"
+        }
+      />
+    </dl>
+  );
+}
+
+export function Confusions({ confusions }: Pick<Report, "confusions">): JSX.Element {
+  if (confusions.length === 0) return <p class="quiet">The model got every labelled answer right.</p>;
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Label</th>
+          <th>The model said</th>
+          <th>Times</th>
+        </tr>
+      </thead>
+      <tbody>
+        {confusions.slice(0, 6).map(({ label, said, count, question }) => (
+          <tr key={JSON.stringify([label, said])}>
+            <td>{outcomeText(label, question.levels)}</td>
+            <td>{outcomeText(said, question.levels)}</td>
+            <td>{grouped(count)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

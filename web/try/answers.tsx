@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { type Answer, outcomeOf } from "../../src/core/answers.js";
+import type { Question, Questions } from "../../src/core/questions.js";
+import { own } from "../../src/core/records.js";
+import type { Tried } from "../../src/server/page/shapes.js";
+import { Bar, likeliestFirst, sharesOf } from "../bars.js";
+import { counted } from "../format.js";
+
+const MOST_OPTIONS = 8;
+
+function Bars({ question, answer }: { question: Question; answer: Answer }): JSX.Element {
+  const all = sharesOf(question, answer);
+  const shown = question.type === "choice" ? likeliestFirst(all).slice(0, MOST_OPTIONS) : all;
+  return (
+    <>
+      {shown.map(({ outcome, text, probability }) => (
+        <Bar key={outcome} probability={probability} lead={outcome === outcomeOf(answer)}>
+          {text}
+        </Bar>
+      ))}
+      {shown.length < all.length && <p class="quiet">and {counted(all.length - shown.length, "less likely option")}</p>}
+    </>
+  );
+}
+
+export function Answers({ questions, tried }: { questions: Questions; tried: Tried }): JSX.Element {
+  return (
+    <>
+      {Object.entries(questions).map(([name, question]) => {
+        const given = own(tried.answers, name);
+        const answer = given?.type === "refusal" ? undefined : given;
+        const details = answer && [
+          answer.type === "score" && `score ${answer.score.toFixed(2)}`,
+          `confidence ${answer.confidence.toFixed(2)}`,
+          own(tried.sources, name)?.certified && "certified",
+        ];
+        return (
+          <article class="answer" key={name}>
+            <header>
+              <h3 dir="auto">{question.instructions}</h3>
+              <span class="quiet">{details?.filter(Boolean).join(" · ")}</span>
+            </header>
+            {answer ? (
+              <Bars question={question} answer={answer} />
+            ) : (
+              <p>The model refused. Reword the question, or ask another model.</p>
+            )}
+          </article>
+        );
+      })}
+    </>
+  );
+}
