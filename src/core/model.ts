@@ -28,6 +28,8 @@ export interface Source {
   model: string;
   /** Set when the answer is within a certified error bound. */
   certified?: boolean;
+  /** What the next model said, when a cascade audited this answer. */
+  audit?: { model: string; answer: Answer; agrees: boolean };
 }
 
 export interface Usage {

@@ -8,7 +8,10 @@ export interface Embedder {
   revision: string;
   dimensions: number;
   /** One unit-length vector for each text, from its first 256 tokens. Concurrent calls are batched. */
-  embed(texts: readonly string[], options?: { signal?: AbortSignal }): Promise<Float32Array[]>;
+  embed(
+    texts: readonly string[],
+    options?: { signal?: AbortSignal; onCut?(index: number): void },
+  ): Promise<Float32Array[]>;
   close(): void;
 }
 
@@ -18,7 +21,11 @@ export function embedder(name: EmbedderName): Embedder {
     id: EMBEDDERS[name].repository,
     revision: EMBEDDERS[name].revision,
     dimensions: EMBEDDING_DIMENSIONS,
-    embed: (texts, { signal } = {}) => call("embed", { embedder: name, texts }, signal),
+    async embed(texts, { signal, onCut } = {}) {
+      const { vectors, cut } = await call("embed", { embedder: name, texts }, signal);
+      for (const index of cut) onCut?.(index);
+      return vectors;
+    },
     close: disconnect,
   };
 }

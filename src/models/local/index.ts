@@ -17,7 +17,7 @@ import { readerSource } from "./reader-source.js";
 export const ZERO_SHOT = { reader: READER.repository, revision: READER.revision, recipe: 1 } as const;
 
 function precision(): Precision {
-  const chosen = process.env.SAYSO_PRECISION || "fp32";
+  const chosen = process.env.SAYSO_PRECISION || "int8";
   if (chosen === "fp32" || chosen === "int8") return chosen;
   throw new SettingsError(`SAYSO_PRECISION is ${quote(chosen)}\nSet it to fp32 or int8.`);
 }

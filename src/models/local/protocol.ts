@@ -13,7 +13,10 @@ export interface Jobs {
     request: { reader: ReaderSource; precision: Precision; text: string; questions: [string, Question][] };
     reply: { distributions: number[][]; tokens: number; warnings: string[] };
   };
-  embed: { request: { embedder: EmbedderName; texts: readonly string[] }; reply: Float32Array[] };
+  embed: {
+    request: { embedder: EmbedderName; texts: readonly string[] };
+    reply: { vectors: Float32Array[]; cut: number[] };
+  };
 }
 
 export type Job = { [Kind in keyof Jobs]: { kind: Kind; request: Jobs[Kind]["request"] } }[keyof Jobs];

@@ -31,5 +31,5 @@ export function bertGraph(weightsFile: string): Uint8Array {
     const attended = g.op("MatMul", [g.op("Softmax", [scores]), project("value")]);
     x = afterAttention(layer, x, g.reshape(g.op("Transpose", [attended], swap), -1, WIDTH));
   }
-  return g.encode(x);
+  return g.encode({ tokens: [x, "F32"] });
 }

@@ -7,7 +7,7 @@ import { openTokenizer } from "./tokenizer.js";
 
 const MOST_TOKENS = 256;
 
-export type Embed = (text: string, signal?: AbortSignal) => Promise<Float32Array>;
+export type Embed = (text: string, signal?: AbortSignal, onCut?: () => void) => Promise<Float32Array>;
 
 /** The mean of some token vectors, at unit length. */
 function pooled(tokens: Float32Array): Float32Array {
@@ -44,5 +44,9 @@ export async function openEmbedder(name: EmbedderName, folder: string, runtime: 
     // Rows of one length need no padding, so none can touch another's result.
     { tokens: 1024, alike: (length, other) => length === other },
   );
-  return (text, signal) => embedRow([start, ...encode(text, MOST_TOKENS - 2).ids, separator], signal);
+  return (text, signal, onCut) => {
+    const { ids, unread } = encode(text, MOST_TOKENS - 2);
+    if (unread > 0) onCut?.();
+    return embedRow([start, ...ids, separator], signal);
+  };
 }

@@ -52,9 +52,12 @@ export class Graph {
     return this.#initializer({ dataType: TYPES.I64, dims, int64Data: values });
   }
 
-  scalar(value: number, type: "F32" | "U8" = "F32"): Value {
-    const data = type === "F32" ? { floatData: [value] } : { int32Data: [value] };
-    return this.#initializer({ dataType: TYPES[type], dims: [], ...data });
+  floats(values: number[], dims: number[]): Value {
+    return this.#initializer({ dataType: FLOAT, dims, floatData: values });
+  }
+
+  byte(value: number): Value {
+    return this.#initializer({ dataType: TYPES.U8, dims: [], int32Data: [value] });
   }
 
   /** A tensor of the weights file, in the type that it is stored in. */
@@ -72,16 +75,24 @@ export class Graph {
     return this.op("Reshape", [value, this.integers(dims)]);
   }
 
-  encode(output: Value): Uint8Array {
+  encode(outputs: Record<string, [Value, "F32" | "I8"]>): Uint8Array {
+    const named = Object.entries(outputs).map(([name, [value]]) => ({
+      opType: "Identity",
+      input: [value],
+      output: [name],
+    }));
     return proto.onnx.ModelProto.encode({
       irVersion: 8,
       opsetImport: [{ version: 17 }, { domain: "com.microsoft", version: 1 }],
       graph: {
         name: "sayso",
-        node: this.#nodes,
+        node: [...this.#nodes, ...named],
         initializer: this.#initializers,
         input: this.#inputs,
-        output: [{ name: output, type: { tensorType: { elemType: FLOAT } } }],
+        output: Object.entries(outputs).map(([name, [, type]]) => ({
+          name,
+          type: { tensorType: { elemType: TYPES[type] } },
+        })),
       },
     }).finish();
   }

@@ -3,8 +3,10 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type * as Onnx from "onnxruntime-common";
 import { messageOf } from "../../../core/errors.js";
+import { mapValues } from "../../../core/records.js";
 import { checkPlatform } from "../pull/runtime.js";
 import { unavailable } from "../pull/unavailable.js";
+import type { NewTensor } from "./safetensors.js";
 
 export type Feeds = Record<string, { data: Float32Array | Int32Array | BigInt64Array; dims: number[] }>;
 
@@ -24,15 +26,9 @@ function loadRuntime(folder: string): typeof Onnx {
   }
 }
 
-/** Opens an ONNX file, or a graph whose weights lie in files under `weightsFolder`. */
-export async function openSession(
-  runtime: string,
-  graph: string | Uint8Array,
-  weightsFolder?: string,
-): Promise<Session> {
-  const { InferenceSession, Tensor } = loadRuntime(runtime);
+function optionsFor(weightsFolder: string | undefined): Onnx.InferenceSession.SessionOptions {
   const threads = Number(process.env.SAYSO_THREADS);
-  const options: Onnx.InferenceSession.SessionOptions = {
+  return {
     intraOpNumThreads: Number.isInteger(threads) && threads > 0 ? threads : availableParallelism(),
     logSeverityLevel: 4,
     // Every batch has another shape, so a plan kept for each would only grow.
@@ -46,6 +42,36 @@ export async function openSession(
       },
     },
   };
+}
+
+/** The outputs of a graph that has no inputs. */
+export async function evaluate(
+  runtime: string,
+  graph: Uint8Array,
+  weightsFolder: string,
+): Promise<Record<string, NewTensor>> {
+  const options = {
+    ...optionsFor(weightsFolder),
+    graphOptimizationLevel: "disabled",
+    enableCpuMemArena: false,
+  } as const;
+  const session = await loadRuntime(runtime).InferenceSession.create(graph, options);
+  try {
+    // `Graph.encode` allows only the two types of a NewTensor as outputs.
+    return mapValues(await session.run({}), ({ data, dims }) => ({ data: data as NewTensor["data"], dims }));
+  } finally {
+    await session.release();
+  }
+}
+
+/** Opens an ONNX file, or a graph whose weights lie in files under `weightsFolder`. */
+export async function openSession(
+  runtime: string,
+  graph: string | Uint8Array,
+  weightsFolder?: string,
+): Promise<Session> {
+  const { InferenceSession, Tensor } = loadRuntime(runtime);
+  const options = optionsFor(weightsFolder);
   // Each branch picks its own overload.
   const session = await (typeof graph === "string"
     ? InferenceSession.create(graph, options)

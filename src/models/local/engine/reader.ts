@@ -1,7 +1,9 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Precision } from "../protocol.js";
 import { batched } from "./batcher.js";
 import { openSession } from "./onnx.js";
+import { int8File, prepareInt8 } from "./prepare-int8.js";
 import { readerFeeds } from "./reader-feeds.js";
 import { type ReaderShape, readerGraph } from "./reader-graph.js";
 import { openSafetensors } from "./safetensors.js";
@@ -34,10 +36,12 @@ function readConfig(folder: string): ReaderShape & { entailment: number } {
   };
 }
 
-export async function openReader(folder: string, runtime: string): Promise<Reader> {
+export async function openReader(folder: string, runtime: string, precision: Precision): Promise<Reader> {
   const config = readConfig(folder);
   const weights = realpathSync(join(folder, "model.safetensors"));
-  const session = await openSession(runtime, readerGraph(openSafetensors(weights), config), dirname(weights));
+  if (precision === "int8") await prepareInt8(weights, config, runtime);
+  const int8 = precision === "int8" ? openSafetensors(int8File(weights)) : undefined;
+  const session = await openSession(runtime, readerGraph(config, openSafetensors(weights), int8), dirname(weights));
   const { start, separator, encode } = openTokenizer(join(folder, "tokenizer.json"));
   const entails = batched(
     async (rows) => {

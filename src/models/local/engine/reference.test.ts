@@ -1,7 +1,7 @@
 // The fixtures were computed in fp32 with Python's transformers, at the pinned revisions.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { modelsFolder } from "../../../settings/folders.js";
 import { embedderIn, readerIn } from "../process/engines.js";
 import { EMBEDDERS, READER } from "../pull/pins.js";
@@ -14,12 +14,10 @@ const fixture = (name) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-describe("the reader", () => {
+describe("the reader", async () => {
   const cases = fixture("reader");
-  let reader;
-  beforeAll(async () => {
-    reader = await readerIn(modelsFolder(), READER);
-  });
+  const reader = await readerIn(modelsFolder(), READER, "fp32");
+  const int8 = await readerIn(modelsFolder(), READER, "int8");
 
   it("gives Python's token ids", () => {
     const ids = (text) => reader.encode(text, 512).ids;
@@ -33,10 +31,21 @@ describe("the reader", () => {
     for (const [index, { log_odds }] of cases.entries()) expect(Math.abs(found[index] - log_odds)).toBeLessThan(0.01);
   });
 
-  it("gives a row the same log-odds alone and among others", async () => {
+  it("stays near those in int8", async () => {
+    const errors = await Promise.all(
+      cases.map(async ({ ids, log_odds }) => Math.abs((await int8.entails(ids)) - log_odds)),
+    );
+    expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.25);
+    expect(Math.max(...errors)).toBeLessThan(1);
+  });
+
+  it.each([
+    ["fp32", reader],
+    ["int8", int8],
+  ])("gives a row the same log-odds alone and among others, in %s", async (_, { entails }) => {
     const short = cases.filter(({ ids }) => ids.length < 100);
-    const together = await Promise.all(short.map(({ ids }) => reader.entails(ids)));
-    for (const [index, { ids }] of short.entries()) expect(await reader.entails(ids)).toBeCloseTo(together[index], 4);
+    const together = await Promise.all(short.map(({ ids }) => entails(ids)));
+    for (const [index, { ids }] of short.entries()) expect(await entails(ids)).toBeCloseTo(together[index], 4);
   });
 
   it("reads typed special tokens as text", () => {
@@ -46,12 +55,9 @@ describe("the reader", () => {
   });
 });
 
-describe("the embedder", () => {
+describe("the embedder", async () => {
   const cases = fixture("embedder");
-  let embed;
-  beforeAll(async () => {
-    embed = await embedderIn(modelsFolder(), "english");
-  });
+  const embed = await embedderIn(modelsFolder(), "english");
 
   it("gives Python's token ids", () => {
     const { start, separator, encode } = openTokenizer(

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, writeFileSync } from "node:fs";
 
 /** Where one tensor lies in a file. */
 export interface StoredTensor {
@@ -11,7 +11,7 @@ export interface StoredTensor {
 
 const LONGEST_HEADER = 2 ** 24;
 
-export function readBytes(path: string, offset: number, length: number): Buffer {
+function readBytes(path: string, offset: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafeSlow(length);
   const handle = openSync(path, "r");
   try {
@@ -33,4 +33,25 @@ export function openSafetensors(path: string): (name: string) => StoredTensor {
     const { dtype, shape, data_offsets: span } = header[name];
     return { file, type: dtype, dims: shape, offset: 8 + headerLength + span[0], length: span[1] - span[0] };
   };
+}
+
+export interface NewTensor {
+  data: Float32Array | Int8Array;
+  dims: readonly number[];
+}
+
+export function writeSafetensors(path: string, tensors: readonly [string, NewTensor][]): void {
+  let end = 0;
+  const entries = tensors.map(([name, { data, dims }]) => {
+    end += data.byteLength;
+    return [
+      name,
+      { dtype: data instanceof Int8Array ? "I8" : "F32", shape: dims, data_offsets: [end - data.byteLength, end] },
+    ];
+  });
+  const index = JSON.stringify(Object.fromEntries(entries));
+  // Padded, so that the tensors are aligned when the file is mapped into memory.
+  const header = Buffer.from(index.padEnd(Math.ceil((index.length + 8) / 64) * 64 - 8));
+  writeFileSync(path, Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer), header]));
+  for (const [, { data }] of tensors) writeFileSync(path, data, { flag: "a" });
 }

@@ -1,7 +1,7 @@
 import { messageOf, SaysoError } from "../../../core/errors.js";
 import { type Embed, openEmbedder } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
-import type { ReaderSource } from "../protocol.js";
+import type { Precision, ReaderSource } from "../protocol.js";
 import { EMBEDDERS, type EmbedderName } from "../pull/pins.js";
 import { provide } from "../pull/provide.js";
 import { folderOf } from "../pull/store.js";
@@ -32,11 +32,11 @@ export function embedderIn(store: string, name: EmbedderName): Promise<Embed> {
   return opened(embedders, folder, async () => openEmbedder(name, folder, await provide(store, [EMBEDDERS[name]])));
 }
 
-export function readerIn(store: string, source: ReaderSource): Promise<Reader> {
+export function readerIn(store: string, source: ReaderSource, precision: Precision): Promise<Reader> {
   const folder = typeof source === "string" ? source : folderOf(store, source);
-  return opened(readers, folder, async () => {
+  return opened(readers, `${folder} (${precision})`, async () => {
     // The embedder comes along, so that the size is stated once and the folder then works offline.
     const runtime = await provide(store, [...(typeof source === "string" ? [] : [source]), EMBEDDERS.english]);
-    return (await import("../engine/reader.js")).openReader(folder, runtime);
+    return (await import("../engine/reader.js")).openReader(folder, runtime, precision);
   });
 }

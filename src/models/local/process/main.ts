@@ -7,9 +7,11 @@ import { embedderIn, readerIn } from "./engines.js";
 async function perform(job: Job, store: string, signal: AbortSignal): Promise<unknown> {
   if (job.kind === "embed") {
     const embed = await embedderIn(store, job.request.embedder);
-    return Promise.all(job.request.texts.map((text) => embed(text, signal)));
+    const cut: number[] = [];
+    const vectors = job.request.texts.map((text, index) => embed(text, signal, () => cut.push(index)));
+    return { vectors: await Promise.all(vectors), cut };
   }
-  const reader = await readerIn(store, job.request.reader);
+  const reader = await readerIn(store, job.request.reader, job.request.precision);
   return decideLocally(job.request, { reader, embedder: () => embedderIn(store, "english"), signal });
 }
 

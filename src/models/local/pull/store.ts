@@ -19,8 +19,8 @@ export function missingFiles(store: string, model: HubModel): HubFile[] {
   });
 }
 
-// Older releases of the Node binding ignore the option that points to the weights.
-const OLDEST_USABLE_MINOR = 24;
+// The oldest release that sayso's graphs were run on. With an older one in the project, the pinned one is pulled.
+const OLDEST_USABLE_MINOR = 30;
 
 function projectRuntime(): string | undefined {
   const require = createRequire(packageFile("package.json"));
