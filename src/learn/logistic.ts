@@ -19,6 +19,8 @@ export interface FitOptions {
   cost: number;
   /** The most passes over the rows. It stops sooner once nothing moves. */
   passes?: number;
+  /** A step that would move a row's logit by less than this is not taken, which saves most of the writing. */
+  negligibleMove?: number;
   /** Awaited every few rows, so that the caller can let other work run, or throw to stop. */
   pause?: () => Promise<void> | void;
 }
@@ -87,7 +89,7 @@ function addRow({ weights, bias }: Linear, { indices, values }: FeatureRow, to: 
 }
 
 /** Gives the step that sets one row's shares to their best, and says how far that moved the row's logits. */
-function stepperFor(model: Linear): (dual: Dual, full: boolean) => number {
+function stepperFor(model: Linear, negligibleMove: number): (dual: Dual, full: boolean) => number {
   const all = range(model.bias.length);
   const targets = new Float64Array(all.length);
   const before = new Float64Array(all.length);
@@ -103,8 +105,11 @@ function stepperFor(model: Linear): (dual: Dual, full: boolean) => number {
     let moved = 0;
     for (let i = 0; i < classes.length; i++) {
       const change = (before[i] ?? 0) - (after[i] ?? 0);
-      if (change !== 0) addRow(model, dual.row, classes[i] ?? 0, dual.cost * change);
-      moved = Math.max(moved, Math.abs(change));
+      if (Math.abs(change) * dual.leverage < negligibleMove) after[i] = before[i] ?? 0;
+      else {
+        addRow(model, dual.row, classes[i] ?? 0, dual.cost * change);
+        moved = Math.max(moved, Math.abs(change));
+      }
     }
     if (full) dual.classes = all.filter((index) => after[index] !== 0);
     if (full) dual.shares = new Float64Array(dual.classes.length);
@@ -115,9 +120,9 @@ function stepperFor(model: Linear): (dual: Dual, full: boolean) => number {
 
 /** L2-regularised logistic regression. The same examples in the same order give the same weights, bit for bit. */
 export async function fitLogistic(examples: readonly Example[], options: FitOptions): Promise<Linear> {
-  const { classes, features, cost, passes = 200, pause } = options;
+  const { classes, features, cost, passes = 200, negligibleMove = 0, pause } = options;
   const model = { weights: new Float32Array(features * classes), bias: new Float32Array(classes) };
-  const step = stepperFor(model);
+  const step = stepperFor(model, negligibleMove);
   const random = seededRandom(1);
   const duals = examples
     .filter(({ weight }) => weight !== 0)

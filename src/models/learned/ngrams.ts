@@ -65,14 +65,33 @@ export function ngramCounts(text: string, options: NgramOptions = {}): NgramCoun
   return counts;
 }
 
+interface VocabularyLimits {
+  most?: number;
+  leastTexts?: number;
+}
+
+/** Adds one text to the count of the texts that each n-gram occurs in. */
+export function tally(frequency: Map<number, number>, counts: NgramCounts): void {
+  for (const hash of counts.keys()) frequency.set(hash, (frequency.get(hash) ?? 0) + 1);
+}
+
 /** The `most` n-grams that occur in the most texts, of those in `leastTexts` or more, numbered in order of hash. */
-export function vocabularyOf(texts: Iterable<NgramCounts>, { most = 2 ** 16, leastTexts = 1 } = {}): Vocabulary {
+export function vocabularyOf(texts: Iterable<NgramCounts>, limits?: VocabularyLimits): Vocabulary {
   const frequency = new Map<number, number>();
   let total = 0;
   for (const counts of texts) {
     total++;
-    for (const hash of counts.keys()) frequency.set(hash, (frequency.get(hash) ?? 0) + 1);
+    tally(frequency, counts);
   }
+  return vocabularyFrom(frequency, total, limits);
+}
+
+/** As `vocabularyOf`, from the tally of `total` texts. */
+export function vocabularyFrom(
+  frequency: ReadonlyMap<number, number>,
+  total: number,
+  { most = 2 ** 16, leastTexts = 1 }: VocabularyLimits = {},
+): Vocabulary {
   const kept = [...frequency]
     .filter(([, seen]) => seen >= leastTexts)
     .sort((a, b) => b[1] - a[1] || a[0] - b[0])

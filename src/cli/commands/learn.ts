@@ -1,0 +1,94 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type LearnOptions, type LearnProgress, type LearnRow, learn } from "../../api/learn.js";
+import { InvalidRequestError } from "../../core/errors.js";
+import type { Questions } from "../../core/questions.js";
+import { mapValues } from "../../core/records.js";
+import { quote } from "../../core/suggest.js";
+import { EMBEDDER_NAMES } from "../../models/learned/index.js";
+import { labelledRows } from "../../tables/labelled-rows.js";
+import { type JournalFlags, journalOptions, withJournalFlags } from "../journal-flags.js";
+import { learnReport } from "../learn-report.js";
+import { print, printJson, warn } from "../output.js";
+import { type Progress, progressBar } from "../progress.js";
+import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../table-flags.js";
+
+interface Flags
+  extends LabelledFlags,
+    JournalFlags,
+    Pick<LearnOptions, "maxError" | "catchAllShare" | "embedder" | "reader"> {
+  out: string;
+  catchAll?: string;
+  json?: boolean;
+}
+
+function openShare(value: string): number {
+  if (Number(value) > 0 && Number(value) < 1) return Number(value);
+  throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.05.");
+}
+
+function withCatchAll(questions: Questions | undefined, catchAll: string | undefined): Questions | undefined {
+  if (catchAll === undefined) return questions;
+  const changed = mapValues(questions ?? {}, (question) =>
+    question.type === "choice" && Object.hasOwn(question.options, catchAll) ? { ...question, catchAll } : question,
+  );
+  if (Object.values(changed).some((question) => question.type === "choice" && question.catchAll === catchAll))
+    return changed;
+  throw new InvalidRequestError(
+    `no choice in --questions has the option ${quote(catchAll)}\nGive --catch-all one of the options.`,
+  );
+}
+
+/** One bar at a time, for whichever stage is at work. */
+function stageBars(): { update(progress: LearnProgress): void; stop(): void } {
+  let current: { stage: string; bar: Progress } | undefined;
+  const stop = (): void => current?.bar.stop();
+  return {
+    stop,
+    update({ stage, done, total }) {
+      if (current?.stage !== stage) {
+        stop();
+        current = { stage, bar: progressBar(stage, total, stage === "fitting" ? "percent" : "rows") };
+      }
+      current.bar.update(done, total);
+    },
+  };
+}
+
+async function run(file: string | undefined, flags: Flags): Promise<void> {
+  const { out, maxError, catchAllShare, embedder, reader } = flags;
+  const journal = journalOptions(file, flags);
+  const table = await labelledOptions(flags);
+  const questions = withCatchAll(table.questions, flags.catchAll);
+  const source =
+    file === undefined
+      ? (await import("../../api/journal-rows.js")).journalRows({
+          ...journal,
+          questions: table.questions,
+          onWarning: table.onWarning,
+        })
+      : labelledRows(file, table);
+  async function* rows(): AsyncGenerator<LearnRow> {
+    for await (const row of source)
+      yield row.question === table.questions?.[row.name] ? { ...row, question: undefined } : row;
+  }
+  const bars = stageBars();
+  const options = { rows: rows(), questions, out, maxError, catchAllShare, embedder, reader, onProgress: bars.update };
+  const { file: text, reports, warnings } = await learn(options).finally(bars.stop);
+  for (const warning of warnings) warn(warning);
+  const bytes = Buffer.byteLength(text);
+  if (flags.json) printJson({ out, bytes, reports, warnings });
+  else print(learnReport(reports, out, bytes));
+}
+
+export function define(command: Command): void {
+  withLabelledFlags(command.argument("[file]", "a table of labelled rows, or - for stdin"))
+    .requiredOption("--out <file>", "the learned file to write; its name ends in .sayso.json")
+    .option("--max-error <share>", "hold rows out to certify a threshold for this error, such as 0.05", openShare)
+    .addOption(
+      new Option("--embedder <name>", "multilingual serves other languages").choices(EMBEDDER_NAMES).default("english"),
+    )
+    .option("--catch-all <name>", "the option for text that fits no other (default: other, none or oos)")
+    .option("--catch-all-share <share>", "how much of real input fits no other option", openShare)
+    .option("--no-reader", "never use the slow reader, even where it would be more accurate");
+  withJournalFlags(command).option("--json", "print the report as JSON").action(run);
+}

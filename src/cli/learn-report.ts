@@ -1,0 +1,38 @@
+import type { QuestionReport } from "../api/learn.js";
+import { certificateText } from "../measure/certificate-text.js";
+import { percent } from "./output.js";
+
+const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };
+const MOST_NAMES = 12;
+
+const list = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+function certificateLines({ certificate, type }: QuestionReport): string[] {
+  if (!certificate) return ["Nothing is certified, so a cascade would pass every answer on. Add --max-error 0.05."];
+  const source = certificate.certified
+    ? `${certificate.rows} more rows were held out to certify it.`
+    : `${certificate.rows} of them could be held out to certify it.`;
+  return [source, ...certificateText(certificate, type).split("\n")];
+}
+
+function questionLines(name: string, report: QuestionReport): string {
+  const { rows, features, crossValidated: checked, withoutExamples } = report;
+  const unseen = withoutExamples.slice(0, MOST_NAMES);
+  if (withoutExamples.length > MOST_NAMES) unseen.push(`${withoutExamples.length - MOST_NAMES} more`);
+  return [
+    `${name}: learned from ${rows} ${rows === 1 ? "row" : "rows"}, on ${list(features.map((feature) => FEATURES[feature]))}.`,
+    ...(checked
+      ? [
+          `Out of fold, ${percent(checked.accuracy, 1)} of ${checked.rows} were right, with a calibration error of ${checked.ece.toFixed(3)}.`,
+        ]
+      : []),
+    ...(unseen.length > 0 ? [`It saw no example of ${list(unseen)}.`] : []),
+    ...certificateLines(report),
+  ].join("\n  ");
+}
+
+/** What was learned for each question, and where it went. */
+export function learnReport(reports: Record<string, QuestionReport>, out: string, bytes: number): string {
+  const questions = Object.entries(reports).map(([name, report]) => questionLines(name, report));
+  return [...questions, `Wrote ${out} (${Math.ceil(bytes / 1000)} kB).`].join("\n\n");
+}

@@ -1,0 +1,149 @@
+// Each kind of feature is learned by itself, and gives logits that are blended later.
+import { ngramsOf } from "../models/learned/head.js";
+import type { Landmarks } from "../models/learned/landmarks.js";
+import { denseRow, type FeatureRow, type Linear, logitsOf } from "../models/learned/linear.js";
+import { ngramRow, tally, type Vocabulary, vocabularyFrom } from "../models/learned/ngrams.js";
+import { fitBlend, probabilities } from "./blend.js";
+import { clusterCentres, meanOf } from "./clusters.js";
+import type { Known } from "./examples.js";
+import type { Fold } from "./folds.js";
+import { fitLogistic } from "./logistic.js";
+import { mapPaced, type Pause } from "./pacing.js";
+
+/** A logistic regression on one kind of feature. */
+export interface Expert<T> {
+  /** Fits the rows, and the question's own wordings. */
+  fit(rows: readonly T[], cost: number): Promise<Linear>;
+  logits(linear: Linear, row: T): Float64Array;
+}
+
+export interface Setting {
+  classes: number;
+  /** The question's own wordings, which every fit sees. */
+  wordings: readonly Known[];
+  pause: Pause;
+}
+
+/** Fitting stops short of the optimum, which cross-validation cannot tell from it. */
+const EFFORT = { passes: 9, negligibleMove: 0.03 };
+/** From so many rows, an n-gram that occurs only once is not worth its weights. */
+const MANY_ROWS = 2000;
+
+/** On the embeddings, whose mean is taken out for the fit and then put into the bias. */
+export async function embeddingExpert(
+  rows: readonly Known[],
+  { classes, wordings, pause }: Setting,
+): Promise<Expert<Known>> {
+  const all = [...rows, ...wordings];
+  const mean = meanOf(all.map(({ embedding }) => embedding));
+  const centre = (row: Known): [Known, FeatureRow] => [
+    row,
+    denseRow(row.embedding.map((value, i) => value - (mean[i] ?? 0))),
+  ];
+  const centred = new Map(await mapPaced(all, centre, pause));
+  return {
+    async fit(training, cost) {
+      const options = { classes, features: mean.length, cost, pause, ...EFFORT };
+      const { weights, bias } = await fitLogistic(examplesOf([...training, ...wordings], centred), options);
+      return { weights, bias: new Float32Array(logitsOf({ weights, bias }, denseRow(mean.map((value) => -value)))) };
+    },
+    logits: (linear, row) => logitsOf(linear, denseRow(row.embedding)),
+  };
+}
+
+const NO_FEATURES = denseRow(new Float32Array());
+
+function examplesOf(
+  rows: readonly Known[],
+  features: ReadonlyMap<Known, FeatureRow>,
+): { row: FeatureRow; label: number }[] {
+  return rows.map((known) => ({ row: features.get(known) ?? NO_FEATURES, label: known.label }));
+}
+
+export async function ngramExpert(
+  rows: readonly Known[],
+  { classes, wordings, pause }: Setting,
+): Promise<Expert<Known> & { vocabulary: Vocabulary }> {
+  const all = [...rows, ...wordings];
+  const frequency = new Map<number, number>();
+  // The n-grams are counted twice over, since keeping every text's counts would take far more memory than its row.
+  await mapPaced(all, ({ text }) => tally(frequency, ngramsOf(text)), pause);
+  const vocabulary = vocabularyFrom(frequency, all.length, { leastTexts: all.length < MANY_ROWS ? 1 : 2 });
+  const rowOf = (row: Known): [Known, FeatureRow] => [row, ngramRow(ngramsOf(row.text), vocabulary)];
+  const features = new Map(await mapPaced(all, rowOf, pause));
+  const options = { classes, features: vocabulary.rarity.length, pause, ...EFFORT, passes: 5 };
+  return {
+    vocabulary,
+    fit: (training, cost) => fitLogistic(examplesOf([...training, ...wordings], features), { ...options, cost }),
+    logits: (linear, row) => logitsOf(linear, features.get(row) ?? NO_FEATURES),
+  };
+}
+
+/** The reader's log-probabilities are scaled by this for the fit, which brings them to about unit length. */
+const READER_SCALE = 0.25;
+
+/** On the reader's own scores, which learns what it tends to mistake for what. */
+export function readerExpert<T extends Known & { reader: Float32Array }>({ classes, pause }: Setting): Expert<T> {
+  const centred = (scores: Float32Array): FeatureRow => {
+    const mean = scores.reduce((sum, score) => sum + score, 0) / classes;
+    return denseRow(scores.map((score) => READER_SCALE * (score - mean)));
+  };
+  return {
+    async fit(training, cost) {
+      const examples = training.map(({ reader, label }) => ({ row: centred(reader), label }));
+      const { weights, bias } = await fitLogistic(examples, { classes, features: classes, cost, pause });
+      // Weights fitted on centred rows sum to zero, so they need no centring when they are used.
+      return { weights: weights.map((weight) => READER_SCALE * weight), bias };
+    },
+    logits: (linear, row) => logitsOf(linear, denseRow(row.reader)),
+  };
+}
+
+export async function landmarksOf(rows: readonly Known[], { classes, wordings, pause }: Setting): Promise<Landmarks> {
+  const landmarks: Landmarks = [];
+  for (let outcome = 0; outcome < classes; outcome++) {
+    const own = (all: readonly Known[]): Float32Array[] =>
+      all.filter(({ label }) => label === outcome).map(({ embedding }) => embedding);
+    landmarks.push([...own(wordings), ...clusterCentres(own(rows))]);
+    await pause();
+  }
+  return landmarks;
+}
+
+/** An expert's logits for the held rows of each fold in turn, and the cost that gave them. */
+export interface Trial {
+  cost: number;
+  logits: Float64Array[];
+}
+
+/** Clean labels want the first; noisy ones a later one. */
+const COSTS = [30, 4, 0.5];
+/** Below this log loss, as a share of that of guessing, labels are clean enough for the first cost. */
+const CLEAN = 0.25;
+/** Fewer rows than this cannot tell one cost from another. */
+const ROWS_TO_COMPARE = 50;
+
+/** Cross-validates an expert at falling costs, for as long as that helps. */
+export async function tryExpert<T extends Known>(
+  expert: Expert<T>,
+  folds: readonly Fold<T>[],
+  { classes, pause }: Setting,
+): Promise<Trial> {
+  const held = folds.flatMap((fold) => fold.held);
+  let best = { cost: 0, logits: [] as Float64Array[], loss: Number.POSITIVE_INFINITY };
+  for (const cost of COSTS) {
+    const logits: Float64Array[] = [];
+    for (const fold of folds) {
+      const linear = await expert.fit(fold.training, cost);
+      for (const one of await mapPaced(fold.held, (row) => expert.logits(linear, row), pause)) logits.push(one);
+    }
+    const cases = logits.map((one, index) => ({ sources: [one], label: held[index]?.label ?? 0 }));
+    const weights = await fitBlend(cases, [{ mean: 1, spread: 1 }], pause);
+    const losses = await mapPaced(cases, (one) => -Math.log(probabilities(one, weights)[one.label] ?? 1), pause);
+    const loss = losses.reduce((sum, one) => sum + one, 0) / losses.length;
+    if (loss > 0.99 * best.loss) break;
+    best = { cost, logits, loss };
+    if (loss < CLEAN * Math.log(classes) || held.length < Math.max(ROWS_TO_COMPARE, 3 * classes)) break;
+  }
+  return best;
+}

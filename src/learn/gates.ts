@@ -1,0 +1,101 @@
+// Gates are learned by pretending: with a row's own outcome taken away, it is an input that no known outcome fits.
+import { type Evidence, type Gate, gateInputs, nearestAmong } from "../models/learned/gate.js";
+import { type Case, fitBlend, type Prior } from "./blend.js";
+import { mapPaced, type Pause } from "./pacing.js";
+
+/** A row, as a head that never saw it sees it. */
+export interface Witness extends Evidence {
+  label: number;
+}
+
+export interface GatePlan {
+  /** The outcomes that the weights pick among. */
+  ungated: readonly number[];
+  /** The options without examples, but for the catch-all. */
+  unseen: readonly number[];
+  catchAll?: { outcome: number; hasRows: boolean; share: number };
+}
+
+const MOST_WITNESSES = 1500;
+/** Pretended rows of a catch-all count as much as this many real ones. */
+const PRETENDED_ROWS = 20;
+
+function caseOf(inputs: readonly number[], belongs: boolean, weight: number): Case {
+  return { sources: inputs.map((input) => Float64Array.of(0, input)), label: Number(belongs), weight };
+}
+
+const without = (outcomes: readonly number[], taken: number): number[] => outcomes.filter((other) => other !== taken);
+
+function priorsOf(constant: number, distance: number, hint: number): Prior[] {
+  return [
+    { mean: constant, spread: 2, signed: true },
+    { mean: distance, spread: 4 },
+    { mean: 1, spread: 1.5 },
+    { mean: hint, spread: 0.3 },
+  ];
+}
+
+async function catchAllGate(
+  witnesses: readonly Witness[],
+  { ungated, catchAll }: GatePlan,
+  pause: Pause,
+): Promise<Gate[]> {
+  if (!catchAll) return [];
+  const { outcome, hasRows, share } = catchAll;
+  const gate = { outcome, hint: hasRows ? "logit" : "description" } as const;
+  const inside = witnesses.filter(({ label }) => ungated.includes(label)).slice(0, MOST_WITNESSES);
+  const real = witnesses.filter(({ label }) => label === outcome);
+  const pretended = ungated.length > 1 ? inside : [];
+  // Both sides weigh the same in the fit, and the share is put in afterwards.
+  const each = inside.length / (real.length + Math.min(PRETENDED_ROWS, pretended.length));
+  const pretendedWeight = each * Math.min(1, PRETENDED_ROWS / pretended.length);
+  const pretend = (row: Witness): Case =>
+    caseOf(gateInputs(row, gate, without(ungated, row.label)), true, pretendedWeight);
+  const cases = [
+    ...(await mapPaced(inside, (row) => caseOf(gateInputs(row, gate, ungated), false, 1), pause)),
+    ...(await mapPaced(real, (row) => caseOf(gateInputs(row, gate, ungated), true, each), pause)),
+    ...(await mapPaced(pretended, pretend, pause)),
+  ];
+  const priors = priorsOf(-1, 10, hasRows ? 0.7 : 0.1);
+  const [constant = 0, ...rest] = await fitBlend(Number.isFinite(each) ? cases : [], priors, pause);
+  return [{ ...gate, weights: [constant + Math.log(share / (1 - share)), ...rest] }];
+}
+
+async function unseenGates(
+  witnesses: readonly Witness[],
+  { ungated, unseen }: GatePlan,
+  pause: Pause,
+): Promise<Gate[]> {
+  if (unseen.length === 0) return [];
+  const inside = witnesses
+    .filter(({ label }) => ungated.includes(label) && ungated.length > 1)
+    .slice(0, MOST_WITNESSES);
+  const casesOf = (row: Witness): Case[] => {
+    const pretend = (outcome: number, weight: number): Case =>
+      caseOf(
+        gateInputs(row, { outcome, hint: "description" }, without(ungated, outcome)),
+        outcome === row.label,
+        weight,
+      );
+    // The two wrong options that fit best are the ones that matter; a middling one stands for all the rest.
+    const wrong = without(ungated, row.label).sort((a, b) => (row.described[b] ?? 0) - (row.described[a] ?? 0));
+    const rest = wrong.splice(2);
+    const middling = rest.slice(rest.length >> 2).slice(0, 1);
+    return [row.label, ...wrong]
+      .map((outcome) => pretend(outcome, 1))
+      .concat(middling.map((outcome) => pretend(outcome, rest.length)));
+  };
+  const weights = await fitBlend((await mapPaced(inside, casesOf, pause)).flat(), priorsOf(-0.5, 6, 0.7), pause);
+  return unseen.map((outcome) => ({ outcome, hint: "description", weights }));
+}
+
+export async function fitGates(witnesses: readonly Witness[], plan: GatePlan, pause: Pause): Promise<Gate[]> {
+  return [...(await catchAllGate(witnesses, plan, pause)), ...(await unseenGates(witnesses, plan, pause))];
+}
+
+/** A similarity to the nearest landmark that hardly any row falls below. */
+export function unfamiliarBelow(witnesses: readonly Witness[]): number {
+  const outcomes = Array.from(witnesses[0]?.nearness ?? [], (_, outcome) => outcome);
+  const nearest = witnesses.map((row) => nearestAmong(row, outcomes)).sort((a, b) => a - b);
+  return (nearest[Math.floor(0.01 * nearest.length)] ?? 0.25) - 0.05;
+}

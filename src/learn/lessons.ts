@@ -1,0 +1,123 @@
+import { createHash } from "node:crypto";
+import { checkInput } from "../core/check-input.js";
+import { checkQuestion } from "../core/check-questions.js";
+import { InvalidRequestError, messageOf } from "../core/errors.js";
+import { inputText } from "../core/input-text.js";
+import { LIMITS } from "../core/limits.js";
+import { type Input, type Outcome, outcomesOf, type Question, type Questions, questionKey } from "../core/questions.js";
+import { isRecord, own } from "../core/records.js";
+import { quote, suggest } from "../core/suggest.js";
+import { readLabel } from "../tables/labels.js";
+import type { Pause } from "./pacing.js";
+
+/** One input, and the true answer to one question about it. */
+export interface LearnRow {
+  input: Input;
+  /** True or false, an option's name, or a level's index from 0. */
+  label: Outcome;
+  /** Which of the questions it answers. Not needed where there is one. */
+  name?: string;
+  /** The row's own question, in place of one of `questions`. */
+  question?: Question;
+  /** False for a row that was not picked at random, which may teach but not certify. */
+  random?: boolean;
+}
+
+export interface LessonRow {
+  input: Input;
+  text: string;
+  /** The outcome's place in `outcomesOf`. */
+  label: number;
+  random: boolean;
+}
+
+/** One question and its distinct rows, in an order that looks random and depends on their texts alone. */
+export interface Lesson {
+  name: string;
+  question: Question;
+  rows: LessonRow[];
+  /** How many rows were left out because another had the same text and label. */
+  repeats: number;
+}
+
+export const MOST_ROWS = 100_000;
+
+interface Gathering {
+  name: string;
+  question: Question;
+  rows: Map<string, LessonRow>;
+  count: number;
+}
+
+function questionOf({ name, question }: LearnRow, questions: Questions, place: string): [string, Question] {
+  if (question !== undefined) return [name ?? "answer", question];
+  const names = Object.keys(questions);
+  const wanted = name ?? (names.length === 1 ? names[0] : undefined);
+  const named = wanted === undefined ? undefined : own(questions, wanted);
+  if (wanted !== undefined && named) return [wanted, named];
+  if (names.length === 0)
+    throw new InvalidRequestError(`${place} has no question\nGive "questions", or a "question" in each row.`);
+  const problem =
+    wanted === undefined ? 'has no "name", and there are several questions' : `names no question: ${quote(wanted)}`;
+  throw new InvalidRequestError(`${place} ${problem}\n${suggest(wanted ?? "", names)}`);
+}
+
+function add(to: Gathering, { input, label, random = true }: LearnRow, place: string): void {
+  try {
+    checkInput(input);
+  } catch (error) {
+    throw new InvalidRequestError(`${place}: ${messageOf(error)}`);
+  }
+  const text = inputText(input);
+  const index = outcomesOf(to.question).indexOf(readLabel(to.question, label, place).outcome);
+  // Texts that differ only in case or spacing are one to the features, so one must never certify the other.
+  const key = `${createHash("sha256").update(text.toLowerCase().replace(/\s+/g, " ").trim()).digest("base64")} ${index}`;
+  const earlier = to.rows.get(key);
+  const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };
+  to.rows.set(key, { ...kept, random: random || earlier?.random === true });
+  to.count++;
+}
+
+/** Sorts rows by question. Questions that share a name, as those of a journal may, are told apart by a number. */
+export async function lessonsFrom(
+  rows: Iterable<LearnRow> | AsyncIterable<LearnRow>,
+  questions: Questions,
+  pause: Pause,
+): Promise<Lesson[]> {
+  const gathered = new Map<string, Gathering>();
+  const keys = new WeakMap<Question, string>();
+  const gatheringFor = (name: string, question: Question, place: string): Gathering => {
+    if (!keys.has(question)) checkQuestion(question, `${place}: question`);
+    keys.set(question, keys.get(question) ?? questionKey(question));
+    const key = `${JSON.stringify(name)} ${keys.get(question)}`;
+    const gathering = gathered.get(key) ?? { name, question, rows: new Map(), count: 0 };
+    if (gathered.set(key, gathering).size <= LIMITS.questions) return gathering;
+    throw new InvalidRequestError(
+      `the rows have over ${LIMITS.questions} different questions\nLearn fewer in one file.`,
+    );
+  };
+  for (const [name, question] of Object.entries(questions)) gatheringFor(name, question, "questions");
+  let number = 0;
+  for await (const row of rows) {
+    const place = `row ${++number}`;
+    if (!isRecord(row)) throw new InvalidRequestError(`${place} is not an object\nGive each row as { input, label }.`);
+    const gathering = gatheringFor(...questionOf(row, questions, place), place);
+    add(gathering, row, place);
+    if (gathering.rows.size > MOST_ROWS) {
+      throw new InvalidRequestError(
+        `${quote(gathering.name)} has over ${MOST_ROWS} rows\nLearn from a random sample of them.`,
+      );
+    }
+    await pause();
+  }
+  const names = new Set<string>();
+  return sortedValues(gathered).map(({ name, question, rows: distinct, count }) => {
+    let unique = name;
+    for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
+    names.add(unique);
+    return { name: unique, question, rows: sortedValues(distinct), repeats: count - distinct.size };
+  });
+}
+
+const sortedValues = <T>(map: ReadonlyMap<string, T>): T[] =>
+  [...map].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, value]) => value);

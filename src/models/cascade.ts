@@ -1,0 +1,87 @@
+import { outcomeOf } from "../core/answers.js";
+import { ask } from "../core/ask.js";
+import { DecisionModelError, messageOf } from "../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../core/model.js";
+import { mapValues, own } from "../core/records.js";
+import { mergeResults, modelResult } from "../core/results.js";
+import { quote } from "../core/suggest.js";
+import { UnknownQuestionError } from "./learned/unknown-question.js";
+
+export interface CascadeOptions {
+  /** The share of the certified answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */
+  audit?: number;
+}
+
+function only({ input, questions }: DecisionRequest, wanted: (name: string) => boolean): DecisionRequest {
+  return { input, questions: Object.fromEntries(Object.entries(questions).filter(([name]) => wanted(name))) };
+}
+
+const nothingBut = (model: DecisionModel, ...warnings: string[]): ModelResult =>
+  modelResult(model.id, { answers: {}, warnings });
+
+const firstLine = (error: unknown): string => messageOf(error).split("\n")[0] ?? "";
+
+/** What the learned model makes of the questions that it knows. */
+async function askLearned(
+  learned: DecisionModel,
+  request: DecisionRequest,
+  options?: CallOptions,
+): Promise<ModelResult> {
+  try {
+    return await learned.decide(request, options);
+  } catch (error) {
+    if (!(error instanceof DecisionModelError)) throw error;
+    if (!(error instanceof UnknownQuestionError))
+      return nothingBut(learned, `${learned.id} failed: ${firstLine(error)}`);
+    const known = only(request, (name) => !error.unknown.includes(name));
+    const result =
+      Object.keys(known.questions).length > 0 ? await askLearned(learned, known, options) : nothingBut(learned);
+    // A slip in the wording would otherwise send everything on, unnoticed.
+    return error.nearly ? { ...result, warnings: [...result.warnings, firstLine(error)] } : result;
+  }
+}
+
+/** The local result, with what `next` said of the same questions beside it. */
+function audited(local: ModelResult, second: ModelResult): ModelResult {
+  const warnings = [...local.warnings];
+  const sources = mapValues(local.sources, (source, name): Source => {
+    const [ours, answer, theirs] = [own(local.answers, name), own(second.answers, name), own(second.sources, name)];
+    if (!ours || !answer || !theirs || ours.type === "refusal" || answer.type === "refusal") return source;
+    const agrees = outcomeOf(ours) === outcomeOf(answer);
+    if (!agrees) warnings.push(`in an audit, ${theirs.model} disagreed with ${source.model} on ${quote(name)}`);
+    return { ...source, audit: { model: theirs.model, answer, agrees } };
+  });
+  return { ...local, sources, warnings };
+}
+
+/** Keeps the certified answers of `learned`, and asks `next` the other questions, in one request. */
+export function cascade(
+  learned: DecisionModel,
+  next: DecisionModel,
+  { audit = 0 }: CascadeOptions = {},
+): DecisionModel {
+  return {
+    id: `${learned.id} > ${next.id}`,
+    get limits() {
+      return next.limits;
+    },
+    async close() {
+      await Promise.all([learned.close?.(), next.close?.()]);
+    },
+    async decide(request, options) {
+      const names = Object.keys(request.questions);
+      const first = await askLearned(learned, request, options);
+      const isKept = (name: string): boolean => own(first.sources, name)?.certified === true;
+      const isAudit = Math.random() < audit;
+      if (names.every(isKept) && !isAudit) return first;
+      const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
+        (error) => {
+          // An audit is a look over the shoulder, and never costs a certified answer.
+          if (!names.every(isKept) || options?.signal?.aborted) throw error;
+          return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
+        },
+      );
+      return mergeResults(names, [second, audited(mergeResults(names.filter(isKept), [first]), second)]);
+    },
+  };
+}
