@@ -60,6 +60,7 @@ const job = {
   reason: { type: "string", description: "Why the job failed." },
   uncertain: { type: "boolean", description: "Whether a failed request may still have been processed and billed." },
   warnings: { type: "array", items: text },
+  decision_id: { type: "string", description: "What `sayso label` takes, when the journal is on." },
 };
 
 export const SUBMIT: ToolDefinition = {

@@ -12,9 +12,7 @@ const opening = (text: string): string => (text.length > 60 ? `${text.slice(0, 6
 
 /** What the tools answer about one job. One that waits for its turn is running too. */
 export function statusOf({ id, outcome }: DecisionJob): Record<string, unknown> {
-  if (!outcome) return { job_id: id, status: "running" };
-  const { decision_id: _, ...shown } = outcome;
-  return { job_id: id, ...shown };
+  return { job_id: id, status: "running", ...outcome };
 }
 
 /** Everything that is known of a job. */
