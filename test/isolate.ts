@@ -9,6 +9,8 @@ import { modelsFolder } from "../src/settings/folders.js";
 process.env.SAYSO_MODELS = modelsFolder();
 const home = mkdtempSync(join(tmpdir(), "sayso-test-"));
 process.env.SAYSO_HOME = home;
+// Some tests load the runtime in their own process.
+process.env.ORT_DISABLE_TELEMETRY = "1";
 for (const name of Object.keys(process.env)) {
   if (/^(SAYSO_MODEL|SAYSO_TOKEN|DEBUG|.*_API_(KEY|TOKEN))$/.test(name)) delete process.env[name];
 }

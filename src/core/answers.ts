@@ -1,23 +1,23 @@
 import { choiceConfidence, scoreConfidence, topIndex } from "./confidence.js";
 import type { ChoiceQuestion, Outcome, PredicateQuestion, Question, Questions } from "./questions.js";
 
-export interface PredicateAnswer {
+export type PredicateAnswer = {
   type: "predicate";
   /** The probability of yes. */
   probability: number;
   /** `|2 × probability − 1|`. */
   confidence: number;
-}
+};
 
-export interface ChoiceAnswer<Name extends string = string> {
+export type ChoiceAnswer<Name extends string = string> = {
   type: "choice";
   choice: Name;
   probabilities: Record<Name, number>;
   /** 0 when all options are equally likely, 1 when one is certain. It is not the chance of being right. */
   confidence: number;
-}
+};
 
-export interface ScoreAnswer {
+export type ScoreAnswer = {
   type: "score";
   /** The mean level, counted from 0. */
   score: number;
@@ -25,7 +25,7 @@ export interface ScoreAnswer {
   probabilities: number[];
   /** 0 when the probabilities are spread over the scale, 1 when one level is certain. */
   confidence: number;
-}
+};
 
 export type Answer = PredicateAnswer | ChoiceAnswer | ScoreAnswer;
 
