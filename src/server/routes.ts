@@ -9,6 +9,7 @@ import type { McpEndpoint } from "./mcp/http.js";
 import type { Menu } from "./menu.js";
 import type { Metrics } from "./metrics.js";
 import { modelList } from "./model-list.js";
+import { pageRoutes } from "./page/routes.js";
 import type { RequestQueue } from "./queue.js";
 import type { Tokens } from "./tokens.js";
 import { answerOnWire } from "./wire-route.js";
@@ -87,5 +88,6 @@ export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> 
     },
     bodyLimit({ maxSize: BODY_LIMITS.bytes, onError: () => Promise.reject(tooLarge()) }),
   );
+  app.route("/", pageRoutes({ model: () => menu.pick() }));
   return app.notFound(noSuchRoute);
 }
