@@ -1,0 +1,20 @@
+import { handleStop } from "../../api/handle-stop.js";
+import { isRecord } from "../../core/records.js";
+import { parseJson } from "../../settings/parse-json.js";
+import { claudeCode } from "../claude-code.js";
+import { codex } from "../codex.js";
+import { copilotCli } from "../copilot-cli.js";
+import { geminiCli } from "../gemini-cli.js";
+
+// Claude Code is last, since Codex and Copilot CLI send its members too, and some of their own.
+const DIALECTS = [geminiCli, copilotCli, codex, claudeCode];
+
+/** What a hook prints for what it was sent: one JSON object, or nothing, which lets the agent stop. */
+export async function answerHook(input: string): Promise<string> {
+  const payload = parseJson(input.trim());
+  if (!isRecord(payload)) return "";
+  const dialect = DIALECTS.find(({ recognises }) => recognises(payload));
+  if (!dialect) return "";
+  const outcome = await handleStop(await dialect.read(payload));
+  return outcome.nudge || outcome.notice ? `${JSON.stringify(dialect.answer(outcome))}\n` : "";
+}

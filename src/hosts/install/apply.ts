@@ -1,0 +1,60 @@
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import type { Entry, Part } from "./entry.js";
+import { checkWritable, type HostFile, readHostFile, saveHostFile, within } from "./host-files.js";
+import { openReceipt, type Receipt } from "./receipt.js";
+
+export interface FileChange {
+  file: string;
+  provides: Part[];
+  change: "created" | "updated" | "deleted" | "unchanged";
+}
+
+const isEmpty = (folder: string): boolean => readdirSync(folder).length === 0;
+
+function noteBlanks({ path, exists, text }: HostFile, receipt: Receipt): void {
+  if (exists && text.trim() === "") receipt.keep(path, text);
+  let folder = dirname(path);
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (!exists && isEmpty(folder)) receipt.keep(folder, "");
+}
+
+function deleteWithFolders(path: string, top: string, receipt: Receipt): void {
+  rmSync(path);
+  for (let folder = dirname(path); isEmpty(folder); folder = dirname(folder)) {
+    if (receipt.take(folder) !== undefined || folder === top || lstatSync(folder).isSymbolicLink()) return;
+    rmdirSync(folder);
+  }
+}
+
+/** Adds or removes entries. Every edit is worked out before any is saved, so one broken file leaves all untouched. */
+export function apply(action: "add" | "remove", entries: readonly Entry[], project?: string): FileChange[] {
+  const receipt = openReceipt();
+  const edits = [...new Set(entries.map(({ file }) => file))].map((path) => {
+    const file = readHostFile(path);
+    const own = entries.filter((entry) => entry.file === path);
+    const inOrder = action === "add" ? own : own.toReversed();
+    const edit = (text: string, entry: Entry): string => entry[action](text, receipt.within(path));
+    const text = within(path, () => inOrder.reduce(edit, file.text));
+    if (text !== file.text) checkWritable(path);
+    if (action === "add") noteBlanks(file, receipt);
+    return { file, text, provides: own.flatMap(({ provides }) => provides) };
+  });
+
+  function save(file: HostFile, text: string): FileChange["change"] {
+    if (text === file.text) return "unchanged";
+    const kept = text.trim() === "" ? receipt.take(file.path) : text;
+    if (kept === undefined && !lstatSync(file.path).isSymbolicLink()) {
+      deleteWithFolders(file.path, project ?? homedir(), receipt);
+      return "deleted";
+    }
+    // Hosts go on to keep logins in some of the user's files.
+    saveHostFile(file, kept ?? text, project ? 0o666 : 0o600);
+    return file.exists ? "updated" : "created";
+  }
+  if (action === "add") receipt.save();
+  const changes = edits.map(({ file, text, provides }) => ({ file: file.path, provides, change: save(file, text) }));
+  if (action === "remove") receipt.save();
+  return changes;
+}

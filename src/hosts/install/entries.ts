@@ -1,0 +1,149 @@
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
+import { FileError } from "../../core/errors.js";
+import { isRecord, mapValues } from "../../core/records.js";
+import { at, listAt, stringAt } from "../payload.js";
+import type { Blanks, Entry, Found, Part, Place } from "./entry.js";
+import { jsonAt, withJson, withoutJson } from "./json-edit.js";
+import { commandWords } from "./shell.js";
+import { tomlTable, withoutTomlTable, withTomlTable } from "./toml-edit.js";
+
+type Members = Record<string, unknown>;
+
+/** Members that `install` owns, and renews. The rest, such as a time-out, are the user's to change. */
+const RENEWED = ["command", "args", "bash", "powershell", "shell"];
+
+function renewed(existing: Members, wanted: Members): Members {
+  const ours = mapValues(wanted, (value, name) => {
+    const theirs = existing[name];
+    if (theirs === undefined || RENEWED.includes(name)) return value;
+    if (Array.isArray(value) && Array.isArray(theirs)) return [...new Set([...theirs, ...value])];
+    return isRecord(value) && isRecord(theirs) ? { ...value, ...theirs } : theirs;
+  });
+  return { ...existing, ...ours };
+}
+
+function renewJson(text: string, place: Place, wanted: Members, blanks: Blanks): string {
+  const existing = jsonAt(text, place);
+  if (!isRecord(existing)) return withJson(text, place, wanted, blanks);
+  return Object.entries(renewed(existing, wanted))
+    .filter(([name, value]) => !isDeepStrictEqual(value, existing[name]))
+    .reduce((edited, [name, value]) => withJson(edited, [...place, name], value, blanks), text);
+}
+
+/** Labels our hook, which is how it is known again after sayso has moved. */
+export const HOOK_LABEL = "sayso nudge";
+
+const isOurHook = (hook: unknown): boolean =>
+  ["statusMessage", "name", "comment"].some((member) => at(hook, member) === HOOK_LABEL);
+
+/** A hook among those of an event. All hosts but Copilot CLI keep them in groups. */
+export function hookEntry(file: string, event: string, hook: Members, { grouped = true } = {}): Entry {
+  const list = ["hooks", event];
+  const places = (text: string): Place[] =>
+    listAt(jsonAt(text, list)).flatMap((item, index) => {
+      if (!grouped) return isOurHook(item) ? [[...list, index]] : [];
+      return listAt(item, "hooks").flatMap((inner, nth) => (isOurHook(inner) ? [[...list, index, "hooks", nth]] : []));
+    });
+  return {
+    file,
+    provides: ["nudge"],
+    find(text) {
+      const [found] = places(text).map((place) => jsonAt(text, place));
+      const command = stringAt(found, "command") ?? stringAt(found, "bash");
+      return command === undefined ? undefined : { paths: commandWords(command).slice(0, 2) };
+    },
+    add(text, blanks) {
+      // Last, because Codex records a hook's approval by its position.
+      const last = [...list, listAt(jsonAt(text, list)).length, ...(grouped ? ["hooks", 0] : [])];
+      return renewJson(text, places(text)[0] ?? last, hook, blanks);
+    },
+    remove: (text, blanks) => places(text).reduceRight((rest, place) => withoutJson(rest, place, blanks), text),
+  };
+}
+
+/** A hook in a file of its own, which also states the version of its format. */
+export function hookFileEntry(file: string, event: string, hook: Members): Entry {
+  const entry = hookEntry(file, event, hook, { grouped: false });
+  return {
+    ...entry,
+    add: (text, blanks) => entry.add(text.trim() === "" ? withJson(text, ["version"], 1, blanks) : text, blanks),
+    remove(text, blanks) {
+      const rest = entry.remove(text, blanks);
+      const bare = rest !== text && isDeepStrictEqual(jsonAt(rest, []), { version: 1 });
+      return bare ? withoutJson(rest, ["version"], blanks) : rest;
+    },
+  };
+}
+
+/** A server is ours if it runs what `install` writes, wherever sayso was then. */
+function ourServer(server: unknown): Found | undefined {
+  const words = [at(server, "command"), at(server, "args") ?? []].flat().map(String);
+  if (!/[\\/]dist[\\/]cli\.js$/.test(words[1] ?? "") || words[2] !== "mcp") return undefined;
+  return { paths: words.slice(0, 2) };
+}
+
+function checkFree(server: unknown): void {
+  if (server === undefined || ourServer(server)) return;
+  throw new FileError('has an MCP server named "sayso" that sayso install did not write\nRemove or rename that server');
+}
+
+/** The MCP server, in a JSON file. It is made only to be added, so that uninstall does not need sayso's settings. */
+export function serverEntry(file: string, section: string, server: () => Members, { passing = false } = {}): Entry {
+  const place = [section, "sayso"];
+  return {
+    file,
+    provides: ["tools"],
+    find(text) {
+      const found = ourServer(jsonAt(text, place));
+      return found && passing ? { ...found, passes: Object.keys(jsonAt(text, [...place, "env"]) ?? {}) } : found;
+    },
+    add(text, blanks) {
+      checkFree(jsonAt(text, place));
+      return renewJson(text, place, server(), blanks);
+    },
+    remove: (text, blanks) => (ourServer(jsonAt(text, place)) ? withoutJson(text, place, blanks) : text),
+  };
+}
+
+/** The MCP server, in Codex's TOML. */
+export function tomlServerEntry(file: string, server: () => Members): Entry {
+  const name = ["mcp_servers", "sayso"];
+  return {
+    file,
+    provides: ["tools"],
+    find(text) {
+      const table = tomlTable(text, name);
+      const found = ourServer(table);
+      return found && { ...found, passes: listAt(table, "env_vars").map(String) };
+    },
+    add(text) {
+      const existing = tomlTable(text, name);
+      checkFree(existing);
+      const members = isRecord(existing) ? renewed(existing, server()) : server();
+      const changed = Object.entries(members).filter(([key, value]) => !isDeepStrictEqual(value, at(existing, key)));
+      return changed.reduce((edited, [key, value]) => withTomlTable(edited, name, key, value), text);
+    },
+    remove: (text) => (ourServer(tomlTable(text, name)) ? withoutTomlTable(text, name) : text),
+  };
+}
+
+const LOADER_HEADING = "// Written by `sayso install`. `sayso uninstall` removes it.";
+
+/** A file of our own, in the folder from which a host loads plugins. It only points at the built one. */
+export function loaderEntry(file: string, plugin: string, provides: readonly Part[]): Entry {
+  const isOurs = (text: string): boolean => text.startsWith(LOADER_HEADING);
+  return {
+    file,
+    provides,
+    find(text) {
+      const url = isOurs(text) ? /"(file:[^"]+)"/.exec(text)?.[1] : undefined;
+      return url === undefined ? undefined : { paths: [fileURLToPath(url)] };
+    },
+    add(text) {
+      if (text.trim() !== "" && !isOurs(text)) throw new FileError("was not written by sayso install\nRename it");
+      return `${LOADER_HEADING}\nexport { default } from ${JSON.stringify(pathToFileURL(plugin).href)};\n`;
+    },
+    remove: (text) => (isOurs(text) ? "" : text),
+  };
+}
