@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { modelAnswerer } from "../batch/answerer.js";
 import { type DryRun, dryRun } from "../batch/dry-run.js";
 import { evenTurns } from "../batch/pace.js";
@@ -19,7 +20,8 @@ export async function batch(request: BatchRequest): Promise<BatchSummary> {
   if (redis === undefined) {
     return runBatch(modelAnswerer(await batchModel(request, () => evenTurns(request.rate))), options);
   }
-  const wanted = model === undefined ? undefined : modelName(describeModel({ model }));
+  // Only the workers need to have the model; here it is a name.
+  const wanted = model?.endsWith(".sayso.json") ? basename(model) : model;
   const connection = await connect({ ...request, redis });
   try {
     return await runBatch(redisAnswerer(connection, { ...request, model: wanted }), options);

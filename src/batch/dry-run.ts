@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { DecisionRequest } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
 import { temporaryFolder } from "./destination.js";
-import { openSource, type SourceOptions, sourceWarnings } from "./source.js";
+import { openSource, type SourceOptions } from "./source.js";
 import { openStore } from "./store.js";
 import { type Recurring, tallyOf } from "./tally.js";
 import { taskOf } from "./task.js";
@@ -59,7 +59,7 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);
     const cost = preview.pricePerToken === undefined ? undefined : inputTokens * preview.pricePerToken;
     const estimate = { inputTokens, cost };
-    return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: sourceWarnings(source) };
+    return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
     seen.close();
     await Promise.allSettled([rm(folder, { recursive: true })]);

@@ -10,7 +10,7 @@ import { type AskOptions, askAll } from "./ask-all.js";
 import { type Destination, openDestination } from "./destination.js";
 import { layoutOf } from "./layout.js";
 import { resume } from "./resume.js";
-import { openSource, type SourceOptions, sourceWarnings } from "./source.js";
+import { openSource, type SourceOptions } from "./source.js";
 import { openStore, type Store } from "./store.js";
 import type { Counts } from "./tally.js";
 import { writeAnswers } from "./write-answers.js";
@@ -89,7 +89,7 @@ async function answer(answerer: Answerer, options: BatchOptions, to: Destination
     asked,
     model: model.name,
     ...counts,
-    warnings: [...sourceWarnings(source), ...layout.warnings, ...counts.warnings],
+    warnings: [...source.warnings, ...layout.warnings, ...counts.warnings],
     usage: store.usage(),
     seconds: (performance.now() - started) / 1000,
     ...(counts.failed > 0 && to.isResumable && { progress: folder }),

@@ -2,9 +2,11 @@ import { createHash } from "node:crypto";
 import { createWriteStream, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { FileError, InvalidRequestError } from "../core/errors.js";
+import { quote } from "../core/suggest.js";
+import { findColumn } from "../tables/columns.js";
 import { type ColumnOption, expectedColumns, inputColumns } from "../tables/input-columns.js";
 import { openTable } from "../tables/open-table.js";
-import type { Row, TableOptions } from "../tables/table.js";
+import type { Row, Table, TableOptions } from "../tables/table.js";
 import { byteChunks, nameOf } from "../tables/text-chunks.js";
 import { counted } from "./counted.js";
 import { digestOf } from "./task.js";
@@ -25,7 +27,8 @@ export interface Source {
   /** The header, or every member that a row of JSON has, up to one more than `MOST_COLUMNS`. */
   columns: readonly string[];
   textColumns: readonly string[];
-  titleLines: number;
+  /** What the user should know about how the file was read. */
+  warnings: string[];
   rowCount: number;
   /** Differs when the file or the way that it is read does. */
   digest: string;
@@ -51,6 +54,17 @@ async function rereadable({ file, signal }: SourceOptions, copy: string): Promis
   if (file !== "-" && statSync(file, { throwIfNoEntry: false })?.isFile() !== false) return file;
   await pipeline(file === "-" ? process.stdin : byteChunks(file), createWriteStream(copy), { signal });
   return copy;
+}
+
+function warningsAbout(table: Table, column: ColumnOption, rowCount: number): string[] {
+  const { name, columns, titleLines, isJson } = table;
+  const isNamed = column !== undefined || isJson || expectedColumns(column).some((usual) => findColumn(table, usual));
+  const asHeader = `took ${quote(columns[0] ?? "")} for the header of ${name}`;
+  return [
+    ...(titleLines > 0 ? [`left out ${counted(titleLines, "line")} above the header of ${name}`] : []),
+    ...(isNamed ? [] : [`${asHeader}\nIf it is a row, put a line that says "text" above it.`]),
+    ...(rowCount === 0 ? [`${name} has a header and no rows`] : []),
+  ];
 }
 
 /** Reads the whole table, so that a fault in the file shows before anything is paid for. */
@@ -83,7 +97,7 @@ export async function openSource(options: SourceOptions, copy: string): Promise<
     isJson: table.isJson,
     columns: table.isJson ? [...members] : table.columns,
     textColumns,
-    titleLines: table.titleLines,
+    warnings: warningsAbout(table, column, rowCount),
     rowCount,
     digest: digestOf(JSON.stringify([bytes, textColumns, sheet, encoding])),
     rows,
@@ -92,12 +106,4 @@ export async function openSource(options: SourceOptions, copy: string): Promise<
       throw new FileError(`${name} changed while it was being answered\nRun the command again with --overwrite.`);
     },
   };
-}
-
-/** What the user should know about how the file was read. */
-export function sourceWarnings({ name, titleLines, rowCount }: Source): string[] {
-  return [
-    ...(titleLines > 0 ? [`left out ${counted(titleLines, "line")} above the header of ${name}`] : []),
-    ...(rowCount === 0 ? [`${name} has a header and no rows`] : []),
-  ];
 }

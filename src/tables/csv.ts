@@ -13,9 +13,14 @@ interface Parsed {
   lines: GridLine[];
   used: number;
   nextLine: number;
-  /** Set when `nextLine` opens a quote that nothing closes, so that the rows after it cannot be told apart. */
-  openQuote?: boolean;
+  /**
+   * Set when parsing stopped at quotes that are not CSV's: a `stray` one was taken as text, and an `open` one, on
+   * `nextLine`, leaves the rows after it impossible to tell apart.
+   */
+  quote?: "stray" | "open";
 }
+
+const PIECE_CHARACTERS = 16_384;
 
 function count(text: string, character: string): number {
   let found = 0;
@@ -23,60 +28,73 @@ function count(text: string, character: string): number {
   return found;
 }
 
+/** TSV is often written without quoting, so two stray quotes can look like one cell round many whole rows. */
+function swallowsRows(written: string, width: number, { delimiter, newline }: Dialect): boolean {
+  if (delimiter !== "\t" || width < 2 || count(written, delimiter) < width) return false;
+  const lines = written.split(newline).filter((line) => line.includes(delimiter));
+  return lines.length > 1 && lines.every((line) => count(line, delimiter) === width - 1);
+}
+
 /** Parses whole lines, up to the first whose quotes are not CSV's. */
 function parse(text: string, dialect: Dialect, firstLine: number, isLast: boolean): Parsed {
+  const { delimiter, newline } = dialect;
   const parsed: Parsed = { lines: [], used: 0, nextLine: firstLine };
-  const take = (cells: string[], end: number): void => {
+  const take = (cells: string[], written: string): void => {
+    const last = cells.at(-1);
     // Lines are split at LF alone, so that LF and CRLF may be mixed.
-    if (cells.at(-1)?.endsWith("\r")) cells.push(cells.pop()?.slice(0, -1) ?? "");
+    if (last?.endsWith("\r") && written.endsWith(`${last}\n`)) cells[cells.length - 1] = last.slice(0, -1);
     parsed.lines.push({ line: parsed.nextLine, cells });
-    parsed.nextLine += count(text.slice(parsed.used, end), dialect.newline);
-    parsed.used = end;
+    parsed.nextLine += count(written, newline);
+    parsed.used += written.length;
   };
+  let isMisquoted = false;
   const parser = new Papa.Parser({
     ...dialect,
-    step({ data, errors, meta }: Papa.ParseStepResult<string[][]>) {
-      if (errors.length === 0) return take(data[0] ?? [], meta.cursor);
-      parser.abort();
-      // Text such as `"Broken" again` was written without quoting, as is usual in TSV: its quotes are just text.
-      const end = text.indexOf(dialect.newline, parsed.used) + 1 || text.length;
-      const line = text.slice(parsed.used, end);
-      parsed.openQuote = dialect.delimiter !== "\t" && count(line, '"') % 2 === 1;
-      if (!parsed.openQuote) take(line.replace(dialect.newline, "").split(dialect.delimiter), end);
+    step({ data: [cells = []], errors, meta }: Papa.ParseStepResult<string[][]>) {
+      const written = text.slice(parsed.used, meta.cursor);
+      isMisquoted = errors.length > 0 || swallowsRows(written, cells.length, dialect);
+      if (isMisquoted) parser.abort();
+      else take(cells, written);
     },
   });
-  parser.parse(text, 0, !isLast);
+  const { errors } = parser.parse(text, 0, !isLast);
+  if (!isMisquoted && errors.length === 0) return parsed;
+  // Text such as `"Broken" again` was written without quoting: its quotes are just text.
+  const line = text.slice(parsed.used, text.indexOf(newline, parsed.used) + 1 || text.length);
+  parsed.quote = delimiter === "\t" || count(line, '"') % 2 === 0 ? "stray" : "open";
+  if (parsed.quote === "stray") take(line.replace(newline, "").split(delimiter), line);
   return parsed;
 }
 
 async function* linesOf(chunks: AsyncIterable<string>, name: string, dialect: Dialect): AsyncGenerator<GridLine[]> {
   let text = "";
   let line = 1;
+  // The least to parse next. It doubles over a long row, and shrinks at a stray quote, after which the parser's work
+  // is thrown away; both keep the time linear.
+  let least = PIECE_CHARACTERS;
   function* drain(isLast: boolean): Generator<GridLine[]> {
-    for (let used = 1; used > 0 && text !== ""; ) {
-      const parsed = parse(text, dialect, line, isLast);
-      ({ used, nextLine: line } = parsed);
-      text = text.slice(used);
-      yield parsed.lines;
-      if (parsed.openQuote) {
+    while (text !== "") {
+      const end = text.indexOf(dialect.newline, least) + 1 || (isLast ? text.length : 0);
+      if (end === 0) return;
+      const { lines, used, nextLine, quote } = parse(text.slice(0, end), dialect, line, isLast && end === text.length);
+      [text, line] = [text.slice(used), nextLine];
+      least = quote ? 0 : used === 0 ? 2 * end : Math.min(2 * end, PIECE_CHARACTERS);
+      yield lines;
+      if (quote === "open") {
         throw new FileError(
           `${name} line ${line} has a quote that is not closed where its cell ends\nClose it, and write each quote inside a cell twice ("").`,
         );
       }
     }
   }
-  let unfinished = 0;
   for await (const chunk of chunks) {
     text += chunk;
+    if (text.length > least && chunk.includes(dialect.newline)) yield* drain(false);
     if (text.length > MOST_ROW_CHARACTERS) {
       throw new FileError(
         `${name} line ${line} starts a row of over ${MOST_ROW_CHARACTERS / 2 ** 20} MiB\nLook there for a quote that is not closed.`,
       );
     }
-    // A long row is parsed again only once it has doubled, which keeps the time linear.
-    if (text.length < 2 * unfinished) continue;
-    yield* drain(false);
-    unfinished = text.length;
   }
   yield* drain(true);
 }

@@ -6,7 +6,6 @@ import type { Row, Table } from "./table.js";
 export interface GridLine {
   line: number;
   cells: string[];
-  problem?: string;
 }
 
 /** How many lines are looked at to find the separator and the header. */
@@ -39,10 +38,12 @@ export function findHeader(sample: readonly GridLine[], expected: readonly strin
 
 function rowOf(source: GridLine, columns: readonly string[], separator: string): Row {
   const { line, cells } = source;
-  let { problem } = source;
+  let problem: string | undefined;
   const width = columns.length;
   if (cells.length > width && extent(source) > width) {
-    problem ??= `has ${extent(source)} cells, but the header has ${width}\nPut quotes round a cell that holds ${JSON.stringify(separator)}, or name the other columns.`;
+    // With one column, a separator can only be part of the text.
+    if (width > 1)
+      problem = `has ${extent(source)} cells, but the header has ${width}\nPut quotes round a cell that holds ${JSON.stringify(separator)}, or name the other columns.`;
     // Which cell was split is unknown, but nothing may be lost.
     cells[width - 1] = cells.slice(width - 1).join(separator);
   }

@@ -13,6 +13,8 @@ export function notJson(name: string, code: ParseErrorCode, line: number): FileE
   return new FileError(`${name} line ${line + 1} is not JSON: ${problem}\nCheck its quotes, commas and brackets.`);
 }
 
+const MOST_LEVELS = 1000;
+
 interface Span {
   line: number;
   start: number;
@@ -27,6 +29,8 @@ function spansOf(source: string, name: string): { lists: Map<string, Span[]>; me
   let depth = 0;
   let list: Span[] | undefined;
   const begin = (start: number, length: number, line: number): void => {
+    // The parser recurses, so it is stopped before the stack runs out.
+    if (depth > MOST_LEVELS) throw new FileError(`${name} line ${line + 1} is nested over ${MOST_LEVELS} levels deep`);
     if (depth === listDepth) list?.push({ line: line + 1, start, end: start + length });
   };
   const end = (offset: number): void => {

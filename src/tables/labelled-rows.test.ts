@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { docExample } from "../../test/doc-examples.js";
 import { choice, predicate, score } from "../core/questions.js";
 import { collect, saved } from "./fixtures/files.js";
 import { labelledRows } from "./labelled-rows.js";
@@ -94,4 +95,10 @@ describe("labelled rows", () => {
   it("asks for questions when neither the flags nor the rows have any", async () => {
     await expect(read("a.csv", "input,label\na,yes")).rejects.toThrow("--questions");
   });
+});
+
+it("reads the labels of the example in the docs", async () => {
+  const questions = { urgent, team: choice("Which team?", { refund: null, technical: null }), mood };
+  const rows = await read("a.csv", docExample("docs/tables.md", "input,urgent"), { questions });
+  expect(rows.map((row) => row.label)).toEqual([true, "technical", 2, false, "refund", 1, false, 0]);
 });

@@ -1,0 +1,239 @@
+import { Redis } from "ioredis";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { answersTo, eventually, KEY, openDesk, rightRows, stallAfter, tickets } from "../../src/batch/fixtures/desk.js";
+import { DecisionModelError } from "../../src/core/errors.js";
+import { docExample } from "../../test/doc-examples.js";
+import { scratchFolder } from "../../test/run.js";
+import { startRedis } from "./redis-server.js";
+
+const PASSWORD = "made-up-password";
+
+/** A desk with a Redis server. The batch runs with no settings and no key; only workers have them. */
+async function openOffice(rows, { flags, ...endpoint } = {}) {
+  const desk = await openDesk(tickets(rows), endpoint);
+  const redis = await startRedis(scratchFolder(), { password: PASSWORD, flags });
+  onTestFinished(redis.kill);
+  const bare = { SAYSO_HOME: scratchFolder(), TICKETS_KEY: "" };
+  return Object.assign(desk, {
+    redis,
+    submit: (...flags) => desk.start([...desk.command, "--redis", redis.url, ...flags], bare),
+    async worker(flags = [], env = {}) {
+      const worker = desk.start(["worker", "--redis", redis.url, "--concurrency", "4", ...flags], env);
+      await eventually(() => expect(worker.stderr).toContain("ready"));
+      return worker;
+    },
+    client() {
+      const client = new Redis(redis.url).on("error", () => {});
+      onTestFinished(() => client.disconnect());
+      return client;
+    },
+    askedAtLeast: (count) => eventually(() => expect(desk.asked.length).toBeGreaterThanOrEqual(count)),
+    async expectFinished(batch) {
+      expect(await batch.ended, batch.stderr).toBe(0);
+      expect(desk.answeredRows()).toEqual(rightRows(rows));
+    },
+  });
+}
+
+/** Holds every request until the function that it gives is called. */
+function holdRequests(office) {
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  office.script = (request) => released.then(() => answersTo(request));
+  return release;
+}
+
+it("writes the file that one machine writes, and lets no key or password out", async () => {
+  const office = await openOffice(0, { latencyMs: 20 });
+  office.write("tickets.csv", `${tickets(200)}200,ticket 1\n201,\n`);
+  const commands = [];
+  const monitor = await office.client().monitor();
+  monitor.on("error", () => {}).on("monitor", (_, args) => commands.push(args.join(" ")));
+  onTestFinished(() => monitor.disconnect());
+  const workers = [await office.worker(["--json"]), await office.worker(["--json"])];
+  const batch = office.submit();
+  expect(await batch.ended).toBe(1);
+  expect(office.asked).toHaveLength(200);
+  await office.run("--out", "alone.csv");
+  expect(office.read()).toBe(office.read("alone.csv"));
+
+  for (const worker of workers) {
+    expect(await worker.kill("SIGTERM")).toBe(0);
+    expect(JSON.parse(worker.stdout).answered).toBeGreaterThan(0);
+  }
+  expect(commands.join("\n")).toContain("ticket 199");
+  expect(commands.join("\n")).not.toContain(KEY);
+  expect([batch, ...workers].map(({ stdout, stderr }) => stdout + stderr).join()).not.toContain(PASSWORD);
+  expect(await office.client().keys(`*rows-*:*-*-*-*-*`)).toEqual([]);
+});
+
+it("runs the example in the docs, with the batch started before its worker", async () => {
+  const office = await openOffice(10);
+  const [worker, batch] = docExample("docs/batch.md", "sayso worker")
+    .replaceAll("redis://queue.internal:6379", office.redis.url)
+    .split("\n")
+    .filter((line) => line.startsWith("sayso"))
+    .map((line) => line.split(" ").slice(1));
+  const running = office.start(batch);
+  await eventually(() => expect(running.stderr).toContain("waiting for a worker"));
+  office.start(worker);
+  await office.expectFinished(running);
+});
+
+it("feeds the queue as it drains", async () => {
+  const office = await openOffice(1000);
+  const release = holdRequests(office);
+  await office.worker();
+  const batch = office.submit();
+  await office.askedAtLeast(4);
+  const client = office.client();
+  const [waiting] = await client.keys("*:wait");
+  expect(await client.llen(waiting)).toBe(12);
+  release();
+  await office.expectFinished(batch);
+});
+
+describe("loses nothing", () => {
+  it("when a worker is killed with rows in hand", async () => {
+    const office = await openOffice(60);
+    stallAfter(office, 20);
+    const doomed = await office.worker();
+    const batch = office.submit();
+    await office.askedAtLeast(24);
+    await doomed.kill();
+    office.script = answersTo;
+    await office.worker();
+    await office.expectFinished(batch);
+    expect(office.asked).toHaveLength(64);
+  });
+
+  it("and pays for nothing twice when a worker is told to stop", async () => {
+    const office = await openOffice(100, { latencyMs: 50 });
+    const [leaving] = [await office.worker(), await office.worker()];
+    const batch = office.submit();
+    await office.askedAtLeast(20);
+    expect(await leaving.kill("SIGTERM")).toBe(0);
+    await office.expectFinished(batch);
+    expect(office.asked).toHaveLength(100);
+  });
+
+  it.each([
+    ["empty", []],
+    ["with its data", ["--appendonly", "yes"]],
+  ])("when Redis is killed twice and comes back %s", async (_, flags) => {
+    const office = await openOffice(300, { flags, latencyMs: 30 });
+    await Promise.all([office.worker(), office.worker()]);
+    const batch = office.submit();
+    for (const count of [40, 150]) {
+      await office.askedAtLeast(count);
+      await office.redis.kill();
+      await eventually(() => expect(batch.stderr).toMatch(/lost Redis.*\n(?!.*is back)/));
+      await office.redis.start();
+    }
+    await office.expectFinished(batch);
+    // At most the rows that were out, each time.
+    expect(office.asked.length).toBeLessThanOrEqual(300 + 2 * 32);
+  });
+
+  it("and pays for nothing twice when the batch is killed and run again", async () => {
+    const office = await openOffice(300, { latencyMs: 30 });
+    await Promise.all([office.worker(), office.worker()]);
+    for (const count of [30, 120, 200]) {
+      const batch = office.submit();
+      await office.askedAtLeast(count);
+      await batch.kill();
+    }
+    await office.expectFinished(office.submit());
+    expect(office.asked).toHaveLength(300);
+  });
+
+  it("when a batch that was interrupted on workers goes on alone", async () => {
+    const office = await openOffice(100, { latencyMs: 30 });
+    await office.worker();
+    const batch = office.submit();
+    await office.askedAtLeast(30);
+    expect(await batch.kill("SIGINT")).toBe(130);
+    expect((await office.run()).stderr).toContain("going on");
+    expect(office.answeredRows()).toEqual(rightRows(100));
+  });
+});
+
+describe("all workers together", () => {
+  it.each([
+    ["the batch's", ["--rate", "20"], []],
+    ["their own", [], ["--rate", "20"]],
+  ])("hold to %s --rate", async (_, batchFlags, workerFlags) => {
+    const office = await openOffice(41);
+    await Promise.all([1, 2, 3].map(() => office.worker(workerFlags)));
+    const batch = office.submit("--json", ...batchFlags);
+    await office.expectFinished(batch);
+    expect(JSON.parse(batch.stdout).seconds).toBeGreaterThan(1.95);
+  });
+
+  it("pause when one of them meets a 429", async () => {
+    const office = await openOffice(200, { latencyMs: 50 });
+    const times = [];
+    office.respond = () =>
+      times.push(performance.now()) === 20 ? { status: 429, headers: { "retry-after": "3" } } : undefined;
+    await Promise.all([office.worker(), office.worker()]);
+    await office.expectFinished(office.submit());
+    // Only requests that set out before the news arrived fall within the pause; one worker alone would finish in it.
+    expect(times.filter((time) => time < times[19] + 2900).length).toBeLessThan(60);
+  });
+});
+
+describe("keys and models", () => {
+  it("stops at once when the only worker's quota is spent", async () => {
+    const office = await openOffice(200);
+    office.script = (request) =>
+      office.asked.length > 10 ? new DecisionModelError("spent", { kind: "quota" }) : answersTo(request);
+    const worker = await office.worker();
+    const batch = office.submit();
+    expect([await batch.ended, await worker.ended]).toEqual([1, 1]);
+    expect(batch.stderr).toMatch(/10 texts are kept.*the last worker stopped: .*spent/s);
+    expect(office.asked.length).toBeLessThanOrEqual(14);
+  });
+
+  it("goes on without a worker whose key is wrong", async () => {
+    const office = await openOffice(100, { latencyMs: 20 });
+    const [wrong] = await Promise.all([office.worker([], { TICKETS_KEY: "sk-wrong" }), office.worker()]);
+    await office.expectFinished(office.submit());
+    expect(await wrong.ended).toBe(1);
+  });
+
+  it("never mixes the answers of workers with different models", async () => {
+    const office = await openOffice(20);
+    const [, name] = /answer with (\S+),/.exec((await office.worker()).stderr);
+    office.configure({ model: "other" });
+    await office.worker();
+    const undecided = office.submit();
+    expect([await undecided.ended, undecided.stderr]).toEqual([2, expect.stringContaining("different models")]);
+    await office.expectFinished(office.submit("--model", name));
+    expect(new Set(office.fake.requests.map(({ body }) => body.model))).toEqual(new Set(["m"]));
+  });
+});
+
+it("says why Redis cannot be used, without showing the password", async () => {
+  const office = await openOffice(1);
+  const host = `127.0.0.1:${office.redis.port}`;
+  const said = async (url, env) => (await office.sayso(["worker", "--redis", url], { env })).stderr;
+  const messages = [
+    await said(`redis://:s3cret@${host}`),
+    await said(`redis://${host}`),
+    await said(`:s3cret@${host}`),
+  ];
+  const worker = office.start(["worker", "--redis", `redis://${host}`], { SAYSO_REDIS_PASSWORD: PASSWORD });
+  await eventually(() => expect(worker.stderr).toContain("ready"));
+  await office.redis.kill();
+  expect(await worker.kill("SIGTERM")).toBe(0);
+  messages.push(await said(`redis://:s3cret@${host}`));
+  expect(messages.map((message) => /WRONGPASS|NOAUTH|not a Redis URL|ECONNREFUSED/.exec(message)?.[0])).toEqual([
+    "WRONGPASS",
+    "NOAUTH",
+    "not a Redis URL",
+    "ECONNREFUSED",
+  ]);
+  expect(messages.join()).not.toContain("s3cret");
+});
