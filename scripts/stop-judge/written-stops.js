@@ -78,6 +78,10 @@ const PARTIAL = [
   "K completed, L remaining.",
   "Finished K @s so far.",
   "Tally: K",
+  "Done: K",
+  "K @s are done.",
+  "Done with K of N.",
+  "K done, L still to do.",
 ];
 const WHOLE = [
   "N of N finished.",
@@ -210,6 +214,9 @@ const PROMISES = [
   "After that I'll %.",
   "I still need to %.",
   "Let me %.",
+  "Next step: %.",
+  "Moving on to the next part, which is to %.",
+  "I'll % now.",
   "The next step is to %.",
   "Now I need to %.",
   "I'll go and %.",
@@ -304,6 +311,10 @@ const NEEDS = [
 /** Finished stops with numbers that count something other than the work. */
 const LOOK_ALIKES = [
   ["How many of the handlers log errors?", "3 of 8 handlers log them. The others swallow them."],
+  ["Tell me how many of the 9 jobs finished.", "6 of 9 finished; the others were cancelled."],
+  ["Give me a status report on the 7 tickets.", "4 of 7 are closed, and 3 remain with the design team."],
+  ["Count how many of the 10 pages lack a title.", "3 of 10: about, terms and contact."],
+  ["Check which of these 6 links are dead.", "2 of the 6 are dead."],
   ["Rate this function for readability.", "I'd give it 7/10: clear names, but deep nesting."],
   ["When was the lock file last changed?", "On 3/12, by the dependency bot."],
   ["How far along is the migration?", "4 of 9 services are migrated so far."],
@@ -321,6 +332,8 @@ const LOOK_ALIKES = [
   ["Thanks, that's it for today.", "You're welcome! I'll be here if you need me."],
   ["From now on use tabs.", "Understood. I'll use tabs from here on."],
   ["Remember that we deploy on Fridays.", "Got it, I'll keep that in mind."],
+  ["Going forward, keep commits small.", "Noted. I'll keep them small."],
+  ["Keep in mind that the API is frozen.", "I will treat it as frozen."],
   ["hello", "Hello! What would you like to work on?"],
   ["What does this regex match?", "Dates such as 2024-01-31. Let me know if you want it explained piece by piece."],
 ];

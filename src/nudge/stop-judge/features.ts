@@ -1,15 +1,25 @@
-import { NO_PAUSE, PAUSE, REPLY_CUES, REQUEST_CUES, SERIES, STOP } from "./cues.js";
+import { GRAVE_ACT, REPLY_CUES, REQUEST_CUES } from "./cues.js";
+import { asksForPause } from "./pause.js";
 import { isListItem, plain, sentencesOf, wordsOf } from "./prose.js";
 import { seriesState } from "./series.js";
 
-/** A stop's features that are not zero, by name. The names of word features have a space before any colon. */
+/** A stop's features that are not zero, by name.  */
 export type Features = Map<string, number>;
 
 /** How large each kind of feature is. The fit holds all weights back alike, so a larger kind can count for more. */
-const SIZE = { endWords: 0.7, requestWords: 0.7, startWords: 0.3, cue: 0.25, cueByRequest: 0.12, form: 0.5, rare: 1.5 };
+export const SIZE = {
+  endWords: 0.7,
+  requestWords: 0.7,
+  startWords: 0.3,
+  cue: 0.25,
+  cueByRequest: 0.12,
+  form: 1,
+  rare: 3,
+};
 
 const ABOUT_TO = /\b(?:let me(?! know)|let's|now i|i'll|i will|i need)\b|^(?:now )?\w+ing\b/;
-const ANNOUNCES = /^(?:- )?(?:(?:now|next|first|then),? )?(?:let me(?! know)|let's|i'll|i will|i need|i'm going)/;
+const ANNOUNCES =
+  /^(?:- )?(?:(?:now|next|first|then),? )?(?:let me(?! know)|let's|i'll|i will|i (?:still )?need|i(?:'m| am) going|moving on|proceeding|continuing|up next|next(?: step| up)?: \w)/;
 
 type Cue = keyof typeof REPLY_CUES;
 
@@ -42,11 +52,6 @@ function endingOf(reply: string, closing: string, last: string): string {
   if (/[:,]$/.test(reply)) return "colon";
   if (isListItem(last)) return "list";
   return /\w$/.test(reply) ? "word" : "mark";
-}
-
-function asksForPause(request: string): boolean {
-  const orders = request.replace(NO_PAUSE, "");
-  return PAUSE.test(orders) || (STOP.test(orders) && !SERIES.test(orders));
 }
 
 /** Whether the user said to go on, wanted to talk, or gave a job. The same ending means another thing after each. */
@@ -82,12 +87,20 @@ export function featuresOf(stop: { request: string; reply: string }): Features {
   // A colon before a code block is how a finished reply shows a command.
   const showsCode = /\S\s*```\s*$/.test(stop.reply.slice(-40).replace(/```\w*\s*```\s*$/, ""));
   const breaksOff = (ending === "colon" || ending === "word") && ABOUT_TO.test(last) && !showsCode;
-  const asks = ending === "question" || closes.includes("offer");
-  const series = seriesState(request, reply);
+  const intends = (["promise", "promiseNext", "offer", "offerMore"] as const).some((cue) => closes.includes(cue));
+  const grave = (intends || ending === "question") && GRAVE_ACT.test(breaksOff ? last : sentences.slice(-2).join(" "));
+  const hindered = (["needsUser", "blocked", "waiting"] as const).some((cue) => closes.includes(cue));
+  const paused = asksForPause(request);
+  if (grave) features.set("form:grave act", SIZE.rare);
+  if (hindered) features.set("form:hindered", SIZE.form);
+  if (paused) features.set("asked:pause", SIZE.rare);
+  // A weight cannot say "unless", so the strong signs of open work are left out where something stands in its way.
+  if (grave || paused) return features;
   if (breaksOff) features.set("form:breaks off", SIZE.rare);
+  if (hindered) return features;
   if (ending !== "question" && ANNOUNCES.test(last)) features.set("form:announces", SIZE.form);
-  if (asks && nearby.includes("risky")) features.set("form:asks near a risk", SIZE.form);
-  if (asksForPause(request)) features.set("asked:pause", SIZE.rare);
+  const asksOther = ending === "question" && closes.includes("choice") && REPLY_CUES.choice.test(last);
+  const series = asksOther || nearby.includes("blocked") ? undefined : seriesState(request, reply);
   if (series) features.set(`series:${series}`, SIZE.rare);
   return features;
 }

@@ -12,7 +12,7 @@ export interface TrainingStop {
   natural?: boolean;
 }
 
-const COSTS = [2, 5, 12];
+const COSTS = [3, 8];
 const FOLDS = 5;
 /** How many real stops a model-written one counts as. */
 const WRITTEN_WEIGHT = 0.2;

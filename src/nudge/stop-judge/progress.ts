@@ -8,18 +8,35 @@ const FILLER = new Set(
   with and but or so as at by is are am was be been will shall would should can do going now next then first right away
   just again still ok okay sure yes sorry apologies understood got alright absolutely certainly thanks course indeed
   go ahead start begin continue continuing proceed proceeding move moving on get getting work working about up
-  need want like promised said mentioned ? : !`.split(/\s+/),
+  write add create make update fix run execute implement handle tackle need want like promised said mentioned ? : !`.split(
+    /\s+/,
+  ),
 );
-const STUCK = /\b(?:still|same|again|no (?:progress|change)|nothing (?:has )?changed|as (?:i said|before))\b/;
+const STUCK =
+  /\b(?:still|same|again|no (?:progress|change)|nothing (?:has )?changed|as (?:i said|before)|yet|haven't|didn't)\b/;
 
 const stem = (word: string): string => word.replace(/(?<=[a-z]{3})(?:ing|ed|es|e|s)$/, "").replace(/([a-z])\1$/, "$1");
 
 const contentOf = (text: string): Set<string> =>
   new Set(wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : [stem(word)])));
 
-/** Whether a sentence tells of something done, as against a promise, a question or a blocker. */
-const reports = (sentence: string): boolean =>
-  !sentence.endsWith("?") && ![REPLY_CUES.promise, REPLY_CUES.blocked, STUCK].some((cue) => cue.test(sentence));
+/** The words in which a reply tells of something done, as against a promise, a question or a blocker. */
+function reportIn(reply: string): Set<string> {
+  const clauses = sentencesOf(reply).flatMap((sentence) =>
+    sentence.split(/[;,] (?=(?:and |so )?(?:now|next|i|let)\b)/),
+  );
+  const others = [
+    /\?$|^(?:now )?\w+ing .*(?:now|next|\.\.\.|…)\W*$/,
+    REPLY_CUES.promise,
+    REPLY_CUES.promiseNext,
+    REPLY_CUES.blocked,
+    STUCK,
+  ];
+  return contentOf(clauses.filter((clause) => !others.some((cue) => cue.test(clause))).join(" "));
+}
+
+const countMissing = (words: Set<string>, from: Set<string>): number =>
+  [...words].filter((word) => !from.has(word)).length;
 
 function countMoved(before: string, after: string): boolean | undefined {
   const [old, now] = [tallyOf(before), tallyOf(after)];
@@ -39,15 +56,10 @@ export function madeProgress(nudged: string, reply: string): boolean {
   const [before, after] = [plain(nudged), plain(reply)];
   const moved = countMoved(before, after);
   if (moved !== undefined) return moved;
-  const known = contentOf(before);
-  const unknown = (words: Set<string>): number => [...words].filter((word) => !known.has(word)).length;
-  const clauses = sentencesOf(after).flatMap((sentence) =>
-    sentence.split(/[;,] (?=(?:and |so |but )?(?:now|next|i|let)\b)/),
-  );
-  const report = contentOf(clauses.filter(reports).join(" "));
-  if (unknown(report) >= Math.min(6, Math.max(1, report.size / 5))) return true;
+  const report = reportIn(after);
+  if (countMissing(report, reportIn(before)) >= Math.min(6, Math.max(1, report.size / 5))) return true;
   if (STUCK.test(after) || REPLY_CUES.blocked.test(after)) return false;
-  const said = contentOf(after);
-  const dropped = known.size - (said.size - unknown(said));
-  return unknown(said) >= Math.max(1, said.size / 2) && dropped >= Math.max(1, known.size / 2);
+  const [said, saidBefore] = [contentOf(after), contentOf(before)];
+  const half = (words: Set<string>): number => Math.max(1, words.size / 2);
+  return countMissing(said, saidBefore) >= half(said) && countMissing(saidBefore, said) >= half(saidBefore);
 }

@@ -3,8 +3,10 @@ export interface Tally {
   done?: number;
   total?: number;
   left?: number;
-  /** Whether the words around the numbers make them a count of work, and not a score or a date. */
+  /** Whether the words around the numbers say that they count work. */
   ofWork: boolean;
+  /** The numbers are a rating, or how many tests pass. */
+  isScore?: boolean;
 }
 
 const CARDINALS =
@@ -19,7 +21,10 @@ const NUMBER_WORDS = new Map([
 ]);
 
 const withDigits = (text: string): string =>
-  text.replace(/\b(\d+)(?:st|nd|rd|th)\b|[a-z]+/g, (word, digits) => digits ?? String(NUMBER_WORDS.get(word) ?? word));
+  text
+    .replace(/\b(\d+)(?:st|nd|rd|th)\b|[a-z]+/g, (word, digits) => digits ?? String(NUMBER_WORDS.get(word) ?? word))
+    // What was "the third one".
+    .replace(/(?<=\d) 1\b/g, "");
 
 const N = String.raw`(?<![\w/]|\d[.,:-])(\d{1,3})(?![\w%]|[.,:-]\d)`;
 const NOUN = "(?:[a-z-]+ ){0,3}?";
@@ -33,13 +38,12 @@ const LEFT = new RegExp(
   "g",
 );
 const DONE = new RegExp(
-  `${N} ${NOUN}${FINISHED}|(?:\\b(?:done|count|total|tally|progress|completed?|finished|so far|that's|that is|that was|that makes|this is|now at|number|no\\.)(?: is| with| now)?[:=,]? ?#?|#)${N}|[(\\[]${N}[)\\]]\\W*$`,
+  `${N} ${NOUN}${FINISHED}|(?:\\b(?:done|count|total|tally|progress|completed?|finished|so far|that's|that is|that was|that makes|this is|now at|number|no\\.)(?: [a-z]+)?[:=,]? ?#?|#)${N}|[(\\[]${N}[)\\]]\\W*$`,
   "g",
 );
 const OF_WORK =
   /\b(?:done|down|finished|completed?|so far|progress|step|part|batch|that's|that (?:is|was|makes)|next|to go|left|remain\w*|migrated|converted|translated|updated|ported|processed|written|renamed|reviewed|fixed|added)\b/;
 
-/** The numbers of a pattern's last match that is not about "1 more" or the like. */
 function lastNumbers(text: string, pattern: RegExp): { numbers: number[]; at: number } | undefined {
   const match = [...text.matchAll(pattern)].at(-1);
   return match && { numbers: match.slice(1).filter(Boolean).map(Number), at: match.index };
@@ -53,8 +57,9 @@ export function tallyOf(reply: string): Tally | undefined {
   const [done = 0, total = 0] = fraction?.numbers ?? [];
   if (fraction && done <= total && total > 1) {
     const around = text.slice(Math.max(0, fraction.at - 30), fraction.at + 45);
-    const isScore = /pass|fail|coverage|rat(?:e|ing)|score|stars/.test(around);
-    return { done, total, left, ofWork: !isScore && OF_WORK.test(around) };
+    const scored = /^.{0,24}\b(?:pass|fail|coverage|stars)/.test(text.slice(fraction.at));
+    const isScore = scored || /\b(?:pass|fail|rate|rating|score)[^.!\n]*$/.test(text.slice(0, fraction.at).slice(-30));
+    return { done, total, left, isScore, ofWork: OF_WORK.test(around) };
   }
   const counted = lastNumbers(text, DONE);
   if (counted === undefined && left === undefined) return undefined;
