@@ -10,6 +10,7 @@ import {
   bearer,
   heldModel,
   homeWith,
+  metricsOf,
   on,
   send,
   spawnServer,
@@ -21,7 +22,6 @@ import {
 const ask = (url, change = {}, headers = {}, options = {}) =>
   send(`${url}/v1/decisions`, { ...BODIES.decisions, ...change }, headers, options);
 const statusOf = async (url, headers) => (await fetch(url, { headers })).status;
-const metricsOf = async (url) => (await fetch(`${url}/metrics`)).text();
 
 describe("models", () => {
   it("gives an offered name its model, and any other name the default", async () => {

@@ -84,6 +84,9 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     getRequestListener(app),
   );
   const url = await listen(server, host, port);
+  if (!isLoopback(host)) log(`other machines can reach this server on ${host}, over plain HTTP`);
+  // A connection that could not be accepted, for want of file descriptors say, must not end the others.
+  server.on("error", (error) => log(error.message));
 
   return {
     url,

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { scriptedModel } from "../api/testing.js";
 import { DecisionModelError, SettingsError } from "../core/errors.js";
+import { heldModel } from "./fixtures/held-model.js";
 import { decisionTools } from "./tools.js";
 
 const URGENT = { type: "predicate", instructions: "is it urgent?" };
@@ -15,15 +16,6 @@ function toolsOn(model) {
     submit: (args = {}, session = "a") => tools.call("decisions_submit", { ...ASK, ...args }, { session }),
     status: (args, session = "a") => tools.call("decisions_status", args, { session }),
   };
-}
-
-/** A model whose calls each wait to be let go. */
-function heldModel() {
-  const held = [];
-  const model = scriptedModel(
-    (_, { signal }) => new Promise((resolve) => held.push({ signal, answer: () => resolve({ "*": 0.87 }) })),
-  );
-  return { model, held };
 }
 
 describe("decisions_submit", () => {

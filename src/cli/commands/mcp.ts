@@ -10,7 +10,7 @@ async function run({ model, fallback }: ModelFlags): Promise<void> {
   if (process.stdin.isTTY)
     warn("waiting for an MCP client on stdin\nTo add these tools to an agent: sayso install HOST");
   const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }) });
-  await serveOverStdio(tools, (error) => warn(error.message));
+  await serveOverStdio(tools, warn);
   exitSoon();
 }
 

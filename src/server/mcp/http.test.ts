@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { CLIENTS, overHttp } from "../fixtures/mcp-clients.js";
-import { bearer, heldModel, send, testServer, until } from "../fixtures/servers.js";
+import { bearer, heldModel, metricsOf, send, testServer, until } from "../fixtures/servers.js";
 
 describe.each(CLIENTS)("the %s client over HTTP", (kind) => {
   it("reads a job that outlives the request that started it", async () => {
@@ -37,6 +37,17 @@ describe.each(CLIENTS)("the %s client over HTTP", (kind) => {
       expect(await stranger.prompt()).toContain("needs a token");
     }
     expect((await owner.status()).structuredContent.jobs).toMatchObject([{ job_id: owned }]);
+  });
+
+  it("leaves its job running and the queue empty when it hangs up", async () => {
+    const { model, held } = heldModel();
+    const { url, logged } = await testServer({ model });
+    const { client, submit } = await overHttp(kind, url);
+    const result = submit({ background: false });
+    await until(() => expect(held).toHaveLength(1));
+    await Promise.all([expect(result).rejects.toThrow(), client.close()]);
+    await until(async () => expect(await metricsOf(url)).toMatch(/^sayso_queue_length 0$.*^sayso_mcp_jobs 1$/ms));
+    expect([held[0].signal.aborted, logged]).toEqual([false, []]);
   });
 
   it("gets the answer that it is waiting for when the server shuts down", async () => {

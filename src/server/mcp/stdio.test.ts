@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
 import { cli } from "../../../test/run.js";
@@ -119,9 +120,13 @@ describe("sayso mcp", () => {
     const child = spawn(process.execPath, [cli, "mcp"], { env: { ...process.env, ...env } });
     onTestFinished(() => void child.kill());
     const params = { name: "decisions_submit", arguments: { input: "text", questions: [URGENT] } };
-    child.stdin.write(`not JSON\n${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`);
+    child.stdin.write(
+      `not JSON\n{"not": "JSON-RPC"}\n${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`,
+    );
     await until(() => expect(held).toHaveLength(1));
     child.stdin.end();
-    expect(await once(child, "exit")).toEqual([0, null]);
+    const [ending, stderr] = await Promise.all([once(child, "exit"), text(child.stderr)]);
+    expect(ending).toEqual([0, null]);
+    expect(stderr).toBe("sayso: a line on stdin is not a JSON-RPC message, and was skipped\n");
   });
 });
