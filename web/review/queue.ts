@@ -20,12 +20,9 @@ export interface Journal {
 export class ReviewQueue {
   items: ReviewItem[] = [];
   steps: Step[] = [];
-  /** Whether the journal is being asked for more items. */
-  loading = true;
   error: unknown;
+  #refills = 0;
   #pending: Promise<void> = Promise.resolve();
-  /** The skipped items that the journal still lists ahead of the next ones. */
-  readonly #skipped = new Set<string>();
 
   constructor(
     private readonly journal: Journal,
@@ -35,8 +32,13 @@ export class ReviewQueue {
     this.#refill();
   }
 
+  /** Whether the journal is being asked for more items. */
+  get loading(): boolean {
+    return this.#refills > 0;
+  }
+
   get skipped(): number {
-    return this.#skipped.size;
+    return this.steps.filter(({ value }) => value === undefined).length;
   }
 
   #then(work: () => Promise<unknown>, takeBack?: () => void): void {
@@ -48,19 +50,19 @@ export class ReviewQueue {
   }
 
   #refill(): void {
-    this.loading = true;
+    this.#refills++;
     this.#then(async () => {
       try {
-        // New decisions may come in ahead of the skipped ones, so a page can hold nothing but those.
+        // A page may hold only items that were dealt with, since labels and new decisions keep coming.
         for (let skip = this.skipped; this.items.length === 0; ) {
           const page = await this.journal.fetch(skip);
-          const passed = new Set([...this.#skipped, ...this.items.map(keyOf)]);
+          const passed = new Set([...this.steps.map(({ item }) => item), ...this.items].map(keyOf));
           this.items.push(...page.filter((item) => !passed.has(keyOf(item))));
           if (page.length === 0) return;
           skip += page.length;
         }
       } finally {
-        this.loading = false;
+        this.#refills--;
       }
     });
   }
@@ -68,7 +70,6 @@ export class ReviewQueue {
   #putBack(step: Step): void {
     if (!this.steps.includes(step)) return;
     this.steps = this.steps.filter((other) => other !== step);
-    this.#skipped.delete(keyOf(step.item));
     this.items = [step.item, ...this.items.filter((item) => keyOf(item) !== keyOf(step.item))];
   }
 
@@ -79,8 +80,7 @@ export class ReviewQueue {
     const step = { item, value };
     this.steps.push(step);
     this.error = undefined;
-    if (value === undefined) this.#skipped.add(keyOf(item));
-    else {
+    if (value !== undefined) {
       const label = { value, source: "page", random: this.random };
       this.#then(
         () => this.journal.store({ id: item.id, name: item.name, label }),

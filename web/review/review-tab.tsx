@@ -114,7 +114,7 @@ export function ReviewTab({ place }: { place: Place }): JSX.Element | null {
         <span class="quiet" role="status">
           {last && stepText(last)}
         </span>
-        <span class="quiet counts hint">
+        <span class="quiet counts hint" hidden={!item}>
           <kbd>↵</kbd> takes the outlined answer
         </span>
       </div>

@@ -3,7 +3,13 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { LearnEvent } from "../../src/server/page/shapes.js";
 import { counted } from "../format.js";
 import { Failure, Notices } from "../notices.js";
+import { Segments } from "../segments.js";
 import { send } from "../server.js";
+
+const EMBEDDERS = [
+  ["english", "English"],
+  ["multilingual", "Multilingual"],
+] as const;
 
 async function* eventsOf({ body }: Response): AsyncGenerator<LearnEvent> {
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -32,13 +38,16 @@ export function LearnPanel({
   maxError: number;
 }): JSX.Element {
   const [{ event, error, busy }, setRun] = useState<{ event?: LearnEvent; error?: unknown; busy?: boolean }>({});
+  const [embedder, setEmbedder] = useState("english");
   const leaving = useMemo(() => new AbortController(), []);
   useEffect(() => () => leaving.abort(), [leaving]);
 
   async function learn(): Promise<void> {
     setRun({ busy: true });
     try {
-      for await (const event of eventsOf(await send("POST", "api/learn", { question, maxError }, leaving.signal))) {
+      for await (const event of eventsOf(
+        await send("POST", "api/learn", { question, maxError, embedder }, leaving.signal),
+      )) {
         if ("error" in event) throw new Error(event.error.message);
         setRun({ event, busy: "progress" in event });
         if ("learned" in event) return download(event.learned.name, event.learned.file);
@@ -58,12 +67,15 @@ export function LearnPanel({
         Fits a small model to this question's {counted(labels, "label")}. The file holds none of the texts, and works as{" "}
         <code>--model</code> everywhere.
       </p>
-      <button type="button" class="primary" disabled={busy} aria-busy={busy} onClick={learn}>
-        Learn and download
-      </button>
+      <div class="toolbar">
+        <button type="button" class="primary" disabled={busy} aria-busy={busy} onClick={learn}>
+          Learn and download
+        </button>
+        <Segments label="Language of the texts" choices={EMBEDDERS} chosen={embedder} onChoose={setEmbedder} />
+      </div>
       {progress && (
         <label class="quiet">
-          {progress.task} <progress value={progress.done} max={progress.total} />
+          {progress.stage} <progress value={progress.done} max={progress.total} />
         </label>
       )}
       {error !== undefined && <Failure error={error} />}

@@ -22,7 +22,7 @@ export interface Draft {
 const BLANK = { type: "predicate", instructions: "", options: "", levels: "" } as const;
 
 export const EXAMPLE: Draft = {
-  text: "I was charged twice for my March invoice, and nobody has answered my last two emails. Please refund the second payment today.",
+  text: "You charged me twice and now I cannot pay my rent. This is outrageous. I need that money back immediately!",
   questions: [
     { ...BLANK, key: 1, name: "urgent", instructions: "Is it urgent?" },
     {

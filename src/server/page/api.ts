@@ -28,6 +28,7 @@ const SHAPES = {
     label: z.object({ value: plain, source: z.string().default("page"), random: z.boolean() }).nullable(),
   }),
   trust: z.object({ question: count, maxError, model: z.string().optional() }),
+  learn: z.object({ question: count, maxError, embedder: z.enum(["english", "multilingual"]).optional() }),
   settings: z.record(z.string(), plain.nullable()),
 };
 
@@ -75,6 +76,7 @@ export function pageApi({ model }: PageOptions): Hono {
     );
   });
   api.get("/trust", async (c) => c.json(await trust(checked(SHAPES.trust, c.req.query()))));
+  api.post("/learn", async (c) => (await import("./learning.js")).learning(await body(c, SHAPES.learn)));
   api.get("/settings", (c) => c.json<SettingsView>(listSettings()));
   api.patch("/settings", async (c) => {
     const notes = changeSettings(await body(c, SHAPES.settings));

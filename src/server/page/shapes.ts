@@ -3,6 +3,7 @@ import type { ModelResult } from "../../core/model.js";
 import type { Question } from "../../core/questions.js";
 import type { Item, Label } from "../../journal/entry.js";
 import type { Counts } from "../../journal/questions.js";
+import type { LearnProgress } from "../../learn/learn-file.js";
 import type { Cut } from "../../measure/cuts.js";
 import type { Report } from "../../measure/report.js";
 import type { ListedSetting } from "../../settings/edit.js";
@@ -49,7 +50,7 @@ export interface Trust {
 
 /** One line of the reply to a request to learn. */
 export type LearnEvent =
-  | { progress: { task: string; done: number; total: number } }
+  | { progress: LearnProgress }
   | { learned: { name: string; file: string; summary: string; warnings: string[] } }
   | { error: { message: string } };
 

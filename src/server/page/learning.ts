@@ -1,0 +1,46 @@
+import { journalRows } from "../../api/journal-rows.js";
+import { type LearnOptions, type LearnRow, learn } from "../../api/learn.js";
+import { learnReport } from "../../cli/learn-report.js";
+import { messageOf } from "../../core/errors.js";
+import type { LearnEvent } from "./shapes.js";
+
+interface Wish extends Pick<LearnOptions, "maxError" | "embedder"> {
+  question: number;
+}
+
+async function learnQuestion(
+  { question, ...options }: Wish,
+  signal: AbortSignal,
+  tell: (event: LearnEvent) => void,
+): Promise<void> {
+  const rows: LearnRow[] = [];
+  for await (const row of journalRows({ questionId: question })) rows.push(row);
+  const { file, reports, warnings } = await learn({
+    ...options,
+    rows,
+    signal,
+    onProgress: (progress) => tell({ progress }),
+  });
+  const name = `${Object.keys(reports)
+    .join("-")
+    .replace(/[^\p{L}\p{N}_-]+/gu, "-")
+    .slice(0, 60)}.sayso.json`;
+  tell({ learned: { name, file, warnings, summary: learnReport(reports, name, Buffer.byteLength(file)) } });
+}
+
+/** Learns one question from the journal's labels, telling of it a line at a time. A reader that leaves calls it off. */
+export function learning(wish: Wish): Response {
+  const left = new AbortController();
+  const lines = new ReadableStream<Uint8Array>({
+    start(stream) {
+      const tell = (event: LearnEvent): void => {
+        if (!left.signal.aborted) stream.enqueue(Buffer.from(`${JSON.stringify(event)}\n`));
+      };
+      learnQuestion(wish, left.signal, tell)
+        .catch((error) => tell({ error: { message: messageOf(error) } }))
+        .then(() => left.signal.aborted || stream.close());
+    },
+    cancel: () => left.abort(),
+  });
+  return new Response(lines, { headers: { "content-type": "application/x-ndjson" } });
+}
