@@ -55,6 +55,7 @@ export function modelAnswerer({ model, identity, concurrency, pace }: PacedModel
       async answer({ key, input }, signal) {
         const reply = await replyTo(model, { input, questions }, signal);
         store.keep(key, reply);
+        await store.saved();
         return reply;
       },
       halt: pace.halt,

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "libsql";
 import { codeOf, FileError, messageOf } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
@@ -34,6 +35,8 @@ export interface Store {
   standing(key: string): Standing;
   reply(key: string): Reply | undefined;
   keep(key: string, reply: Reply): void;
+  /** Resolves once all that was kept would survive a kill. Replies that arrive together share one commit. */
+  saved(): Promise<void>;
   /** How many texts have answers. */
   answered(): number;
   isEmpty(): boolean;
@@ -88,9 +91,21 @@ export function openStore(path: string): Store {
   const run = Number(fact("run")[0] ?? 0) + 1;
   note.run(["run", String(run)]);
 
+  let isUnsaved = false;
+  let saving: Promise<void> | undefined;
+  function commit(): void {
+    saving = undefined;
+    if (!isUnsaved) return;
+    isUnsaved = false;
+    db.exec("COMMIT");
+  }
+
   return {
     fact: (name) => fact(name)[0],
-    note: (name, value) => void note.run([name, value]),
+    note(name, value) {
+      note.run([name, value]);
+      commit();
+    },
     standing(key) {
       const [failed] = failedIn(key);
       return failed === undefined ? "new" : failed === null || failed === run ? "settled" : "due";
@@ -99,7 +114,12 @@ export function openStore(path: string): Store {
       const [json] = reply(key);
       return json === undefined ? undefined : JSON.parse(json);
     },
-    keep: (key, reply) => void keep.run([key, "error" in reply ? run : null, JSON.stringify(reply)]),
+    keep(key, reply) {
+      if (!isUnsaved) db.exec("BEGIN");
+      isUnsaved = true;
+      keep.run([key, "error" in reply ? run : null, JSON.stringify(reply)]);
+    },
+    saved: () => (saving ??= nextTurn().then(commit)),
     answered: () => query<[number]>(db, "SELECT count(*) FROM replies WHERE failed_in_run IS NULL")()[0] ?? 0,
     isEmpty: () => query(db, "SELECT 1 FROM replies LIMIT 1")().length === 0,
     usage() {
@@ -108,6 +128,14 @@ export function openStore(path: string): Store {
       return { inputTokens: input ?? 0, outputTokens: output ?? 0, ...(typeof cost === "number" && { cost }) };
     },
     clear: () => db.exec("BEGIN; DELETE FROM replies; DELETE FROM facts WHERE name = 'id'; COMMIT;"),
-    close: () => release(db),
+    close() {
+      // After a failed write, such as on a full disk, the log stays as a kill leaves it, and the next run reads it.
+      try {
+        commit();
+        release(db);
+      } catch {
+        db.close();
+      }
+    },
   };
 }

@@ -3,7 +3,7 @@ import { HEARTBEAT_MS, KEYS, type Message } from "./protocol.js";
 
 export interface Inbox {
   /** Hands over what is there, or with `wait`, what comes within a heartbeat. Gives how many messages there were. */
-  read(handle: (message: Message) => void, wait: boolean): Promise<number>;
+  read(handle: (messages: Message[]) => Promise<void>, wait: boolean): Promise<number>;
   close(): void;
 }
 
@@ -19,7 +19,7 @@ export function openInbox(client: Redis, batch: string): Inbox {
       const streams = await reader.xread("COUNT", 1000, "BLOCK", wait ? HEARTBEAT_MS : 1, "STREAMS", key, "0");
       const entries = streams?.[0]?.[1] ?? [];
       if (entries.length === 0 || !isOpen) return 0;
-      for (const [, [, json = ""]] of entries) handle(JSON.parse(json));
+      await handle(entries.map(([, [, json = ""]]) => JSON.parse(json)));
       await reader.xdel(key, ...entries.map(([id]) => id));
       return entries.length;
     },

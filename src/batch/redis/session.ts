@@ -67,18 +67,26 @@ export async function redisSession(
     if (jobs.length > 0) await queue.addBulk(jobs);
   }
 
-  function receive(message: Message): void {
-    if ("stopped" in message) {
-      whyWorkerStopped = message.stopped;
-      checkWorkers().catch(fail);
-      return;
-    }
-    const { key, reply } = message;
-    const waiting = out.get(key);
+  async function receive(messages: readonly Message[]): Promise<void> {
+    const replies = messages.filter((message) => "reply" in message);
     // An earlier run's answers are kept, and its failures are asked again.
-    if (waiting || "answers" in reply) store.keep(key, reply);
-    out.delete(key);
-    waiting?.resolve(reply);
+    const wanted = replies.filter(({ key, reply }) => out.has(key) || "answers" in reply);
+    try {
+      for (const { key, reply } of wanted) store.keep(key, reply);
+      await store.saved();
+    } catch (error) {
+      failed.abort(error);
+      throw error;
+    }
+    for (const { key, reply } of wanted) {
+      out.get(key)?.resolve(reply);
+      out.delete(key);
+    }
+    const last = messages.findLast((message) => "stopped" in message);
+    // Nothing is out while an earlier run's messages are read.
+    if (!last || out.size === 0) return;
+    whyWorkerStopped = last.stopped;
+    await checkWorkers();
   }
 
   async function checkWorkers(): Promise<void> {
@@ -116,7 +124,7 @@ export async function redisSession(
 
   try {
     await client.del(KEYS.halted(batch));
-    while ((await inbox.read((message) => "key" in message && receive(message), false)) > 0);
+    while ((await inbox.read(receive, false)) > 0);
     await heartbeat();
   } catch (error) {
     isHalted = true;
