@@ -6,7 +6,7 @@ import { mapPaced, type Pause } from "./pacing.js";
 
 /** A row, and the logits that it got from experts that never saw it. */
 export interface HeldRow extends Sample {
-  /** Those of the embedding, the landmarks and the n-grams; then the reader's, as they are and refitted. */
+  /** Those of the embedding, the landmarks, the frequencies and the n-grams; then the reader's, as they are and refitted. */
   sources: Float64Array[];
   /** Whether the experts saw another row with its label. If not, it says nothing of how far to trust them. */
   taught: boolean;
@@ -19,13 +19,14 @@ const ROWS_TO_COMPARE = 30;
 
 /** With no rows to go by, examples are trusted on topics, and the reader on all else. */
 function priorsFor(question: Question, sources: number): Prior[] {
-  const reads = sources > 3;
+  const reads = sources > 4;
   const trust = !reads ? 1 : question.type === "choice" ? 0.7 : 0.2;
   const doubt = reads ? 0.6 : 1;
   return [
     { mean: trust, spread: 0.4 * doubt },
     { mean: 7 * trust, spread: 3 * doubt },
-    { mean: 0.3 * trust, spread: 0.3 * doubt },
+    { mean: 0.3 * trust, spread: 0.4 },
+    { mean: 0.4 * trust, spread: 0.4 * doubt },
     { mean: question.type === "choice" ? 0.6 : 1, spread: 0.4 },
     { mean: 0, spread: 0.4 },
   ].slice(0, sources);
@@ -67,6 +68,6 @@ export async function chooseBlend(
     return fitBlend(cases, priorsFor(question, count), pause);
   };
   const full = await onFirst(held[0]?.sources.length ?? 0);
-  const cheap = cheaper ?? [...(await onFirst(2)), 0];
+  const cheap = cheaper ?? [...(await onFirst(3)), 0];
   return (await doesAsWell(rows, [cheap, full], cheaper ? NOT_WORTH.reader : NOT_WORTH.ngrams, pause)) ? cheap : full;
 }

@@ -7,7 +7,7 @@ import { fitBlend, probabilities } from "./blend.js";
 import { clusterCentres, meanOf } from "./clusters.js";
 import type { Known } from "./examples.js";
 import type { Fold } from "./folds.js";
-import { fitLogistic } from "./logistic.js";
+import { type Example, fitLogistic } from "./logistic.js";
 import { mapPaced, type Pause } from "./pacing.js";
 
 /** A logistic regression on one kind of feature. */
@@ -21,11 +21,14 @@ export interface Setting {
   classes: number;
   /** The question's own wordings, which every fit sees. */
   wordings: readonly Known[];
+  /** The log of how many rows each outcome has. */
+  frequency: Float64Array;
   pause: Pause;
 }
 
 /** Fitting stops short of the optimum, which cross-validation cannot tell from it. */
 const EFFORT = { passes: 9, negligibleMove: 0.03 };
+const MOST_WEIGHT = 16;
 /** From so many rows, an n-gram that occurs only once is not worth its weights. */
 const MANY_ROWS = 2000;
 
@@ -53,11 +56,15 @@ export async function embeddingExpert(
 
 const NO_FEATURES = denseRow(new Float32Array());
 
-function examplesOf(
-  rows: readonly Known[],
-  features: ReadonlyMap<Known, FeatureRow>,
-): { row: FeatureRow; label: number }[] {
-  return rows.map((known) => ({ row: features.get(known) ?? NO_FEATURES, label: known.label }));
+/** Every outcome weighs about the same, so that a rare one is learned as well. The blend puts the frequencies back. */
+function examplesOf(rows: readonly Known[], features: ReadonlyMap<Known, FeatureRow>): Example[] {
+  const counts = new Map<number, number>();
+  for (const { label } of rows) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return rows.map((known) => ({
+    row: features.get(known) ?? NO_FEATURES,
+    label: known.label,
+    weight: Math.min(MOST_WEIGHT, rows.length / counts.size / (counts.get(known.label) ?? 1)),
+  }));
 }
 
 export async function ngramExpert(
@@ -127,7 +134,7 @@ const ROWS_TO_COMPARE = 50;
 export async function tryExpert<T extends Known>(
   expert: Expert<T>,
   folds: readonly Fold<T>[],
-  { classes, pause }: Setting,
+  { classes, frequency, pause }: Setting,
 ): Promise<Trial> {
   const held = folds.flatMap((fold) => fold.held);
   let best = { cost: 0, logits: [] as Float64Array[], loss: Number.POSITIVE_INFINITY };
@@ -137,8 +144,15 @@ export async function tryExpert<T extends Known>(
       const linear = await expert.fit(fold.training, cost);
       for (const one of await mapPaced(fold.held, (row) => expert.logits(linear, row), pause)) logits.push(one);
     }
-    const cases = logits.map((one, index) => ({ sources: [one], label: held[index]?.label ?? 0 }));
-    const weights = await fitBlend(cases, [{ mean: 1, spread: 1 }], pause);
+    const cases = logits.map((one, index) => ({ sources: [one, frequency], label: held[index]?.label ?? 0 }));
+    const weights = await fitBlend(
+      cases,
+      [
+        { mean: 1, spread: 1 },
+        { mean: 0.5, spread: 0.5 },
+      ],
+      pause,
+    );
     const losses = await mapPaced(cases, (one) => -Math.log(probabilities(one, weights)[one.label] ?? 1), pause);
     const loss = losses.reduce((sum, one) => sum + one, 0) / losses.length;
     if (loss > 0.99 * best.loss) break;

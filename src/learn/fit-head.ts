@@ -50,12 +50,15 @@ function gatePlanOf(question: Question, rows: readonly Sample[], share: number |
   return { ...plan, catchAll: { outcome, hasRows: observed > 0, share: share ?? assumed } };
 }
 
-async function settingFor(question: Question, { embed, pause }: Means): Promise<Setting> {
+async function settingFor(question: Question, rows: readonly Sample[], { embed, pause }: Means): Promise<Setting> {
   const byOutcome = wordingsOf(question, question.type === "choice" ? catchAllOf(question) : undefined);
   const texts = byOutcome.flatMap((own, label) => own.map((text) => ({ text, label })));
   const embeddings = await embed(texts.map(({ text }) => text));
   const wordings = texts.map((wording, index) => ({ ...wording, embedding: embeddings[index] ?? new Float32Array() }));
-  return { classes: byOutcome.length, wordings, pause };
+  const frequency = Float64Array.from(byOutcome, (_, outcome) =>
+    Math.log1p(rows.filter(({ label }) => label === outcome).length),
+  );
+  return { classes: byOutcome.length, wordings, frequency, pause };
 }
 
 /** Each held row with what its fold makes of it, in the order of `rows`. */
@@ -72,7 +75,12 @@ async function heldRowsOf(
     const taught = new Set(fold.training.map(({ label }) => label));
     const hold = (row: Sample): unknown => {
       const first = logits.embedding[held.size] ?? none;
-      const sources = [first, nearnessOf(landmarks, row.embedding, first), logits.ngrams[held.size] ?? none];
+      const sources = [
+        first,
+        nearnessOf(landmarks, row.embedding, first),
+        setting.frequency,
+        logits.ngrams[held.size] ?? none,
+      ];
       return held.set(row, { ...row, sources, taught: taught.has(row.label) });
     };
     await mapPaced(fold.held, hold, setting.pause);
@@ -101,7 +109,7 @@ async function withReader(
   });
   if (setting.classes > MOST_REFITTED || rows.length < 5 * setting.classes) return { rows };
   const expert = readerExpert<ReadRow>(setting);
-  const folds = foldsOf(rows);
+  const folds = await foldsOf(rows, setting.pause);
   const { cost, logits } = await tryExpert(expert, folds, setting);
   for (const [index, row] of folds.flatMap((fold) => fold.held).entries())
     row.sources.push(...logits.slice(index, index + 1));
@@ -131,8 +139,8 @@ export async function fitHead(
   means: Means,
 ): Promise<Fitted> {
   const { pause, report } = means;
-  const setting = await settingFor(question, means);
-  const folds = foldsOf(rows);
+  const setting = await settingFor(question, rows, means);
+  const folds = await foldsOf(rows, setting.pause);
   const [embedding, ngrams] = [await embeddingExpert(rows, setting), await ngramExpert(rows, setting)];
   report(0.1);
   const onEmbedding = await tryExpert(embedding, folds, setting);
@@ -158,11 +166,12 @@ export async function fitHead(
   const head: Head = {
     embedding: await embedding.fit(rows, onEmbedding.cost),
     landmarks,
-    blend: [...blend.slice(0, 3), read ? 1 : 0],
+    frequency: [...setting.frequency],
+    blend: [...blend.slice(0, 4), read ? 1 : 0],
     ...doubts,
   };
   report(0.9);
-  if (blend[2]) head.ngrams = { vocabulary: ngrams.vocabulary, linear: await ngrams.fit(rows, onNgrams.cost) };
-  if (read) head.reader = readerWeights(setting.classes, blend.slice(3), read.refit);
+  if (blend[3]) head.ngrams = { vocabulary: ngrams.vocabulary, linear: await ngrams.fit(rows, onNgrams.cost) };
+  if (read) head.reader = readerWeights(setting.classes, blend.slice(4), read.refit);
   return { head, checks };
 }

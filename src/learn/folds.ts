@@ -1,20 +1,62 @@
+import { similarity } from "../models/learned/landmarks.js";
 import type { Known } from "./examples.js";
+import type { Pause } from "./pacing.js";
 
 const FOLDS = 5;
 /** More out-of-fold rows than this say nothing new, so further folds are not fitted. */
 const ENOUGH_ROWS = 3000;
+/** Rows this similar are taken for rewordings or translations of one another. */
+const TWINS = 0.85;
+const LARGEST_FAMILY = 12;
+/** The most pairs of rows that are compared. */
+const MOST_PAIRS = 2e6;
 
 export interface Fold<T> {
   training: T[];
   held: T[];
 }
 
-/** Cross-validation folds that spread each label evenly. The rows must come in a random order, which is kept. */
-export function foldsOf<T extends Pick<Known, "label">>(rows: readonly T[]): Fold<T>[] {
-  const foldOf = new Map(rows.toSorted((a, b) => a.label - b.label).map((row, index) => [row, index % FOLDS]));
-  const count = Math.min(FOLDS, rows.length, Math.ceil((FOLDS * ENOUGH_ROWS) / rows.length));
-  return Array.from({ length: count }, (_, fold) => ({
+/** Joins the most similar rows first, into families of at most half a fold. Each row is compared with `reach` others. */
+async function familiesOf<T extends Known>(rows: readonly T[], reach: number, pause: Pause): Promise<T[][]> {
+  const pairs: { a: T; b: T; closeness: number }[] = [];
+  for (const [index, a] of rows.entries()) {
+    for (const b of rows.slice(Math.max(0, index - reach), index)) {
+      const closeness = similarity(a.embedding, b.embedding);
+      if (closeness >= TWINS) pairs.push({ a, b, closeness });
+    }
+    await pause();
+  }
+  const familyOf = new Map(rows.map((row) => [row, [row]]));
+  for (const { a, b } of pairs.sort((one, other) => other.closeness - one.closeness)) {
+    const [ours = [], theirs = []] = [familyOf.get(a), familyOf.get(b)];
+    if (ours === theirs || ours.length + theirs.length > Math.min(LARGEST_FAMILY, rows.length / (2 * FOLDS))) continue;
+    ours.push(...theirs);
+    for (const row of theirs) familyOf.set(row, ours);
+  }
+  return [...new Set(familyOf.values())];
+}
+
+/**
+ * Cross-validation folds that spread each label evenly. Near copies share a fold: a row whose twin was learned
+ * would flatter every feature that remembers. The rows must come in a random order, which is kept.
+ */
+export async function foldsOf<T extends Known>(rows: readonly T[], pause: Pause): Promise<Fold<T>[]> {
+  const foldOf = new Map<T, number>();
+  for (const label of new Set(rows.map((row) => row.label))) {
+    const own = rows.filter((row) => row.label === label);
+    const sizes = Array.from({ length: FOLDS }, () => 0);
+    // Each label starts where the last left off, so that labels of one row do not all land in one fold.
+    const first = foldOf.size;
+    for (const family of await familiesOf(own, Math.ceil(MOST_PAIRS / rows.length), pause)) {
+      const smallest = sizes.indexOf(Math.min(...sizes));
+      sizes[smallest] = (sizes[smallest] ?? 0) + family.length;
+      for (const row of family) foldOf.set(row, (first + smallest) % FOLDS);
+    }
+  }
+  const count = Math.min(FOLDS, Math.ceil((FOLDS * ENOUGH_ROWS) / rows.length));
+  const folds = Array.from({ length: count }, (_, fold) => ({
     training: rows.filter((row) => foldOf.get(row) !== fold),
     held: rows.filter((row) => foldOf.get(row) === fold),
   }));
+  return folds.filter(({ held }) => held.length > 0);
 }

@@ -17,11 +17,17 @@ export interface GatePlan {
 }
 
 const MOST_WITNESSES = 1500;
+/** Pretence is not the real thing, so however many rows take part, they outweigh the priors only as so many would. */
+const MOST_WEIGHT = 150;
 /** Pretended rows of a catch-all count as much as this many real ones. */
 const PRETENDED_ROWS = 20;
 
 function caseOf(inputs: readonly number[], belongs: boolean, weight: number): Case {
   return { sources: inputs.map((input) => Float64Array.of(0, input)), label: Number(belongs), weight };
+}
+
+function tempered(cases: readonly Case[], rows: number): Case[] {
+  return cases.map(({ weight = 1, ...one }) => ({ ...one, weight: weight * Math.min(1, MOST_WEIGHT / rows) }));
 }
 
 const without = (outcomes: readonly number[], taken: number): number[] => outcomes.filter((other) => other !== taken);
@@ -57,7 +63,11 @@ async function catchAllGate(
     ...(await mapPaced(pretended, pretend, pause)),
   ];
   const priors = priorsOf(-1, 10, hasRows ? 0.7 : 0.1);
-  const [constant = 0, ...rest] = await fitBlend(Number.isFinite(each) ? cases : [], priors, pause);
+  const [constant = 0, ...rest] = await fitBlend(
+    Number.isFinite(each) ? tempered(cases, inside.length / (1 + real.length / PRETENDED_ROWS)) : [],
+    priors,
+    pause,
+  );
   return [{ ...gate, weights: [constant + Math.log(share / (1 - share)), ...rest] }];
 }
 
@@ -85,7 +95,8 @@ async function unseenGates(
       .map((outcome) => pretend(outcome, 1))
       .concat(middling.map((outcome) => pretend(outcome, rest.length)));
   };
-  const weights = await fitBlend((await mapPaced(inside, casesOf, pause)).flat(), priorsOf(-0.5, 6, 0.7), pause);
+  const cases = (await mapPaced(inside, casesOf, pause)).flat();
+  const weights = await fitBlend(tempered(cases, inside.length), priorsOf(-0.5, 6, 0.7), pause);
   return unseen.map((outcome) => ({ outcome, hint: "description", weights }));
 }
 

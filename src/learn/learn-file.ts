@@ -71,17 +71,21 @@ async function embeddingsOf(
   lessons: readonly Lesson[],
   embedder: Embedder,
   options: LearnFileOptions,
+  warn: (message: string) => void,
 ): Promise<Map<string, Float32Array>> {
   const embeddings = new Map<string, Float32Array>();
   // Texts of one length make the fullest batches.
   const texts = [...new Set(lessons.flatMap(({ rows }) => rows.map(({ text }) => text)))].sort(
     (a, b) => a.length - b.length,
   );
+  let cut = 0;
   const embed = async (some: string[]): Promise<void> => {
-    const vectors = await embedder.embed(some, { signal: options.signal });
+    const vectors = await embedder.embed(some, { signal: options.signal, onCut: () => cut++ });
     for (const [index, vector] of vectors.entries()) embeddings.set(some[index] ?? "", vector);
   };
   await inTurns("embedding", texts, embed, options);
+  if (cut > 0)
+    warn(`${cut} of the texts are longer than the 256 tokens that are embedded\nPut what decides the answer first.`);
   return embeddings;
 }
 
@@ -143,7 +147,7 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
   const warn = (message: string): void => void warnings.add(message);
   const pause = pacing(signal);
   const lessons = learnable(await lessonsFrom(options.rows, options.questions ?? {}, pause), warn);
-  const embeddings = await embeddingsOf(lessons, embedder, options);
+  const embeddings = await embeddingsOf(lessons, embedder, options, warn);
   const entries: StoredEntry[] = [];
   const reports: [string, QuestionReport][] = [];
   for (const [index, lesson] of lessons.entries()) {

@@ -17,9 +17,11 @@ export interface Signals {
 export interface Head {
   embedding: Linear;
   landmarks: Landmarks;
+  /** The log of how many rows each outcome had. */
+  frequency: readonly number[];
   ngrams?: { vocabulary: Vocabulary; linear: Linear };
   reader?: Linear;
-  /** The weight of each set of logits: the embedding's, the landmarks', the n-grams' and the reader's. */
+  /** The weight of each set of logits: the embedding's, the landmarks', the frequencies, the n-grams' and the reader's. */
   blend: number[];
   gates: Gate[];
   /** The similarity to the nearest landmark at which an answer is half way to an even spread. */
@@ -62,5 +64,9 @@ export function distributionOf(head: Head, { text, embedding, reader }: Signals)
   const read = head.reader && reader && logitsOf(head.reader, denseRow(reader));
   const isDescribed = head.gates.some(({ hint }) => hint === "description");
   const described = isDescribed ? (reader ?? descriptionLogits(head.landmarks, embedding)) : [];
-  return weighed(head, { logits: blended([first, nearness, ngrams, read], head.blend), nearness, described });
+  return weighed(head, {
+    logits: blended([first, nearness, head.frequency, ngrams, read], head.blend),
+    nearness,
+    described,
+  });
 }

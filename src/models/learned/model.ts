@@ -68,15 +68,19 @@ export function modelOfEntries(id: string, entries: readonly Entry[], engines: E
     async decide(request, { signal } = {}) {
       const questions = matched(id, entries, request);
       const text = inputText(request.input);
+      const warnings = new Set<string>();
       const [[embedding = new Float32Array()], ...readings] = await Promise.all([
-        embedder.embed([text], { signal }),
+        embedder.embed([text], {
+          signal,
+          onCut: () => warnings.add(`${id} reads only the first 256 tokens of the input`),
+        }),
         ...questions.map(
           ({ entry }) => entry.head.reader && readerScores(reader, request.input, entry.question, signal),
         ),
       ]);
       const answers: [string, Answer][] = [];
       const sources: [string, Source][] = [];
-      const warnings = new Set(readings.flatMap((reading) => reading?.warnings ?? []));
+      for (const warning of readings.flatMap((reading) => reading?.warnings ?? [])) warnings.add(warning);
       for (const [index, { name, asked, entry }] of questions.entries()) {
         const scores = readings[index]?.scores;
         const answer = answerTo(asked, entry.question, distributionOf(entry.head, { text, embedding, reader: scores }));

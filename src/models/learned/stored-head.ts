@@ -15,7 +15,8 @@ const packed = z.object({ scale: number, bytes: z.string() });
 const linear = z.object({ weights: packed, bias: z.array(number) });
 
 export const storedHead = z.object({
-  blend: z.array(number).length(4),
+  blend: z.array(number).length(5),
+  frequency: z.array(number),
   gates: z.array(
     z.object({ outcome: z.int().min(0), hint: z.enum(["logit", "description"]), weights: z.array(number).length(4) }),
   ),
@@ -46,12 +47,22 @@ function storeNgrams({ features, rarity, unseen }: Vocabulary, weights: Linear):
   return { ...storeLinear(weights, MOST_NGRAM_WEIGHTS), ...known };
 }
 
-export function storeHead({ blend, gates, unfamiliar, embedding, landmarks, ngrams, reader }: Head): StoredHead {
+export function storeHead({
+  blend,
+  frequency,
+  gates,
+  unfamiliar,
+  embedding,
+  landmarks,
+  ngrams,
+  reader,
+}: Head): StoredHead {
   const all = landmarks.flat();
   const vectors = new Float32Array(all.length * (all[0]?.length ?? 0));
   for (const [index, vector] of all.entries()) vectors.set(vector, index * vector.length);
   return {
     blend: blend.map(short),
+    frequency: frequency.map(short),
     gates: gates.map((gate) => ({ ...gate, weights: gate.weights.map(short) })),
     ...(unfamiliar !== undefined && { unfamiliar: short(unfamiliar) }),
     embedding: storeLinear(embedding),
@@ -71,8 +82,8 @@ function restoreVocabulary({ count, hashes, rarity, unseen }: StoredNgrams): Voc
 
 /** Throws unless the parts fit one another, a question of `outcomes` outcomes and an embedder of `dimensions`. */
 export function restoreHead(stored: StoredHead, outcomes: number, dimensions: number): Head {
-  const { blend, gates, unfamiliar, embedding, landmarks, ngrams, reader } = stored;
-  const lists = [landmarks.counts, embedding.bias, ngrams?.bias, reader?.bias];
+  const { blend, frequency, gates, unfamiliar, embedding, landmarks, ngrams, reader } = stored;
+  const lists = [frequency, landmarks.counts, embedding.bias, ngrams?.bias, reader?.bias];
   const gatesFit = gates.length < outcomes && gates.every(({ outcome }) => outcome < outcomes);
   if (!gatesFit || lists.some((list) => list && list.length !== outcomes)) {
     throw new Error(`the weights are not for the question's ${outcomes} outcomes`);
@@ -86,6 +97,7 @@ export function restoreHead(stored: StoredHead, outcomes: number, dimensions: nu
   const nextVector = (): Float32Array => vectors.subarray(dimensions * taken, dimensions * ++taken);
   return {
     blend,
+    frequency,
     gates,
     unfamiliar,
     embedding: restore(embedding, dimensions),
