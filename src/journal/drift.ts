@@ -1,5 +1,3 @@
-import type { Source } from "../core/model.js";
-import { isRecord } from "../core/records.js";
 import type { Database } from "./database.js";
 import { conditionsOf, type Filter } from "./filter.js";
 import { isoTime } from "./items.js";
@@ -30,11 +28,6 @@ function aliasChanges(database: Database, since?: Date): string[] {
       if (before === undefined) return [];
       return `the model behind ${asked} changed from ${before} to ${model} at ${isoTime(first)}\nFigures and thresholds from before then do not carry over: measure again, with --since.`;
     });
-}
-
-/** Whether the next model of a cascade agreed with an audited answer, as a column holds it. */
-export function auditAgrees(source: Source): number | null {
-  return "audit" in source && isRecord(source.audit) ? Number(source.audit.agrees === true) : null;
 }
 
 const RECENT_AUDITS = 200;

@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Question } from "../core/questions.js";
 import { own } from "../core/records.js";
 import { type Database, inJournal } from "./database.js";
-import { auditAgrees } from "./drift.js";
 import { type Entry, fingerprintOf } from "./entry.js";
 import { redactQuestion, redactTexts } from "./redact-entry.js";
 
@@ -89,7 +88,7 @@ function insertAll(database: Database, entries: readonly Prepared[]): void {
         questionId(name, question),
         answererId(entry.model, String(source.model)),
         answer.type === "refusal" ? null : answer.confidence,
-        auditAgrees(source),
+        source.audit ? Number(source.audit.agrees) : null,
         JSON.stringify(source),
         JSON.stringify(answer),
       );

@@ -53,6 +53,8 @@ export class ReviewQueue {
     this.#refills++;
     this.#then(async () => {
       try {
+        // A later refill comes after labels that this one would not see.
+        if (this.#refills > 1) return;
         // A page may hold only items that were dealt with, since labels and new decisions keep coming.
         for (let skip = this.skipped; this.items.length === 0; ) {
           const page = await this.journal.fetch(skip);

@@ -1,8 +1,11 @@
-import type { JSX } from "preact";
+import { type ComponentChildren, h, type JSX } from "preact";
 import type { Certificate } from "../../src/measure/certify.js";
 import { outcomeText } from "../../src/measure/outcome-text.js";
 import type { Report } from "../../src/measure/report.js";
 import { grouped, percent } from "../format.js";
+
+/** Lets a long name wrap after an underscore. */
+const breakable = (name: string): ComponentChildren => name.split(/(?<=_)/).flatMap((part) => [part, h("wbr", null)]);
 
 function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {
   return (
@@ -54,12 +57,29 @@ export function Confusions({ confusions }: Pick<Report, "confusions">): JSX.Elem
       <tbody>
         {confusions.slice(0, 6).map(({ label, said, count, question }) => (
           <tr key={JSON.stringify([label, said])}>
-            <td>{outcomeText(label, question.levels)}</td>
-            <td>{outcomeText(said, question.levels)}</td>
+            <td>{breakable(outcomeText(label, question.levels))}</td>
+            <td>{breakable(outcomeText(said, question.levels))}</td>
             <td>{grouped(count)}</td>
           </tr>
         ))}
       </tbody>
     </table>
+  );
+}
+
+export function Mistakes({ mistakes }: Pick<Report, "mistakes">): JSX.Element {
+  if (mistakes.length === 0) return <p class="quiet">There is none yet.</p>;
+  return (
+    <ul class="mistakes">
+      {mistakes.slice(0, 4).map(({ id, input, label, said, probability, question: { levels } }) => (
+        <li key={id}>
+          <p dir="auto">{input}</p>
+          <p class="quiet">
+            {breakable(outcomeText(said, levels))} at {percent(probability)}, but labelled{" "}
+            {breakable(outcomeText(label, levels))}
+          </p>
+        </li>
+      ))}
+    </ul>
   );
 }

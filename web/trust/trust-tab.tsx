@@ -10,7 +10,7 @@ import { Segments } from "../segments.js";
 import { withQuery } from "../server.js";
 import { useReply } from "../use-reply.js";
 import { Chart } from "./chart.js";
-import { Confusions, Figures } from "./figures.js";
+import { Confusions, Figures, Mistakes } from "./figures.js";
 import { LearnPanel } from "./learn-panel.js";
 
 const BOUNDS = [0.01, 0.02, 0.05, 0.1, 0.2].map((bound) => [bound, percent(bound)] as const);
@@ -55,7 +55,7 @@ function Findings({
         <section class="card">
           <h2>Error against coverage</h2>
           <Chart draw={(charts, width) => charts.coverageChart(width, curve, certificate)} />
-          <p class="quiet certificate">
+          <p class="quiet">
             {certificateText(certificate, question.type)}{" "}
             {!certificate.certified && <a href={labelMore}>Label more at random</a>}
           </p>
@@ -64,8 +64,12 @@ function Findings({
           <h2>Commonest confusions</h2>
           <Confusions confusions={report.confusions} />
         </section>
-        <LearnPanel question={question.id} labels={question.labelled} maxError={certificate.maxError} />
+        <section class="card">
+          <h2>Worst mistakes</h2>
+          <Mistakes mistakes={report.mistakes} />
+        </section>
       </div>
+      <LearnPanel question={question.id} labels={question.labelled} maxError={certificate.maxError} />
     </>
   );
 }
