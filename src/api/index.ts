@@ -21,6 +21,7 @@ export {
   score,
 } from "../core/questions.js";
 export type { RetryOptions } from "../models/retry.js";
+export { type CascadeOptions, cascade } from "./cascade.js";
 export { type DecideOptions, decide } from "./decide.js";
 export { type HostedModelOptions, hostedModel } from "./hosted-model.js";
 export { type Labelled, type LabelOptions, label } from "./label.js";

@@ -1,5 +1,5 @@
-import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
+import { cascade } from "../models/cascade.js";
 import { withFallback } from "../models/fallback.js";
 import { endpointModel } from "../models/hosted/index.js";
 import { keyFor } from "../models/hosted/key.js";
@@ -25,7 +25,7 @@ export interface ResolveOptions {
 export async function modelOf(target: Target, { retry, fetch }: ResolveOptions = {}): Promise<DecisionModel> {
   if (target.kind === "given") return target.model;
   if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
-  if (target.kind === "learned") throw new SettingsError(`${target.path} names no model\nPass a DecisionModel.`);
+  if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
   const hosted = endpointModel(target.endpoint, fetch);
   return retry ? withRetry(hosted, retry === true ? {} : retry) : hosted;
 }
@@ -45,6 +45,9 @@ export async function resolveModel(options: ResolveOptions & { requireKey?: bool
   const { settings, first, fallback } = chooseModel(options);
   if (options.requireKey && first.kind === "hosted") keyFor(first.endpoint);
   const model = await modelOf(first, options);
-  const whole = fallback ? withFallback(model, await modelOf(fallback, options)) : model;
+  const next = fallback && (await modelOf(fallback, options));
+  let whole = model;
+  if (next)
+    whole = first.kind === "learned" ? cascade(model, next, { audit: settings.audit }) : withFallback(model, next);
   return settings.journal ? withJournal(whole) : whole;
 }

@@ -1,11 +1,11 @@
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
 import { codeOf, FileError, InvalidRequestError, SettingsError } from "../core/errors.js";
 import { quote } from "../core/suggest.js";
-import { type DecisionsSettings, endpointOf, namesProvider } from "./endpoint.js";
+import { type DecisionsSettings, endpointOf, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { checkField, FIELDS, type Field, fieldNamed, type SettingValue, suggestField } from "./fields.js";
 import { keysFile, settingsFile, textOf } from "./files.js";
+import { withMember } from "./jsonc-edit.js";
 import { parseSettings, sectionOf } from "./parse.js";
 import { describeProblem } from "./settings.js";
 import { KEYS_VERSION, storedKeys } from "./stored-keys.js";
@@ -60,16 +60,25 @@ function save(file: string, text: string, fixedMode?: number): void {
   }
 }
 
-function withSetting(text: string, name: string, value: SettingValue | null): string {
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return applyEdits(text, modify(text, name.split("."), value ?? undefined, { formattingOptions }));
-}
+const withSetting = (text: string, name: string, value: SettingValue | null): string =>
+  withMember(text, name.split("."), value ?? undefined);
 
 function storeKey(origin: string, key: SettingValue | null): void {
   const keys = storedKeys();
   if (key !== null) keys.set(origin, String(key).trim());
   else if (!keys.delete(origin)) return;
   save(keysFile(), `${JSON.stringify({ version: KEYS_VERSION, keys: Object.fromEntries(keys) }, null, 2)}\n`, 0o600);
+}
+
+/** The settings that only repeat the preset which a change of provider leaves, and would keep the user with it. */
+function repeatsOfOldPreset(before: DecisionsSettings, changes: SettingChanges): string[] {
+  const provider = changes["decisions.provider"];
+  const { preset } = endpointOf(before);
+  if (typeof provider !== "string" || endpointOf({ provider }).preset === preset || hasOwnEndpoint(before)) return [];
+  const repeats = { endpoint: true, wire: before.wire === preset.wire, model: before.model === preset.model };
+  return Object.entries(repeats)
+    .filter(([name, repeated]) => repeated && name in before && changes[`decisions.${name}`] === undefined)
+    .map(([name]) => `decisions.${name}`);
 }
 
 /**
@@ -91,6 +100,10 @@ export function changeSettings(changes: SettingChanges): string[] {
   const notes: string[] = [];
   let text = Object.entries(plain).reduce((edited, [name, value]) => withSetting(edited, name, value), original);
   const before = decisionsIn(original);
+  for (const name of repeatsOfOldPreset(before, changes)) {
+    text = withSetting(text, name, null);
+    notes.push(`took out "${name}", which belonged to the last provider`);
+  }
   const after = decisionsIn(text);
   const { origin } = endpointOf(after);
   const oldOrigin = endpointOf(before).origin;

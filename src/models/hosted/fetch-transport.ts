@@ -1,9 +1,9 @@
 import { codeOf } from "../../core/errors.js";
 import type { Outgoing, Progress, Transport } from "./exchange.js";
 
-/** Failures that come before anything is sent: no such host, no connection, no trusted certificate. */
+/** Failures that come before anything is sent: no such host, no connection, no trusted certificate, no tunnel. */
 const NEVER_SENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_|WRONG_VERSION/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_|WRONG_VERSION|^the proxy/;
 
 /** The system's code for a failure, which `fetch` buries under causes. */
 export function deepCode(error: unknown, depth = 0): string | undefined {

@@ -1,9 +1,15 @@
 import { getProxyForUrl } from "proxy-from-env";
-import { SettingsError } from "../../core/errors.js";
+import { messageOf, SettingsError } from "../../core/errors.js";
 import type { Transport } from "./exchange.js";
 import { fetchTransport } from "./fetch-transport.js";
 
 const transports = new Map<string, Promise<Transport>>();
+
+/** undici reports a tunnel that the proxy refused as an abort, with the status in its message only. */
+function nameRefusal(error: unknown): never {
+  const status = /^Proxy response \((\d+)\)/.exec(messageOf(error))?.[1];
+  throw status ? Object.assign(new Error(), { code: `the proxy answered ${status}` }) : error;
+}
 
 async function through(proxy: string): Promise<Transport> {
   if (!/^https?:\/\//i.test(proxy) || !URL.canParse(proxy)) {
@@ -22,7 +28,7 @@ async function through(proxy: string): Promise<Transport> {
       body: text,
       signal,
       dispatcher,
-    });
+    }).catch(nameRefusal);
     return { status: statusCode, headers: { get: (name) => headers[name]?.toString() ?? null }, body };
   });
 }

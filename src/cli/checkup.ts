@@ -1,0 +1,93 @@
+import { existsSync, statSync } from "node:fs";
+import { describeModel, type ModelDescription, type TargetDescription } from "../api/describe-model.js";
+import { chooseModel } from "../api/model-choice.js";
+import { modelOf } from "../api/resolve-model.js";
+import { describeJudge, type JudgeDescription } from "../api/stop-judge.js";
+import { ask } from "../core/ask.js";
+import { messageOf } from "../core/errors.js";
+import { predicate } from "../core/questions.js";
+import { journalPath } from "../journal/database.js";
+import { type LocalStatus, localStatus } from "../models/local/index.js";
+import { isSwitchedOff } from "../nudge/switch.js";
+import { listSettings } from "../settings/edit.js";
+import { keysFile, settingsFile } from "../settings/files.js";
+import { PRESETS } from "../settings/providers.js";
+import { readSettings } from "../settings/settings.js";
+
+/** What is set up and what is wrong. The parts that depend on the settings are left out while those are broken. */
+export interface Checkup {
+  settings: { file: string; exists: boolean };
+  model?: ModelDescription;
+  /** Who answered a test question, and in how many milliseconds. */
+  probes?: { model: string; ms: number }[];
+  nudge?: JudgeDescription & { on: boolean };
+  journal?: { on: boolean; file: string };
+  local: LocalStatus;
+  /** Worth knowing, but nothing fails because of it. */
+  notes: string[];
+  problems: string[];
+}
+
+const PROBE = { input: "The sky is blue.", questions: { probe: predicate("Is this about the sky?") } };
+
+const isPlainRemote = (url: string): boolean => /^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])[:/])/.test(url);
+
+const othersCanRead = (file: string): boolean =>
+  process.platform !== "win32" && ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
+
+function* notesOn(models: readonly TargetDescription[]): Generator<string> {
+  for (const { endpoint, keySource } of models) {
+    if (endpoint && keySource && isPlainRemote(endpoint)) yield `the key goes to ${endpoint} unencrypted\nUse https.`;
+  }
+  if (readSettings().decisions.api_key !== undefined) {
+    yield "the key is written in the settings file\n`sayso config set decisions.api_key` keeps it in a private file.";
+  }
+  if (othersCanRead(keysFile())) yield `other users can read ${keysFile()}\nRun chmod 600 on it.`;
+  if (chooseModel().by !== "default") return;
+  for (const [provider, { keyVariables }] of Object.entries(PRESETS)) {
+    const variable = keyVariables.find((name) => process.env[name]);
+    if (!variable) continue;
+    yield `${variable} is set, but a key alone sends no text anywhere\nTo use it: sayso config set decisions.provider ${provider}`;
+  }
+}
+
+/** Opens each model, which checks a learned file, and with `probe` asks each hosted one a question. */
+async function tryModels(report: Checkup, probe: boolean): Promise<void> {
+  const { first, fallback } = chooseModel();
+  for (const target of fallback ? [first, fallback] : [first]) {
+    try {
+      const model = await modelOf(target);
+      if (!probe || target.kind !== "hosted") continue;
+      const start = performance.now();
+      const { sources } = await ask(model, PROBE);
+      const answered = { model: sources.probe?.model ?? model.id, ms: Math.round(performance.now() - start) };
+      report.probes = [...(report.probes ?? []), answered];
+    } catch (error) {
+      report.problems.push(messageOf(error));
+    }
+  }
+}
+
+async function checkSettings(report: Checkup, probe: boolean): Promise<void> {
+  report.problems.push(...listSettings().problems);
+  report.journal = { on: readSettings().journal, file: journalPath() };
+  report.nudge = { ...(await describeJudge()), on: !isSwitchedOff() };
+  report.model = describeModel();
+  const models = [report.model, ...(report.model.fallback ? [report.model.fallback] : [])];
+  report.problems.push(...[...models, report.nudge].flatMap(({ problem }) => problem ?? []));
+  report.notes.push(...notesOn(models));
+  await tryModels(report, probe);
+}
+
+/** Looks at everything that sayso depends on. Nothing is downloaded, and nothing is sent unless `probe` is set. */
+export async function checkup({ probe = false } = {}): Promise<Checkup> {
+  const file = settingsFile();
+  const report: Checkup = {
+    settings: { file, exists: existsSync(file) },
+    local: localStatus(),
+    notes: [],
+    problems: [],
+  };
+  await checkSettings(report, probe).catch((error) => report.problems.push(messageOf(error)));
+  return { ...report, problems: [...new Set(report.problems)] };
+}
