@@ -2,6 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
+// Extra certificates double the time of `node -e 0`, which would flatter every ratio to it.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 

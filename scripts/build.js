@@ -1,6 +1,8 @@
 // Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
 import { chmodSync, existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { fewChunks } from "./few-chunks.js";
+import { writeNotices } from "./notices.js";
 
 const entries = {
   index: "src/api/index.ts",
@@ -19,8 +21,8 @@ const entries = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+const { metafile } = await build({
+  entryPoints: entries,
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -30,7 +32,9 @@ await build({
   target: "node20.19",
   packages: "external",
   logLevel: "warning",
-  plugins: [{ name: "no-tests", setup: (it) => it.onLoad({ filter: /\.test\.ts$/ }, () => ({ contents: "" })) }],
+  metafile: true,
+  plugins: [fewChunks],
 });
+writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
 if (existsSync("web/build.js")) await import("../web/build.js");

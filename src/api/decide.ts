@@ -17,6 +17,9 @@ export interface DecideOptions<Q extends Questions = Questions> extends Omit<Res
   origin?: string;
 }
 
+// Kept, because even a repeated import() looks the file up again.
+let resolving: Promise<typeof import("./resolve-model.js")> | undefined;
+
 const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin"];
 
 /**
@@ -33,7 +36,8 @@ export async function decide<const Q extends Questions>(options: DecideOptions<Q
   // Before the model is found, so that a wrong call never starts a download.
   checkRequest({ input, questions });
   signal?.throwIfAborted();
-  const { resolveModel } = await import("./resolve-model.js");
+  resolving ??= import("./resolve-model.js");
+  const { resolveModel } = await resolving;
   const model = await untilAborted(resolveModel(which), signal);
   // `ask` has checked each answer against its question.
   return withoutRefusals(await ask(model, { input, questions }, { signal, origin })) as ResultOf<Q>;

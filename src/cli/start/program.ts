@@ -4,23 +4,25 @@ import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/e
 import { packageFile } from "../../settings/folders.js";
 import { warn } from "../output.js";
 
-const SUMMARIES: Record<string, string> = {
-  ask: "answer questions about one text",
-  batch: "answer questions about every row of a table",
-  eval: "measure accuracy and calibration, and certify a threshold",
-  learn: "fit a learned file from labelled rows",
-  install: "add the nudge and the tools to a coding agent",
-  uninstall: "take them out again",
-  hook: "judge one stop; coding agents run this",
-  nudge: "switch the nudge on or off, or measure its judge",
-  mcp: "serve the decision tools over stdio",
-  serve: "serve both wire formats, MCP and the page over HTTP",
-  worker: "answer a batch's rows from Redis",
-  pull: "fetch the embedded model",
-  config: "list, get and set the settings",
-  doctor: "show what is set up and what is wrong",
-  log: "list, export and prune the journal",
-  label: "record the true answer for a journal entry",
+type Load = () => Promise<{ define(command: Command): void }>;
+
+const COMMANDS: Record<string, [summary: string, load: Load]> = {
+  ask: ["answer questions about one text", () => import("../commands/ask.js")],
+  batch: ["answer questions about every row of a table", () => import("../commands/batch.js")],
+  eval: ["measure accuracy and calibration, and certify a threshold", () => import("../commands/eval.js")],
+  learn: ["fit a learned file from labelled rows", () => import("../commands/learn.js")],
+  install: ["add the nudge and the tools to a coding agent", () => import("../commands/install.js")],
+  uninstall: ["take them out again", () => import("../commands/uninstall.js")],
+  hook: ["judge one stop; coding agents run this", () => import("../commands/hook.js")],
+  nudge: ["switch the nudge on or off, or measure its judge", () => import("../commands/nudge.js")],
+  mcp: ["serve the decision tools over stdio", () => import("../commands/mcp.js")],
+  serve: ["serve both wire formats, MCP and the page over HTTP", () => import("../commands/serve.js")],
+  worker: ["answer a batch's rows from Redis", () => import("../commands/worker.js")],
+  pull: ["fetch the embedded model", () => import("../commands/pull.js")],
+  config: ["list, get and set the settings", () => import("../commands/config.js")],
+  doctor: ["show what is set up and what is wrong", () => import("../commands/doctor.js")],
+  log: ["list, export and prune the journal", () => import("../commands/log.js")],
+  label: ["record the true answer for a journal entry", () => import("../commands/label.js")],
 };
 
 async function programFor(args: readonly string[]): Promise<Command> {
@@ -32,10 +34,10 @@ async function programFor(args: readonly string[]): Promise<Command> {
     .showHelpAfterError("Add --help for the usage.")
     .exitOverride();
   const called = args[0] === "help" ? args[1] : args[0];
-  for (const [name, summary] of Object.entries(SUMMARIES)) {
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary).description(summary);
     // Only the command that runs is loaded, so none pays for another's libraries.
-    if (name === called) (await import(`../commands/${name}.ts`)).define(command);
+    if (name === called) (await load()).define(command);
   }
   return program;
 }
