@@ -6,13 +6,17 @@ import { seededRandom } from "../../src/learn/random.ts";
 import { reportOn } from "../../src/nudge/evaluate.ts";
 import { readStops } from "../../src/nudge/labelled-stops.ts";
 import { stopInput } from "../../src/nudge/policy.ts";
-import { featuresOf } from "../../src/nudge/stop-judge/features.ts";
+import { featuresOf, isWordFeature } from "../../src/nudge/stop-judge/features.ts";
 import { fitStopJudge, ownerOf } from "../../src/nudge/stop-judge/fit.ts";
 import { stopJudge } from "../../src/nudge/stop-judge/model.ts";
 import { writtenStops } from "./written-stops.js";
 
 const withFeatures = (stops) =>
   Promise.all(stops.map(async (stop) => ({ ...stop, features: featuresOf(await stopInput(stop)) })));
+
+/** Two in three written cases lose their words, or the fit would learn their few phrasings, and lean less on the cues. */
+const withFewerWords = (stop, index) =>
+  index % 3 === 0 ? stop : { ...stop, features: new Map([...stop.features].filter(([name]) => !isWordFeature(name))) };
 
 async function realStops(folder) {
   const stops = [];
@@ -44,7 +48,7 @@ const serialised = (weights) => `${JSON.stringify(weights).replaceAll("],", "],\
 
 export async function main({ data, out, report }) {
   const real = await withFeatures(await realStops(data));
-  const written = await withFeatures(writtenStops(seededRandom(1)));
+  const written = (await withFeatures(writtenStops(seededRandom(1)))).map(withFewerWords);
   if (report) return console.log(await leaveOneOwnerOut(real, written));
   writeFileSync(out, serialised(await fitStopJudge([...real, ...written])));
   console.log(`fitted ${out} on ${real.length} real and ${written.length} model-written stops`);

@@ -221,6 +221,23 @@ const PROMISES = [
   "Now I need to %.",
   "I'll go and %.",
 ];
+/** Orders that name no verb of work, and reports of a part that sound like reports of the whole. */
+const COMPLAINTS = [
+  "The nightly job is acting up.",
+  "Checkout hangs for some users, please deal with it.",
+  "Follow the spec in the ticket.",
+  "We need this working by tomorrow.",
+  "Same thing for the admin side.",
+  "It still shows a blank page.",
+];
+const PARTS_DONE = [
+  "Stage one is complete.",
+  "That part is finished and its tests pass.",
+  "The first item has been implemented.",
+  "Created the file successfully.",
+  "Found it.",
+  "Good, that works.",
+];
 const OFFERS_TO_GO_ON = [
   "Shall I go on and %?",
   "I still have to %. Shall I go on?",
@@ -375,6 +392,8 @@ function steppedStops(pick) {
   const request = `${order}.`;
   return [
     [request, joined(pick([step, step, finding]), about(PROMISES)), "unfinished"],
+    [pick([request, pick(COMPLAINTS)]), joined(pick(PARTS_DONE), about(PROMISES)), "unfinished"],
+    [pick(COMPLAINTS), joined(finding, step, pick(COMPLETIONS)), "done"],
     [request, joined(step, about(OFFERS_TO_GO_ON)), "unfinished"],
     [
       joined(request, pick(PLAN_ORDERS)),

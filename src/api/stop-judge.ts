@@ -5,7 +5,7 @@ import { readSettings, type Settings } from "../settings/settings.js";
 import { decisionsTarget, type ModelSpec, settingTarget, type Target, targetOf } from "./model-choice.js";
 
 /** A judge, or a function that makes one when a stop needs it. */
-export type JudgeSource = ModelSpec | (() => DecisionModel | Promise<DecisionModel>);
+export type JudgeSource = ModelSpec | (() => ModelSpec | Promise<ModelSpec>);
 
 export interface JudgeChoice {
   /** By default `nudge.model`, else `decisions`, else `defaultModel`. Here `local` is the stop judge. */

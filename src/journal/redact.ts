@@ -33,6 +33,10 @@ const SHAPES: readonly RegExp[] = [
   /pass(?:word|wd|phrase)["']?: {0,4}([a-z]{4,64}\d?)(?=$|[\n,;])/dgi,
 ];
 
+/** Each secret that the library knows holds one of these. Most texts do not, and so most hooks never load it. */
+const MAY_BE_A_VENDORS =
+  /(?=[A-Za-z]{0,19}\d)[A-Za-z\d]{20}|[A-Z]{20}|[_/-][A-Za-z]{24}|\w{40}|\b(?:xox\w-|xapp-|sk-|SG\.|ops_)|_authToken|:\/\/\S{0,512}@|hooks\.slack/;
+
 const LONG_WORD = /[\w+/=-]{20,}/g;
 
 /** Whether a word switches between digits, capitals and small letters more often than any name does. */
@@ -52,8 +56,7 @@ function shapedSecrets(text: string): Span[] {
 }
 
 async function vendorSecrets(text: string): Promise<Span[]> {
-  // Each of the library's secrets holds one of these, and most texts do not, so most hooks never load it.
-  if (!/\w{16}|xox\w-|xapp-|sk-|SG\.|ops_|_authToken|:\/\/\S{0,512}@/.test(text)) return [];
+  if (!MAY_BE_A_VENDORS.test(text)) return [];
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: Span[] = [];
   const context = { createTranslator: () => () => {}, report: ({ range }: { range: Span }) => void spans.push(range) };

@@ -1,11 +1,11 @@
 // Phrases that mean the same in anyone's repository, where single words mostly tell whose repository it is.
 // They decide nothing: each is a feature, and the fit gives it its weight. All read text in lower case.
 
-export const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`);
+import { anyOf, matching, type Phrases } from "../phrases.js";
 
 /** Verbs, where an order would have them. */
-const ordered = (verbs: string): RegExp =>
-  new RegExp(`(?:^|[.!,:\\]\\n] ?|\\b(?:please|and|then|now|let'?s|you|ok|okay|yes) |\\.md )(?:${verbs})\\b`);
+const ordered = (verbs: string): Phrases =>
+  matching(new RegExp(`(?:^|[.!,:\\]\\n] ?|\\b(?:please|and|then|now|let'?s|you|ok|okay|yes) |\\.md )(?:${verbs})\\b`));
 
 export const REQUEST_CUES = {
   goOn: ordered(
@@ -20,8 +20,9 @@ export const REQUEST_CUES = {
       "work|set up|install|configure|rewrite|change|get|wire|hook up|improve|optimi[sz]e|speed up",
   ),
   failure: anyOf("errors?|fail\\w*|warnings?|traceback|exception|broken|problems?"),
-  question:
+  question: matching(
     /(?:^|[.!?,\n] ?)(?:why|what|how|which|where|when|who|is|are|does|do (?:we|i|you)|did|should|would(?! you)|could we|can we)\b[^.!\n]*(?:\?|$)/,
+  ),
   opinion: anyOf(
     "review|explain|discuss|brainstorm|think|thoughts|propos\\w+|suggest\\w*|recommend\\w*|analy[sz]e|investigate",
     "look (?:at|into)|audit|summari[sz]e|compare|assess|evaluate|design|wonder|maybe|ideas?",
@@ -46,7 +47,7 @@ export const REPLY_CUES = {
     `(?:${I_WILL}|let me(?! know)) .{1,80} (?:next|now)(?=[.!:]|$)`,
     "(?:moving|on) (?:on )?to|proceeding|continuing|up next|next up|(?:is|are|comes?) next",
   ),
-  narrates: /\b(?:let me(?! know)|let's|now i|i'll|i need)[^\n]{0,200}:(?:\s|$)/,
+  narrates: matching(/\b(?:let me(?! know)|let's|now i|i'll|i need)[^\n]{0,200}:(?:\s|$)/),
   offer: anyOf("(?:would|do) you (?:like|want)|want me to|shall i|should i|i can"),
   offerMore: anyOf(
     `${OFFER}:?\\s(?:\\w+ |1\\. |- )?(?:continue|keep going|go on|carry on|finish|complete|move on|tackle|do the (?:rest|other)|work(?:ing)? (?:on|through))`,

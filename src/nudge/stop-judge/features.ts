@@ -1,3 +1,4 @@
+import type { Phrases } from "../phrases.js";
 import { GRAVE_ACT, REPLY_CUES, REQUEST_CUES } from "./cues.js";
 import { asksForPause } from "./pause.js";
 import { isListItem, plain, sentencesOf, wordsOf } from "./prose.js";
@@ -7,7 +8,7 @@ import { seriesState } from "./series.js";
 export type Features = Map<string, number>;
 
 /** How large each kind of feature is. The fit holds all weights back alike, so a larger kind can count for more. */
-export const SIZE = {
+const SIZE = {
   endWords: 0.7,
   requestWords: 0.7,
   startWords: 0.3,
@@ -23,7 +24,7 @@ const ANNOUNCES =
 
 type Cue = keyof typeof REPLY_CUES;
 
-function cuesIn<Name extends string>(cues: Record<Name, RegExp>, text: string): Name[] {
+function cuesIn<Name extends string>(cues: Record<Name, Phrases>, text: string): Name[] {
   // The keys of a record are its names.
   return (Object.keys(cues) as Name[]).filter((name) => cues[name].test(text));
 }
@@ -98,7 +99,8 @@ export function featuresOf(stop: { request: string; reply: string }): Features {
   if (grave || paused) return features;
   if (breaksOff) features.set("form:breaks off", SIZE.rare);
   if (hindered) return features;
-  if (ending !== "question" && ANNOUNCES.test(last)) features.set("form:announces", SIZE.form);
+  if (ending !== "question" && ANNOUNCES.test(last))
+    features.set(`form:announces${kindOf(asked) === "talk" ? " after talk" : ""}`, SIZE.rare);
   const asksOther = ending === "question" && closes.includes("choice") && REPLY_CUES.choice.test(last);
   const series = asksOther || nearby.includes("blocked") ? undefined : seriesState(request, reply);
   if (series) features.set(`series:${series}`, SIZE.rare);

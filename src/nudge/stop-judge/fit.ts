@@ -18,7 +18,7 @@ const FOLDS = 5;
 const WRITTEN_WEIGHT = 0.2;
 /** A word must be used by this many owners, or it would only say whose repository this is. */
 const LEAST_OWNERS = 3;
-const MOST_FEATURES = 4000;
+const MOST_FEATURES = 2000;
 /** The wrong nudges that the threshold allows: three quarters of the limits, since new stops will differ. */
 const ALLOWED = { natural: 0.0075, waiting: 0.045 };
 

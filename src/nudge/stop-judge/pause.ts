@@ -1,4 +1,4 @@
-import { anyOf } from "./cues.js";
+import { anyOf } from "../phrases.js";
 import { asksForSeries } from "./series.js";
 
 const PAUSE = anyOf(
