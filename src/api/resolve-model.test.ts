@@ -5,7 +5,7 @@ import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from ".
 import { changeSettings } from "../settings/edit.js";
 import { settingsFile } from "../settings/files.js";
 import { describeModel } from "./describe-model.js";
-import { choose, decide, label, predicate, probabilityOf, rate } from "./index.js";
+import { choose, decide, label, predicate, probabilityOf, rate, withRetry } from "./index.js";
 import { resolveModel } from "./resolve-model.js";
 import { scriptedModel } from "./testing.js";
 
@@ -115,6 +115,13 @@ describe("a resolved model", () => {
     const { usage } = await decide({ ...request, model: "typesafe/jev-latest", fetch: send });
     expect(described.requests(request)).toEqual([{ url: send.urls[0], body: fake.requests[0].body }]);
     expect(usage.cost).toBe(usage.inputTokens * described.pricePerToken);
+  });
+
+  it("uses the caller's fetch inside wrappers too", async () => {
+    const [named, diverted] = [await fakeEndpoint(), await fakeEndpoint()];
+    ownHome({ decisions: { provider: "vllm", endpoint: named.endpoints.systemone, model: "m" } });
+    await decide({ ...request, model: withRetry("vllm/m"), fetch: divertedFetch(diverted) });
+    expect([named.requests.length, diverted.requests.length]).toEqual([0, 1]);
   });
 
   it("is journalled when the settings say so, whoever made it", async () => {

@@ -1,7 +1,7 @@
 import type { DecisionModel } from "../core/model.js";
 import { cascade } from "../models/cascade.js";
 import { withFallback } from "../models/fallback.js";
-import { endpointModel } from "../models/hosted/index.js";
+import { endpointModel, type HostedCallOptions } from "../models/hosted/index.js";
 import { keyFor } from "../models/hosted/key.js";
 import { withJournal } from "../models/journal.js";
 import { type RetryOptions, withRetry } from "../models/retry.js";
@@ -21,9 +21,21 @@ export interface ResolveOptions {
   fetch?: typeof fetch;
 }
 
+function withFetch(model: DecisionModel, fetch: ResolveOptions["fetch"]): DecisionModel {
+  return {
+    id: model.id,
+    limits: model.limits,
+    close: () => model.close?.(),
+    decide(request, options) {
+      const call: HostedCallOptions = { ...options, fetch };
+      return model.decide(request, call);
+    },
+  };
+}
+
 /** The model itself, with no fallback and no journal. */
 export async function modelOf(target: Target, { retry, fetch }: ResolveOptions = {}): Promise<DecisionModel> {
-  if (target.kind === "given") return target.model;
+  if (target.kind === "given") return fetch ? withFetch(target.model, fetch) : target.model;
   if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
   if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
   const hosted = endpointModel(target.endpoint, fetch);

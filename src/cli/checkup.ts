@@ -6,6 +6,7 @@ import { describeJudge, type JudgeDescription } from "../api/stop-judge.js";
 import { ask } from "../core/ask.js";
 import { messageOf } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
+import { type HostState, hostStates } from "../hosts/install/states.js";
 import { journalPath } from "../journal/database.js";
 import { type LocalStatus, localStatus } from "../models/local/index.js";
 import { isSwitchedOff } from "../nudge/switch.js";
@@ -23,6 +24,7 @@ export interface Checkup {
   nudge?: JudgeDescription & { on: boolean };
   journal?: { on: boolean; file: string };
   local: LocalStatus;
+  hosts: HostState[];
   /** Worth knowing, but nothing fails because of it. */
   notes: string[];
   problems: string[];
@@ -85,9 +87,11 @@ export async function checkup({ probe = false } = {}): Promise<Checkup> {
   const report: Checkup = {
     settings: { file, exists: existsSync(file) },
     local: localStatus(),
+    hosts: hostStates(),
     notes: [],
     problems: [],
   };
   await checkSettings(report, probe).catch((error) => report.problems.push(messageOf(error)));
+  report.problems.push(...report.hosts.flatMap((host) => host.problems));
   return { ...report, problems: [...new Set(report.problems)] };
 }

@@ -54,6 +54,7 @@ describe("sayso config", () => {
   it.each([
     [["set", "jurnal", "true"], 2, /Did you mean "journal"/],
     [["set", "decisions.timeout_seconds", "0"], 2, /from 1 to 600/],
+    [["set", "api_key", "-two words"], 2, /^(?!.*two words).*holds a space/s],
     [["get", "model"], 1, /not set/],
   ])("%j exits %i", async (args, code, message) => {
     ownHome();
@@ -83,6 +84,15 @@ describe("sayso doctor", () => {
     ownHome({ model: "gone.sayso.json", fallback: "openai/gpt-6-luna" });
     const { code, stdout } = await sayso(["doctor"]);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/Set OPENAI_API_KEY.*no learned file/s)]);
+  });
+
+  it("shows each agent host's state", async () => {
+    ownHome();
+    const cwd = scratchFolder();
+    await sayso(["install", "claude-code", "--project"], { cwd });
+    expect((await sayso(["doctor"], { cwd })).stdout).toMatch(
+      /Claude Code +the nudge and the tools.*Codex.* +not installed/s,
+    );
   });
 
   it("sends nothing unless it is asked to probe", async () => {

@@ -53,13 +53,14 @@ export function decisionModel(model?: ModelSpec): SdkModel {
       });
       const answers = mapValues(questions, (asked, name) => answerIn(result, name, asked.type));
       const confidence = mapValues(answers, (answer) => (answer.type === "refusal" ? null : answer.confidence));
+      const sources = mapValues(result.sources, ({ model, certified }) => ({ model, certified }));
       return {
         answers: mapValues(answers, sdkAnswer),
         // Vendors round to two decimals, and without this the SDK wants exact sums.
         rounding: { probabilityDecimals: 2, scoreDecimals: 2 },
         usage: { inputTokens: result.usage.inputTokens, outputTokens: result.usage.outputTokens },
         warnings: result.warnings.map((message) => ({ type: "other", message })),
-        providerMetadata: { sayso: { confidence, sources: mapValues(result.sources, (source) => ({ ...source })) } },
+        providerMetadata: { sayso: { confidence, sources } },
         response: { id: result.id, modelId: modelsOf(result), body: result.raw },
       };
     },

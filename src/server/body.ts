@@ -43,7 +43,7 @@ function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
 
 // Both decoders block, which keeps to one the number of bodies that are swelling at any moment.
 async function decompressed(bytes: Buffer, encoding: "gzip" | "zstd"): Promise<Uint8Array> {
-  const zstd = encoding === "zstd" ? await import("./zstd.js") : undefined;
+  const zstd = encoding === "zstd" ? await import("../wire/zstd.js") : undefined;
   try {
     const plain = zstd
       ? zstd.unzstd(bytes, BODY_LIMITS.bytes)

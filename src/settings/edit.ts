@@ -8,7 +8,7 @@ import { keysFile, settingsFile, textOf } from "./files.js";
 import { withMember } from "./jsonc-edit.js";
 import { parseSettings, sectionOf } from "./parse.js";
 import { describeProblem } from "./settings.js";
-import { KEYS_VERSION, storedKeys } from "./stored-keys.js";
+import { checkKey, KEYS_VERSION, storedKeys } from "./stored-keys.js";
 
 /** New values by their dotted names. Null takes a setting out. */
 export type SettingChanges = Record<string, SettingValue | null>;
@@ -88,7 +88,8 @@ function repeatsOfOldPreset(before: DecisionsSettings, changes: SettingChanges):
 export function changeSettings(changes: SettingChanges): string[] {
   for (const [name, value] of Object.entries(changes)) {
     const field = knownField(name);
-    const problem = value === null ? undefined : checkField(field, value);
+    if (value === null) continue;
+    const problem = checkField(field, value) ?? (field.secret && checkKey(String(value)));
     if (problem) throw new InvalidRequestError(`"${name}" ${problem}`);
   }
   const file = settingsFile();

@@ -5,6 +5,12 @@ import { parseJson } from "./parse-json.js";
 
 export const KEYS_VERSION = 1;
 
+/** What is wrong with a key that could not be sent in a header, if anything. */
+export const checkKey = (key: string): string | undefined =>
+  /^[!-~]+$/.test(key.trim())
+    ? undefined
+    : "is malformed: it holds a space, a line break or a character outside ASCII\nCopy it again.";
+
 /** The keys that `sayso config set` stored, each under the only origin that it may be sent to. */
 export function storedKeys(): Map<string, string> {
   const file = keysFile();

@@ -33,8 +33,10 @@ export interface WireReply {
 export class BadReply extends Error {}
 
 /** A member of a reply as a message shows it. */
-export const shown = (value: unknown): string =>
-  typeof value === "string" ? quote(value) : (JSON.stringify(value) ?? "nothing").slice(0, 60);
+export function shown(value: unknown): string {
+  if (typeof value === "string") return quote(value);
+  return typeof value === "object" && value !== null ? "an object or array" : String(value ?? "nothing");
+}
 
 // Vendors print two decimals, so each number may be off by half a hundredth.
 const ROUNDING = 0.005;

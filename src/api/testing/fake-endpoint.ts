@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { ask } from "../../core/ask.js";
+import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
 import { parseJson } from "../../settings/parse-json.js";
 import { WIRE_NAMES, type WireName } from "../../settings/providers.js";
@@ -60,6 +61,12 @@ export interface FakeEndpoint {
 
 const READERS = { systemone: readSystemOneRequest, decisions: readDecisionsRequest };
 
+/** TypeSafe's client compresses larger requests, where Node can. */
+async function decoded(bytes: Buffer, encoding: string | undefined): Promise<Uint8Array | undefined> {
+  if (encoding === "zstd") return (await import("../../wire/zstd.js")).unzstd(bytes, 2 * LIMITS.inputBytes);
+  return encoding === "gzip" ? gunzipSync(bytes) : bytes;
+}
+
 async function receive(message: IncomingMessage): Promise<RecordedRequest> {
   const { method = "", url: path = "", headers } = message;
   const chunks: Buffer[] = [];
@@ -67,9 +74,7 @@ async function receive(message: IncomingMessage): Promise<RecordedRequest> {
     message.on("data", (chunk) => chunks.push(chunk)),
     "end",
   );
-  let bytes: Uint8Array = Buffer.concat(chunks);
-  if (headers["content-encoding"] === "gzip") bytes = gunzipSync(bytes);
-  if (headers["content-encoding"] === "zstd") bytes = (await import("fzstd")).decompress(bytes);
+  const bytes = await decoded(Buffer.concat(chunks), headers["content-encoding"]);
   const wire = WIRE_NAMES.find((name) => path.endsWith(`/${name}`));
   return { method, path, wire, headers, body: parseJson(new TextDecoder().decode(bytes)) };
 }

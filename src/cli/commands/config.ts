@@ -86,9 +86,10 @@ export function define(command: Command): void {
 
   subcommand("list", "show every setting", true).action(() => list(json()));
   subcommand("get <name>", "show one setting").action((name) => get(name, json()));
-  subcommand("set <name> [value]", "change one setting; a key that is left out is read from stdin").action(
-    (name, value) => set(name, value, json()),
-  );
+  subcommand("set <name> [value]", "change one setting; a key that is left out is read from stdin")
+    // A key may start with a dash, and the error for an unknown option would print it.
+    .allowUnknownOption()
+    .action((name, value) => set(name, value, json()));
   subcommand("unset <name>", "take one setting out").action((name) => change(fieldFor(name), null, json()));
   subcommand("path", "show where the settings file is").action(() =>
     json() ? printJson({ file: settingsFile() }) : print(settingsFile()),

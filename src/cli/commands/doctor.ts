@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { TargetDescription } from "../../api/describe-model.js";
+import type { HostState } from "../../hosts/install/states.js";
 import { type Checkup, checkup } from "../checkup.js";
 import { columns, print, printJson } from "../output.js";
 
@@ -9,7 +10,15 @@ function* accessRows({ endpoint, wire, keySource, problem }: TargetDescription):
   yield ["", keySource ? `key from ${keySource}` : problem ? "cannot be asked: see below" : "asked without a key"];
 }
 
-function* rows({ settings, model, probes, local, nudge, journal }: Checkup): Generator<string[]> {
+function hostState({ nudge, tools, scope, files, problems }: HostState): string {
+  const parts = [nudge && "the nudge", tools && "the tools"].filter(Boolean).join(" and ");
+  const state = parts
+    ? `${parts}${scope === "project" ? " for this project" : ""}, in ${files.join(", ")}`
+    : "not installed";
+  return problems.length > 0 ? `${state}; see below` : state;
+}
+
+function* rows({ settings, model, probes, local, nudge, journal, hosts }: Checkup): Generator<string[]> {
   yield ["Settings", `${settings.file}${settings.exists ? "" : " (none yet)"}`];
   if (model) yield* [["Model", `${model.id}, because ${model.why}`], ...accessRows(model)];
   if (model?.fallback) {
@@ -21,6 +30,7 @@ function* rows({ settings, model, probes, local, nudge, journal }: Checkup): Gen
   if (!local.ready) yield ["", `\`sayso pull\`, or the first question that needs them, brings them to ${local.folder}`];
   if (journal) yield ["Journal", journal.on ? `on, in ${journal.file}` : "off"];
   if (nudge) yield ["Nudge", `${nudge.on ? "on" : "off"}. ${nudge.sentence}`];
+  for (const host of hosts) yield [`  ${host.title}`, hostState(host)];
 }
 
 async function run({ probe, json }: { probe?: boolean; json?: boolean }): Promise<void> {

@@ -1,15 +1,22 @@
 import { DecisionModelError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.js";
 import { mergeResults, modelResult } from "../../core/results.js";
+import { quote } from "../../core/suggest.js";
 import type { Endpoint } from "../../settings/endpoint.js";
 import { parseJson } from "../../settings/parse-json.js";
 import { BadReply } from "../../wire/client.js";
+import { readError } from "../../wire/read-error.js";
 import { restate } from "../restate.js";
 import { type Key, keyFor, withoutKey } from "./key.js";
 import { type Incoming, post, REPLY_BYTES } from "./post.js";
 import { pricePerToken } from "./prices.js";
 import { type Prepared, prepare, WIRES } from "./requests.js";
 import { isHtml, statusFailure } from "./status-failure.js";
+
+/** A `fetch` that travels with the call reaches a hosted model through any wrappers. */
+export interface HostedCallOptions extends CallOptions {
+  fetch?: typeof fetch;
+}
 
 // A shorter key could be an ordinary word of a reply.
 const DISTINCT_KEY_LENGTH = 16;
@@ -42,14 +49,18 @@ export function endpointModel(endpoint: Endpoint, send?: typeof fetch): Decision
       });
     } catch (error) {
       if (!(error instanceof BadReply)) throw error;
+      // Some servers send their errors with status 200.
+      const { message } = readError(parseJson(incoming.text ?? ""));
+      const found =
+        withoutKey(error.message, key) + (message && `, and said ${quote(withoutKey(message.slice(0, 400), key))}`);
       throw new DecisionModelError(
-        `${sent.url} replied with ${withoutKey(error.message, key)}\nCheck that the endpoint speaks the "${endpoint.wire}" wire, or set "wire".`,
+        `${sent.url} replied with ${found}\nCheck that the endpoint speaks the "${endpoint.wire}" wire, or set "wire".`,
         { kind: "invalid_reply", status, uncertain: true },
       );
     }
   }
 
-  async function askOnce(sent: Prepared, { signal, unnamed }: CallOptions): Promise<ModelResult> {
+  async function askOnce(sent: Prepared, { signal, unnamed, fetch }: HostedCallOptions): Promise<ModelResult> {
     const key = keyFor(endpoint);
     const headers = {
       "content-type": "application/json",
@@ -60,7 +71,7 @@ export function endpointModel(endpoint: Endpoint, send?: typeof fetch): Decision
     const clean = (text: string): string => withoutKey(text, key);
     const incoming = await post(
       { url: sent.url, headers, body: sent.body },
-      { timeoutSeconds, signal, fetch: send, clean },
+      { timeoutSeconds, signal, fetch: send ?? fetch, clean },
     );
     return resultOf(incoming, sent, key, unnamed);
   }

@@ -4,7 +4,7 @@ import { isRecord } from "../../core/records.js";
 import type { Endpoint } from "../../settings/endpoint.js";
 import { keysFile, settingsFile, textOf } from "../../settings/files.js";
 import { parseJson } from "../../settings/parse-json.js";
-import { storedKeys } from "../../settings/stored-keys.js";
+import { checkKey, storedKeys } from "../../settings/stored-keys.js";
 
 export interface Key {
   value: string;
@@ -56,12 +56,8 @@ export function keyFor(endpoint: Endpoint): Key | undefined {
   if (!key && (endpoint.presetKey === "required" || endpoint.keyVariable !== undefined)) {
     throw new DecisionModelError(`no key for ${endpoint.url}\n${keyFix(endpoint)}`, { kind: "auth" });
   }
-  if (key && !/^[!-~]+$/.test(key.value)) {
-    throw new DecisionModelError(
-      `the key in ${key.source} is malformed: it holds a space, a line break or a character outside ASCII\nCopy it again.`,
-      { kind: "auth" },
-    );
-  }
+  const problem = key && checkKey(key.value);
+  if (problem) throw new DecisionModelError(`the key in ${key.source} ${problem}`, { kind: "auth" });
   return key;
 }
 

@@ -133,6 +133,7 @@ describe.each(["systemone", "decisions"])("a reply on the %s wire", (wire) => {
     ["a pick that is not the top", changed("desk", shares(["post", 0.49], ["sales", 0.51])), /not the most probable/],
     ["a score off the scale", changed("mood", { score: 3 }), /outside 0..2/],
     ["HTML", { body: "<!DOCTYPE html><title>Sign in</title>" }, /HTML/],
+    ["an error", { body: { error: "No such route" } }, /and said "No such route"/],
     ["nothing", { body: "" }, /not JSON/],
     ["the other wire's shape", { body: GOOD[onWire("decisions", "systemone")]() }, /set "wire"/],
     ["more than 1 MiB", { body: { ...GOOD[wire](), padding: "x".repeat(2 ** 20) } }, /1 MiB/],

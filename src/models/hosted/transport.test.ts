@@ -110,6 +110,7 @@ describe.each([
     [429, { error: { message: `The key sk-li*****${KEY.slice(-4)} is busy` } }],
     [500, { detail: `${"x".repeat(380)} ${KEY}` }],
     [200, { answers: [{ type: `${"x".repeat(45)}${KEY}`, name: "answer" }] }],
+    [200, { error: `${"x".repeat(45)}${KEY}` }],
     [200, `${KEY} is no JSON`],
   ])("no part of the key shows when a %i quotes it back", async (status, body) => {
     const fake = await fakeEndpoint({ respond: () => ({ status, body, headers: { "x-request-id": KEY } }) });
