@@ -6,7 +6,7 @@ import { type DecisionsSettings, endpointOf, hasOwnEndpoint, namesProvider } fro
 import { checkField, FIELDS, type Field, fieldNamed, type SettingValue, suggestField } from "./fields.js";
 import { keysFile, settingsFile, textOf } from "./files.js";
 import { withMember } from "./jsonc-edit.js";
-import { parseSettings, sectionOf } from "./parse.js";
+import { type Problem, parseSettings, sectionOf } from "./parse.js";
 import { describeProblem } from "./settings.js";
 import { checkKey, KEYS_VERSION, storedKeys } from "./stored-keys.js";
 
@@ -81,51 +81,74 @@ function repeatsOfOldPreset(before: DecisionsSettings, changes: SettingChanges):
     .map(([name]) => `decisions.${name}`);
 }
 
+function checkChanges(changes: SettingChanges): void {
+  for (const [name, value] of Object.entries(changes)) {
+    const field = knownField(name);
+    const problem = value !== null && (checkField(field, value) ?? (field.secret && checkKey(String(value))));
+    if (problem) throw new InvalidRequestError(`"${name}" ${problem}`);
+  }
+}
+
+function refuseProblems(text: string, kind: Problem["kind"]): void {
+  const problem = parseSettings(text).problems.find((found) => found.kind === kind);
+  if (problem) throw new SettingsError(describeProblem(settingsFile(), problem));
+}
+
+/** A file's text while it is being changed, and what the user should be told. */
+interface Draft {
+  text: string;
+  notes: string[];
+}
+
+function takeOut(draft: Draft, name: string, why: string): void {
+  draft.text = withSetting(draft.text, name, null);
+  draft.notes.push(`took out "${name}", ${why}`);
+}
+
+/** Stores a new key for the endpoint as it now is, and leaves every old one with the origin that it was for. */
+function settleKeys(draft: Draft, before: DecisionsSettings, changes: SettingChanges): void {
+  const key = changes[KEY];
+  // A mistyped endpoint would bind the key to the wrong origin.
+  if (key) refuseProblems(draft.text, "wrong");
+  const after = decisionsIn(draft.text);
+  const [oldOrigin, origin] = [endpointOf(before).origin, endpointOf(after).origin];
+  const moved = origin !== oldOrigin;
+  if (after.api_key_env !== undefined && after.api_key_env === before.api_key_env && (moved || key)) {
+    takeOut(draft, KEY_VARIABLE, moved ? `which named the key for ${oldOrigin}` : "so that this key is used");
+  }
+  if (after.api_key !== undefined && (moved || key !== undefined || changes[KEY_VARIABLE])) {
+    if (key === undefined || moved) storeKey(oldOrigin, after.api_key);
+    draft.text = withSetting(draft.text, KEY, null);
+  }
+  if (key !== undefined) storeKey(origin, key);
+  if (key) {
+    if (!namesProvider(decisionsIn(draft.text))) draft.text = withSetting(draft.text, "decisions.provider", "openai");
+    draft.notes.push(`the key is in ${keysFile()}, and is sent to ${origin} only`);
+  } else if (moved && namesProvider(before) && storedKeys().has(oldOrigin)) {
+    draft.notes.push(`the stored key stays with ${oldOrigin}, and is not sent to the new endpoint`);
+  }
+}
+
 /**
  * Changes settings and keeps the rest of the file, comments too. A key goes to a file of its own, bound to the
  * endpoint's origin; a change of origin leaves the old key behind. Returns what the user should be told.
  */
 export function changeSettings(changes: SettingChanges): string[] {
-  for (const [name, value] of Object.entries(changes)) {
-    const field = knownField(name);
-    if (value === null) continue;
-    const problem = checkField(field, value) ?? (field.secret && checkKey(String(value)));
-    if (problem) throw new InvalidRequestError(`"${name}" ${problem}`);
-  }
+  checkChanges(changes);
   const file = settingsFile();
   const original = textOf(file);
-  const unreadable = parseSettings(original).problems.find((problem) => problem.unreadable);
-  if (unreadable) throw new SettingsError(describeProblem(file, unreadable));
-
-  const { [KEY]: key, ...plain } = changes;
-  const notes: string[] = [];
-  let text = Object.entries(plain).reduce((edited, [name, value]) => withSetting(edited, name, value), original);
+  refuseProblems(original, "unreadable");
   const before = decisionsIn(original);
-  for (const name of repeatsOfOldPreset(before, changes)) {
-    text = withSetting(text, name, null);
-    notes.push(`took out "${name}", which belonged to the last provider`);
+  const draft: Draft = { text: original, notes: [] };
+  for (const [name, value] of Object.entries(changes)) {
+    if (name !== KEY) draft.text = withSetting(draft.text, name, value);
   }
-  const after = decisionsIn(text);
-  const { origin } = endpointOf(after);
-  const oldOrigin = endpointOf(before).origin;
-  const moved = origin !== oldOrigin;
-
-  if (after.api_key_env !== undefined && after.api_key_env === before.api_key_env && (moved || key)) {
-    text = withSetting(text, KEY_VARIABLE, null);
-    notes.push(
-      `took out "${KEY_VARIABLE}", ${moved ? `which named the key for ${oldOrigin}` : "so that this key is used"}`,
-    );
+  for (const name of repeatsOfOldPreset(before, changes)) takeOut(draft, name, "which belonged to the last provider");
+  if (changes["decisions.provider"] && changes["decisions.endpoint"] === undefined && hasOwnEndpoint(before)) {
+    draft.notes.push(`requests still go to ${before.endpoint}, until "decisions.endpoint" is unset`);
   }
-  if (after.api_key !== undefined && (moved || key !== undefined || changes[KEY_VARIABLE])) {
-    if (key === undefined || moved) storeKey(oldOrigin, after.api_key);
-    text = withSetting(text, KEY, null);
-  }
-  if (moved && !key && namesProvider(before) && storedKeys().has(oldOrigin)) {
-    notes.push(`the stored key stays with ${oldOrigin}, and is not sent to the new endpoint`);
-  }
-  if (key && !namesProvider(decisionsIn(text))) text = withSetting(text, "decisions.provider", "openai");
-  if (key !== undefined) storeKey(origin, key);
-  if (key) notes.push(`the key is in ${keysFile()}, and is sent to ${origin} only`);
+  settleKeys(draft, before, changes);
+  const { text, notes } = draft;
   if (text !== original) save(file, text.endsWith("\n") ? text : `${text}\n`);
   return [...notes, ...parseSettings(text).problems.map((problem) => describeProblem(file, problem))];
 }

@@ -7,8 +7,8 @@ export interface Problem {
   line: number;
   /** What is wrong, and the fix on a second line. */
   message: string;
-  /** The text is not JSONC, or is ambiguous, so it cannot be edited by program either. */
-  unreadable?: boolean;
+  /** `unreadable`: not JSONC, or ambiguous, so no program can edit it. `incomplete`: right so far, but lacking. */
+  kind: "unreadable" | "wrong" | "incomplete";
 }
 
 export interface ParsedSettings {
@@ -30,8 +30,8 @@ export function parseSettings(text: string): ParsedSettings {
   const values = new Map<string, SettingValue>();
   const problems: Problem[] = [];
   const offsets = new Map<string, number>();
-  const report = (offset: number, message: string, unreadable?: boolean): void => {
-    problems.push({ line: text.slice(0, offset).split(/\r\n?|\n/).length, message, unreadable });
+  const report = (offset: number, message: string, kind: Problem["kind"] = "wrong"): void => {
+    problems.push({ line: text.slice(0, offset).split(/\r\n?|\n/).length, message, kind });
   };
 
   function readMember(name: string, offset: number, node: Node, dotted: boolean): void {
@@ -51,7 +51,7 @@ export function parseSettings(text: string): ParsedSettings {
   function readObject(object: Node, prefix: string): void {
     for (const { offset, children: [key, node] = [] } of object.children ?? []) {
       const name = `${prefix}${key?.value}`;
-      if (offsets.has(name)) report(offset, `${quote(name)} is set twice\nKeep one of them.`, true);
+      if (offsets.has(name)) report(offset, `${quote(name)} is set twice\nKeep one of them.`, "unreadable");
       else if (node && node.type !== "null") readMember(name, offset, node, key?.value.includes("."));
       offsets.set(name, offset);
     }
@@ -59,20 +59,22 @@ export function parseSettings(text: string): ParsedSettings {
 
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (text.includes("\0")) report(0, "the file is not UTF-8\nSave it as UTF-8.", true);
+  if (text.includes("\0")) report(0, "the file is not UTF-8\nSave it as UTF-8.", "unreadable");
   else if (errors[0]) {
     const cause = printParseErrorCode(errors[0].error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    report(errors[0].offset, `${cause}\nWrite JSON, with straight double quotes. Comments are allowed.`, true);
+    report(errors[0].offset, `${cause}\nWrite JSON, with straight double quotes. Comments are allowed.`, "unreadable");
   } else if (root?.type === "object") readObject(root, "");
-  else if (root) report(root.offset, 'the settings are not an object\nWrite them as { "model": "local" }.', true);
+  else if (root)
+    report(root.offset, 'the settings are not an object\nWrite them as { "model": "local" }.', "unreadable");
 
   const decisions: DecisionsSettings = sectionOf(values, "decisions");
   if (problems.length === 0 && hasOwnEndpoint(decisions) && decisions.model === undefined) {
     report(
       offsets.get("decisions.endpoint") ?? 0,
       'an endpoint of your own needs a "model"\nName it with `sayso config set decisions.model NAME`.',
+      "incomplete",
     );
   }
   return { values, problems };

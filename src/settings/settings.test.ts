@@ -161,6 +161,12 @@ describe("changing the settings", () => {
     expect(saved()).toBe("{ oops");
   });
 
+  it("stores no key while the endpoint is mistyped, since it would go to another origin", () => {
+    ownHome({ decisions: { endpont: "https://box.test/v1", model: "m" } });
+    expect(() => changeSettings({ "decisions.api_key": "sk-secret" })).toThrow(/Did you mean "decisions.endpoint"/);
+    expect(storedKeys().size).toBe(0);
+  });
+
   it("writes through a link", () => {
     const home = ownHome({});
     renameSync(settingsFile(), `${home}/dotfile`);
