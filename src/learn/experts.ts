@@ -1,8 +1,7 @@
 // Each kind of feature is learned by itself, and gives logits that are blended later.
-import { ngramsOf } from "../models/learned/head.js";
 import type { Landmarks } from "../models/learned/landmarks.js";
 import { denseRow, type FeatureRow, type Linear, logitsOf } from "../models/learned/linear.js";
-import { ngramRow, tally, type Vocabulary, vocabularyFrom } from "../models/learned/ngrams.js";
+import { commonNgrams, ngramCounts, ngramRow, type Vocabulary } from "../models/learned/ngrams.js";
 import { fitBlend, probabilities } from "./blend.js";
 import { clusterCentres, meanOf } from "./clusters.js";
 import type { Known } from "./examples.js";
@@ -73,10 +72,13 @@ export async function ngramExpert(
 ): Promise<Expert<Known> & { vocabulary: Vocabulary }> {
   const all = [...rows, ...wordings];
   const frequency = new Map<number, number>();
+  const tally = ({ text }: Known): void => {
+    for (const hash of ngramCounts(text).keys()) frequency.set(hash, (frequency.get(hash) ?? 0) + 1);
+  };
   // The n-grams are counted twice over, since keeping every text's counts would take far more memory than its row.
-  await mapPaced(all, ({ text }) => tally(frequency, ngramsOf(text)), pause);
-  const vocabulary = vocabularyFrom(frequency, all.length, { leastTexts: all.length < MANY_ROWS ? 1 : 2 });
-  const rowOf = (row: Known): [Known, FeatureRow] => [row, ngramRow(ngramsOf(row.text), vocabulary)];
+  await mapPaced(all, tally, pause);
+  const vocabulary = commonNgrams(frequency, all.length, all.length < MANY_ROWS ? 1 : 2);
+  const rowOf = (row: Known): [Known, FeatureRow] => [row, ngramRow(ngramCounts(row.text), vocabulary)];
   const features = new Map(await mapPaced(all, rowOf, pause));
   const options = { classes, features: vocabulary.rarity.length, pause, ...EFFORT, passes: 5 };
   return {

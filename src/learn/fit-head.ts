@@ -144,15 +144,19 @@ export async function fitHead(
   const [embedding, ngrams] = [await embeddingExpert(rows, setting), await ngramExpert(rows, setting)];
   report(0.1);
   const onEmbedding = await tryExpert(embedding, folds, setting);
-  report(0.35);
+  report(0.3);
   const onNgrams = await tryExpert(ngrams, folds, setting);
-  report(0.55);
+  report(0.45);
   const held = await heldRowsOf(rows, folds, { embedding: onEmbedding.logits, ngrams: onNgrams.logits }, setting);
   const cheapBlend = await chooseBlend(question, held, pause);
-  const reading = await withReader(held, cheapBlend, setting, means);
+  // The reader works in another process, so this one need not wait idly.
+  const [reading, onAllRows] = await Promise.all([
+    withReader(held, cheapBlend, setting, means),
+    embedding.fit(rows, onEmbedding.cost),
+  ]);
   const blend = reading ? await chooseBlend(question, reading.rows, pause, cheapBlend) : cheapBlend;
   const read = blend === cheapBlend ? undefined : reading;
-  report(0.65);
+  report(0.75);
 
   const landmarks = await landmarksOf(rows, setting);
   const checked = read?.rows ?? held;
@@ -161,16 +165,15 @@ export async function fitHead(
   const gates = await fitGates(witnesses, plan, pause);
   const doubts = { gates, ...(!plan.catchAll && { unfamiliar: unfamiliarBelow(witnesses) }) };
   const checks = await mapPaced(witnesses, (row) => ({ label: row.label, distribution: weighed(doubts, row) }), pause);
-  report(0.75);
+  report(0.8);
 
   const head: Head = {
-    embedding: await embedding.fit(rows, onEmbedding.cost),
+    embedding: onAllRows,
     landmarks,
     frequency: [...setting.frequency],
     blend: [...blend.slice(0, 4), read ? 1 : 0],
     ...doubts,
   };
-  report(0.9);
   if (blend[3]) head.ngrams = { vocabulary: ngrams.vocabulary, linear: await ngrams.fit(rows, onNgrams.cost) };
   if (read) head.reader = readerWeights(setting.classes, blend.slice(4), read.refit);
   return { head, checks };

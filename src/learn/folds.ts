@@ -4,7 +4,7 @@ import type { Pause } from "./pacing.js";
 
 const FOLDS = 5;
 /** More out-of-fold rows than this say nothing new, so further folds are not fitted. */
-const ENOUGH_ROWS = 3000;
+const ENOUGH_ROWS = 1800;
 /** Rows this similar are taken for rewordings or translations of one another. */
 const TWINS = 0.85;
 const LARGEST_FAMILY = 12;

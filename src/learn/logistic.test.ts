@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { softmax } from "../core/softmax.js";
 import { denseRow, logitsOf } from "../models/learned/linear.js";
-import { ngramCounts, ngramRow, vocabularyOf } from "../models/learned/ngrams.js";
+import { commonNgrams, ngramCounts, ngramRow } from "../models/learned/ngrams.js";
 import { fitLogistic } from "./logistic.js";
 import { seededRandom } from "./random.js";
 
@@ -39,7 +39,7 @@ it("gives the same weights for the same examples", async () => {
 
 it("learns from n-grams, through a typo and another letter case", async () => {
   const texts = ["please refund my money", "the password does not work"].map((text) => ngramCounts(text));
-  const vocabulary = vocabularyOf(texts);
+  const vocabulary = commonNgrams(new Map(texts.flatMap((counts) => [...counts])), 2, 1);
   const examples = texts.map((counts, label) => ({ row: ngramRow(counts, vocabulary), label }));
   const model = await fitLogistic(examples, { classes: 2, features: vocabulary.rarity.length, cost: 10 });
   const second = (text) => softmax([...logitsOf(model, ngramRow(ngramCounts(text), vocabulary))])[1];

@@ -3,7 +3,7 @@ import { sigmoid, softmax } from "../../core/softmax.js";
 import { type Evidence, type Gate, gateInputs, gateOdds, logSumExp, nearestAmong } from "./gate.js";
 import { descriptionLogits, type Landmarks, nearnessOf } from "./landmarks.js";
 import { denseRow, type Linear, logitsOf } from "./linear.js";
-import { type NgramCounts, ngramCounts, ngramRow, type Vocabulary } from "./ngrams.js";
+import { ngramCounts, ngramRow, type Vocabulary } from "./ngrams.js";
 
 /** What is read from one input. */
 export interface Signals {
@@ -28,11 +28,7 @@ export interface Head {
   unfamiliar?: number;
 }
 
-/** N-grams are read from this many characters, which is about twice what an embedder reads. */
-const NGRAM_CHARACTERS = 2000;
 const FAMILIARITY_SCALE = 30;
-
-export const ngramsOf = (text: string): NgramCounts => ngramCounts(text.slice(0, NGRAM_CHARACTERS));
 
 /** The weighted sum of several sets of logits. A missing set counts as zeros. */
 export function blended(sources: readonly (ArrayLike<number> | undefined)[], weights: readonly number[]): Float64Array {
@@ -60,7 +56,7 @@ export function weighed({ gates, unfamiliar }: Pick<Head, "gates" | "unfamiliar"
 export function distributionOf(head: Head, { text, embedding, reader }: Signals): number[] {
   const first = logitsOf(head.embedding, denseRow(embedding));
   const nearness = nearnessOf(head.landmarks, embedding, first);
-  const ngrams = head.ngrams && logitsOf(head.ngrams.linear, ngramRow(ngramsOf(text), head.ngrams.vocabulary));
+  const ngrams = head.ngrams && logitsOf(head.ngrams.linear, ngramRow(ngramCounts(text), head.ngrams.vocabulary));
   const read = head.reader && reader && logitsOf(head.reader, denseRow(reader));
   const isDescribed = head.gates.some(({ hint }) => hint === "description");
   const described = isDescribed ? (reader ?? descriptionLogits(head.landmarks, embedding)) : [];

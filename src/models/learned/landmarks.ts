@@ -8,10 +8,21 @@ const SHORTLIST = 6;
 /** Turns a similarity to a description into a logit. */
 const DESCRIPTION_SCALE = 20;
 
+/** The dot product, in four sums that do not wait for one another. */
 export function similarity(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] ?? 0) * (b[i] ?? 0);
-  return sum;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let i = 0;
+  for (; i + 4 <= a.length; i += 4) {
+    first += (a[i] ?? 0) * (b[i] ?? 0);
+    second += (a[i + 1] ?? 0) * (b[i + 1] ?? 0);
+    third += (a[i + 2] ?? 0) * (b[i + 2] ?? 0);
+    fourth += (a[i + 3] ?? 0) * (b[i + 3] ?? 0);
+  }
+  for (; i < a.length; i++) first += (a[i] ?? 0) * (b[i] ?? 0);
+  return first + second + third + fourth;
 }
 
 /** The similarity to each outcome's nearest landmark. Outcomes off the shortlist get the lowest of those on it. */

@@ -54,9 +54,29 @@ export function someLogits(model: Linear, row: FeatureRow, classes: Int32Array, 
   }
 }
 
-/** Each class's logit for a row. */
-export function logitsOf(model: Linear, row: FeatureRow): Float64Array {
-  const logits = new Float64Array(model.bias.length);
-  someLogits(model, row, range(logits.length), logits);
+/** Each class's logit for a row. It reads the weights in order and once, since an answer finds none in the cache. */
+export function logitsOf({ weights, bias }: Linear, { indices, values }: FeatureRow): Float64Array {
+  const logits = new Float64Array(bias);
+  const classes = bias.length;
+  let i = 0;
+  for (; i + 4 <= indices.length; i += 4) {
+    const a = Math.imul(indices[i] ?? 0, classes);
+    const b = Math.imul(indices[i + 1] ?? 0, classes);
+    const c = Math.imul(indices[i + 2] ?? 0, classes);
+    const d = Math.imul(indices[i + 3] ?? 0, classes);
+    const valueA = values[i] ?? 0;
+    const valueB = values[i + 1] ?? 0;
+    const valueC = values[i + 2] ?? 0;
+    const valueD = values[i + 3] ?? 0;
+    for (let k = 0; k < classes; k++) {
+      const first = valueA * (weights[(a + k) | 0] ?? 0) + valueB * (weights[(b + k) | 0] ?? 0);
+      const second = valueC * (weights[(c + k) | 0] ?? 0) + valueD * (weights[(d + k) | 0] ?? 0);
+      logits[k] = (logits[k] ?? 0) + first + second;
+    }
+  }
+  for (; i < indices.length; i++) {
+    const base = Math.imul(indices[i] ?? 0, classes);
+    for (let k = 0; k < classes; k++) logits[k] = (logits[k] ?? 0) + (values[i] ?? 0) * (weights[base + k] ?? 0);
+  }
   return logits;
 }

@@ -5,6 +5,7 @@ import { outcomesOf, type Question } from "../../core/questions.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import type { Embedder } from "../local/embedder.js";
+import { embedTogether } from "./embed-together.js";
 import type { Entry } from "./file.js";
 import { distributionOf } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
@@ -62,25 +63,23 @@ function isCertified({ certified, head, question }: Entry, answer: Answer): bool
 /** The model of a file's entries. It reads each input once, however many questions there are. */
 export function modelOfEntries(id: string, entries: readonly Entry[], engines: Engines): DecisionModel {
   const { embedder, reader, readerWarning } = engines;
+  const embed = embedTogether(embedder);
   return {
     id,
     close: embedder.close,
     async decide(request, { signal } = {}) {
       const questions = matched(id, entries, request);
       const text = inputText(request.input);
-      const warnings = new Set<string>();
-      const [[embedding = new Float32Array()], ...readings] = await Promise.all([
-        embedder.embed([text], {
-          signal,
-          onCut: () => warnings.add(`${id} reads only the first 256 tokens of the input`),
-        }),
+      const [{ embedding, cut }, ...readings] = await Promise.all([
+        embed(text, signal),
         ...questions.map(
           ({ entry }) => entry.head.reader && readerScores(reader, request.input, entry.question, signal),
         ),
       ]);
       const answers: [string, Answer][] = [];
       const sources: [string, Source][] = [];
-      for (const warning of readings.flatMap((reading) => reading?.warnings ?? [])) warnings.add(warning);
+      const warnings = new Set(readings.flatMap((reading) => reading?.warnings ?? []));
+      if (cut) warnings.add(`${id} embedded only the first 256 tokens of the input`);
       for (const [index, { name, asked, entry }] of questions.entries()) {
         const scores = readings[index]?.scores;
         const answer = answerTo(asked, entry.question, distributionOf(entry.head, { text, embedding, reader: scores }));

@@ -4,24 +4,22 @@ import type { FeatureRow } from "./linear.js";
 /** How often each n-gram occurs in a text, by its hash. */
 export type NgramCounts = Map<number, number>;
 
-/** The n-grams that a model has weights for. */
+/** The n-grams that a model has weights for. A feature's number is its place among the hashes. */
 export interface Vocabulary {
-  /** Each known hash's feature number. */
-  features: Map<number, number>;
+  /** In rising order. */
+  hashes: Int32Array;
+  /** Where the hashes with each value of the top bits begin, which finds one sooner than a Map does. */
+  starts: Int32Array;
   /** Each feature's inverse document frequency. */
   rarity: Float32Array;
   /** The rarity of an n-gram that is not known. */
   unseen: number;
 }
 
-export interface NgramOptions {
-  /** Also count runs of two to four characters within a word, which see through typos and endings. Default: true. */
-  characters?: boolean;
-  /** Keeps the n-grams of one field apart from those of another. */
-  field?: number;
-  /** Counts to add to. */
-  into?: NgramCounts;
-}
+export const MOST_NGRAMS = 2 ** 16;
+/** N-grams are read from this many characters, which is about twice what an embedder reads. */
+const MOST_CHARACTERS = 2000;
+const LOW_BITS = 12;
 
 /** A run of letters and digits, or any other one character. Scripts without spaces go a character at a time. */
 const TOKEN =
@@ -33,16 +31,16 @@ const FNV_OFFSET = 0x811c9dc5;
 const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
 /** The hashed words, word pairs and character runs of a text, whatever its letter case. Hashes have 24 bits. */
-export function ngramCounts(text: string, options: NgramOptions = {}): NgramCounts {
-  const { characters = true, field = 0, into: counts = new Map() } = options;
+export function ngramCounts(text: string): NgramCounts {
+  const counts: NgramCounts = new Map();
   const count = (hash: number): void => {
     const folded = ((hash >>> 24) ^ hash) & 0xffffff;
     counts.set(folded, (counts.get(folded) ?? 0) + 1);
   };
-  const wordSeed = mix(mix(FNV_OFFSET, field), 1);
-  const runSeed = mix(mix(FNV_OFFSET, field), 2);
+  const wordSeed = mix(mix(FNV_OFFSET, 0), 1);
+  const runSeed = mix(mix(FNV_OFFSET, 0), 2);
   let previous = wordSeed;
-  for (const token of text.normalize("NFKC").toLowerCase().match(TOKEN) ?? []) {
+  for (const token of text.slice(0, MOST_CHARACTERS).normalize("NFKC").toLowerCase().match(TOKEN) ?? []) {
     let word = wordSeed;
     let pair = mix(previous, SPACE);
     for (let i = 0; i < token.length; i++) {
@@ -52,7 +50,7 @@ export function ngramCounts(text: string, options: NgramOptions = {}): NgramCoun
     count(word);
     count(pair);
     previous = word;
-    if (!characters || token.length < 2) continue;
+    if (token.length < 2) continue;
     // The word is read with a space on either side, so that runs tell its start and end.
     for (let start = -1; start < token.length; start++) {
       let run = mix(runSeed, start < 0 ? SPACE : token.charCodeAt(start));
@@ -65,59 +63,51 @@ export function ngramCounts(text: string, options: NgramOptions = {}): NgramCoun
   return counts;
 }
 
-interface VocabularyLimits {
-  most?: number;
-  leastTexts?: number;
-}
-
-/** Adds one text to the count of the texts that each n-gram occurs in. */
-export function tally(frequency: Map<number, number>, counts: NgramCounts): void {
-  for (const hash of counts.keys()) frequency.set(hash, (frequency.get(hash) ?? 0) + 1);
-}
-
-/** The `most` n-grams that occur in the most texts, of those in `leastTexts` or more, numbered in order of hash. */
-export function vocabularyOf(texts: Iterable<NgramCounts>, limits?: VocabularyLimits): Vocabulary {
-  const frequency = new Map<number, number>();
-  let total = 0;
-  for (const counts of texts) {
-    total++;
-    tally(frequency, counts);
+export function vocabularyOf(hashes: Int32Array, rarity: Float32Array, unseen: number): Vocabulary {
+  const starts = new Int32Array(2 ** (24 - LOW_BITS) + 1);
+  for (let top = 0, feature = 0; top < starts.length; top++) {
+    while (feature < hashes.length && (hashes[feature] ?? 0) >> LOW_BITS < top) feature++;
+    starts[top] = feature;
   }
-  return vocabularyFrom(frequency, total, limits);
+  return { hashes, starts, rarity, unseen };
 }
 
-/** As `vocabularyOf`, from the tally of `total` texts. */
-export function vocabularyFrom(
-  frequency: ReadonlyMap<number, number>,
-  total: number,
-  { most = 2 ** 16, leastTexts = 1 }: VocabularyLimits = {},
-): Vocabulary {
-  const kept = [...frequency]
-    .filter(([, seen]) => seen >= leastTexts)
-    .sort((a, b) => b[1] - a[1] || a[0] - b[0])
-    .slice(0, most)
-    .sort((a, b) => a[0] - b[0]);
-  const rarityOf = (seen: number): number => 1 + Math.log((1 + total) / (1 + seen));
-  return {
-    features: new Map(kept.map(([hash], feature) => [hash, feature])),
-    rarity: Float32Array.from(kept, ([, seen]) => rarityOf(seen)),
-    unseen: rarityOf(1),
-  };
+/** The commonest of the n-grams that occur in `leastTexts` or more. `frequency` has how many of `total` texts each is in. */
+export function commonNgrams(frequency: NgramCounts, total: number, leastTexts: number): Vocabulary {
+  const common = [...frequency].filter(([, seen]) => seen >= leastTexts);
+  if (common.length > MOST_NGRAMS) common.sort((a, b) => b[1] - a[1] || a[0] - b[0]).splice(MOST_NGRAMS);
+  const hashes = Int32Array.from(common, ([hash]) => hash).sort();
+  const rarityOf = (seen = 1): number => 1 + Math.log((1 + total) / (1 + seen));
+  return vocabularyOf(
+    hashes,
+    Float32Array.from(hashes, (hash) => rarityOf(frequency.get(hash))),
+    rarityOf(),
+  );
+}
+
+function featureOf(hash: number, { hashes, starts }: Vocabulary): number {
+  const end = starts[(hash >> LOW_BITS) + 1] ?? 0;
+  for (let feature = starts[hash >> LOW_BITS] ?? 0; feature < end; feature++)
+    if (hashes[feature] === hash) return feature;
+  return -1;
 }
 
 /** TF-IDF features. They have unit length with the unknown n-grams counted in, so strange text gives a short row. */
-export function ngramRow(counts: NgramCounts, { features, rarity, unseen }: Vocabulary): FeatureRow {
-  const indices: number[] = [];
-  const values: number[] = [];
+export function ngramRow(counts: NgramCounts, vocabulary: Vocabulary): FeatureRow {
+  const { rarity, unseen } = vocabulary;
+  const indices = new Int32Array(counts.size);
+  const values = new Float32Array(counts.size);
+  let known = 0;
   let squares = 0;
   counts.forEach((count, hash) => {
-    const feature = features.get(hash);
-    const value = (count === 1 ? 1 : 1 + Math.log(count)) * (feature === undefined ? unseen : (rarity[feature] ?? 0));
+    const feature = featureOf(hash, vocabulary);
+    const value = (count === 1 ? 1 : 1 + Math.log(count)) * (feature < 0 ? unseen : (rarity[feature] ?? 0));
     squares += value * value;
-    if (feature === undefined) return;
-    indices.push(feature);
-    values.push(value);
+    if (feature < 0) return;
+    indices[known] = feature;
+    values[known++] = value;
   });
   const scale = 1 / Math.sqrt(squares);
-  return { indices: new Int32Array(indices), values: new Float32Array(values.map((value) => value * scale)) };
+  for (let i = 0; i < known; i++) values[i] = scale * (values[i] ?? 0);
+  return { indices: indices.subarray(0, known), values: values.subarray(0, known) };
 }

@@ -3,9 +3,8 @@ import { z } from "zod";
 import type { Head } from "./head.js";
 import type { Linear } from "./linear.js";
 import { pack, packBytes, unpack, unpackBytes } from "./matrix.js";
-import type { Vocabulary } from "./ngrams.js";
+import { MOST_NGRAMS, type Vocabulary, vocabularyOf } from "./ngrams.js";
 
-const MOST_NGRAMS = 2 ** 16;
 /** The most n-gram weights that are kept. More make the file larger and no answer better. */
 const MOST_NGRAM_WEIGHTS = 300_000;
 const HASH_BYTES = 3;
@@ -40,10 +39,10 @@ const storeLinear = ({ weights, bias }: Linear, most?: number): StoredLinear => 
   bias: Array.from(bias, short),
 });
 
-function storeNgrams({ features, rarity, unseen }: Vocabulary, weights: Linear): StoredNgrams {
-  const hashes = Buffer.alloc(HASH_BYTES * features.size);
-  for (const [hash, feature] of features) hashes.writeUIntBE(hash, HASH_BYTES * feature, HASH_BYTES);
-  const known = { count: features.size, hashes: packBytes(hashes), rarity: pack(rarity), unseen: short(unseen) };
+function storeNgrams({ hashes, rarity, unseen }: Vocabulary, weights: Linear): StoredNgrams {
+  const bytes = Buffer.alloc(HASH_BYTES * hashes.length);
+  for (const [feature, hash] of hashes.entries()) bytes.writeUIntBE(hash, HASH_BYTES * feature, HASH_BYTES);
+  const known = { count: hashes.length, hashes: packBytes(bytes), rarity: pack(rarity), unseen: short(unseen) };
   return { ...storeLinear(weights, MOST_NGRAM_WEIGHTS), ...known };
 }
 
@@ -74,10 +73,8 @@ export function storeHead({
 
 function restoreVocabulary({ count, hashes, rarity, unseen }: StoredNgrams): Vocabulary {
   const bytes = unpackBytes(hashes, HASH_BYTES * count);
-  const features = new Map<number, number>();
-  for (let feature = 0; feature < count; feature++)
-    features.set(bytes.readUIntBE(HASH_BYTES * feature, HASH_BYTES), feature);
-  return { features, rarity: unpack(rarity, count), unseen };
+  const hashAt = (_: unknown, feature: number): number => bytes.readUIntBE(HASH_BYTES * feature, HASH_BYTES);
+  return vocabularyOf(Int32Array.from({ length: count }, hashAt), unpack(rarity, count), unseen);
 }
 
 /** Throws unless the parts fit one another, a question of `outcomes` outcomes and an embedder of `dimensions`. */
