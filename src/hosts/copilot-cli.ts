@@ -20,21 +20,22 @@ function jobOf(type: unknown, data: unknown): { started?: unknown; ended?: unkno
 
 /** The rows, where a hook's feedback, which is recorded as the user's message, has been given a `source`. */
 function* withFeedbackMarked(rows: Iterable<unknown>): Generator<unknown> {
-  let message: unknown;
+  // A message, and the rows between it and the message before.
+  let held: unknown[] = [];
   for (const row of rows) {
-    const type = at(row, "type");
+    const type = at(row, "agentId") ? undefined : at(row, "type");
     const feedback = type === "hook.end" && stringAt(row, "data", "output", "reason")?.trim();
-    if (feedback && stringAt(message, "data", "content")?.includes(feedback)) {
-      message = { type: "user.message", data: { source: "hook" } };
+    if (feedback && stringAt(held[0], "data", "content")?.includes(feedback)) {
+      held[0] = { type: "user.message", data: { source: "hook" } };
     }
-    if (message && (type === "user.message" || type === "assistant.message")) {
-      yield message;
-      message = undefined;
+    if (type === "user.message" || type === "assistant.message") {
+      yield* held;
+      held = [];
     }
-    if (type === "user.message") message = row;
-    else if (!message) yield row;
+    if (type === "user.message" || held.length > 0) held.push(row);
+    else yield row;
   }
-  if (message) yield message;
+  yield* held;
 }
 
 function* steps(rows: Iterable<unknown>): Generator<Step> {

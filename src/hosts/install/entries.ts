@@ -2,9 +2,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { FileError } from "../../core/errors.js";
 import { isRecord, mapValues } from "../../core/records.js";
+import { type Blanks, jsonAt, type Place, withJson, withoutJson } from "../../settings/json-edit.js";
 import { at, listAt, stringAt } from "../payload.js";
-import type { Blanks, Entry, Found, Part, Place } from "./entry.js";
-import { jsonAt, withJson, withoutJson } from "./json-edit.js";
+import type { Entry, Found, Part } from "./entry.js";
 import { commandWords } from "./shell.js";
 import { tomlTable, withoutTomlTable, withTomlTable } from "./toml-edit.js";
 

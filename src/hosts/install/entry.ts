@@ -1,14 +1,6 @@
+import type { Blanks } from "../../settings/json-edit.js";
+
 export type Part = "nudge" | "tools";
-
-/** Where an entry is in a file, such as `["hooks", "Stop", 0]`. */
-export type Place = readonly (string | number)[];
-
-/** The text of things that were empty before sayso wrote into them, by place, for uninstall to put back. */
-export interface Blanks {
-  keep(place: Place, text: string): void;
-  /** Gives it once. */
-  take(place: Place): string | undefined;
-}
 
 /** What sayso has in a file. */
 export interface Found {

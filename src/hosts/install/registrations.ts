@@ -4,8 +4,9 @@ import { join, resolve } from "node:path";
 import { keyVariables } from "../../api/describe-model.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import { quote, suggest } from "../../core/suggest.js";
+import type { Place } from "../../settings/json-edit.js";
 import { HOOK_LABEL, hookEntry, hookFileEntry, loaderEntry, serverEntry, tomlServerEntry } from "./entries.js";
-import type { Entry, Place } from "./entry.js";
+import type { Entry } from "./entry.js";
 import type { Launcher } from "./launcher.js";
 import { posixCommand, powerShellCommand } from "./shell.js";
 
@@ -93,6 +94,7 @@ export const REGISTRATIONS: readonly Registration[] = [
     notes: (target) => [
       ...inProject(target, "Trust this folder when Codex asks."),
       "Approve the hook: Codex offers a review when it starts, and under /hooks. Until then it is skipped silently.",
+      'Allow the tools when Codex asks; for codex exec, add default_tools_approval_mode = "approve" to their table.',
     ],
   },
   {

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../core/errors.js";
 import { textOf } from "../../settings/files.js";
+import { jsonAt } from "../../settings/json-edit.js";
 import { parseJson } from "../../settings/parse-json.js";
 import { readSettings } from "../../settings/settings.js";
 import { at, listAt, stringAt } from "../payload.js";
 import type { Part } from "./entry.js";
 import { readHostFile, within } from "./host-files.js";
-import { jsonAt } from "./json-edit.js";
 import { thisLauncher } from "./launcher.js";
 import { REGISTRATIONS, type Registration, type Target } from "./registrations.js";
 

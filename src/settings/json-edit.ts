@@ -8,9 +8,19 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { FileError } from "../../core/errors.js";
-import type { Blanks, Place } from "./entry.js";
+import { FileError } from "../core/errors.js";
 
+/** Where a value is in a file, such as `["hooks", "Stop", 0]`. */
+export type Place = readonly (string | number)[];
+
+/** The text of objects and lists that were empty before a value went in, for its removal to put back. */
+export interface Blanks {
+  keep(place: Place, text: string): void;
+  /** Gives it once. */
+  take(place: Place): string | undefined;
+}
+
+/** Errors leave the file to be named by the caller: "is not valid JSON…". */
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -78,7 +88,7 @@ const nested = (place: Place, value: unknown): unknown =>
   place.reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
 
 /** Sets the value at a place, and makes what leads to it. An index past the end of a list appends. */
-export function withJson(text: string, place: Place, value: unknown, blanks: Blanks): string {
+export function withJson(text: string, place: Place, value: unknown, blanks?: Blanks): string {
   let node = treeOf(text);
   if (!node) {
     const comments = text.trim() === "" || text.endsWith("\n") ? text : text + lineBreakOf(text);
@@ -100,7 +110,7 @@ export function withJson(text: string, place: Place, value: unknown, blanks: Bla
     }
     const next: Node | undefined = findNodeAtLocation(node, [key]);
     if (!next) {
-      if (node.children?.length === 0) blanks.keep(reached, sourceOf(text, node));
+      if (node.children?.length === 0) blanks?.keep(reached, sourceOf(text, node));
       return append(text, node, key, nested(place.slice(depth + 1), value));
     }
     node = next;
@@ -113,15 +123,16 @@ function cut(text: string, member: Node): string {
   const earlier = member.parent?.children?.findLast(({ offset }) => offset < member.offset);
   const rest = comma === undefined ? text : splice(text, comma, comma + 1);
   const from = text.slice(0, member.offset).trimEnd().length;
-  // The line break before it may end a comment, so it goes only with a whole line.
-  const keepsBreak = text.slice(from, member.offset).includes("\n") && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
+  const lineBefore = text.slice(text.lastIndexOf("\n", from - 1) + 1, from);
+  // The line break before it may end a comment, and then goes only if another follows.
+  const keepsBreak = lineBefore.includes("//") && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
   const without = splice(rest, keepsBreak ? member.offset : from, endOf(member));
   const stranded = comma === undefined && earlier ? commaAfter(text, earlier) : undefined;
   return stranded === undefined ? without : splice(without, stranded, stranded + 1);
 }
 
 /** Takes out the value at a place, and with it each object or list that was made to hold it. */
-export function withoutJson(text: string, place: Place, blanks: Blanks): string {
+export function withoutJson(text: string, place: Place, blanks?: Blanks): string {
   const node = nodeAt(text, place);
   if (!node) return text;
   if (!node.parent) return text.slice(0, node.offset) + text.slice(endOf(node)).replace(/^\r?\n/, "");
@@ -129,7 +140,7 @@ export function withoutJson(text: string, place: Place, blanks: Blanks): string 
   const rest = cut(text, node.parent.type === "property" ? node.parent : node);
   const container = nodeAt(rest, outer);
   if (!container || container.children?.length) return rest;
-  const blank = blanks.take(outer);
+  const blank = blanks?.take(outer);
   const unspaced = (source: string): string => source.replace(/\s/g, "");
   const left = unspaced(sourceOf(rest, container));
   if (blank && unspaced(blank) === left) return splice(rest, container.offset, endOf(container), blank);

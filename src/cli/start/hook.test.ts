@@ -1,0 +1,70 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { docExample } from "../../../test/doc-examples.js";
+import { sayso, scratchFolder } from "../../../test/run.js";
+import { eagerJudge, REPLY, REQUEST, SESSIONS, writeSettings } from "../../hosts/fixtures/stops.js";
+
+const judge = eagerJudge();
+const stop = (reply = REPLY) => JSON.stringify(SESSIONS.codex().user(REQUEST).agent(reply).stop());
+
+it("prints one JSON object, and keeps the conversation out of its log", async () => {
+  const { code, stdout, stderr } = await sayso(["hook"], { input: stop(), env: { DEBUG: "true" } });
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ decision: "block" });
+  expect(stderr).toContain('"action":"nudge"');
+  expect(stderr).not.toMatch(/Rename/);
+});
+
+it("exits 0 and prints nothing on wrong flags and input", async () => {
+  expect(await sayso(["hook", "--no-such-flag", "extra"], { input: "\0not JSON" })).toEqual({
+    code: 0,
+    stdout: "",
+    stderr: "",
+  });
+});
+
+it("has help", async () => {
+  expect(await sayso(["hook", "--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("always exits 0") });
+});
+
+it("lets the agent stop, and says why, when the settings are broken", async () => {
+  writeSettings({ nudge: { threshold: "high" } });
+  const { code, stdout } = await sayso(["hook"], { input: stop() });
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ systemMessage: expect.stringContaining("threshold") });
+});
+
+it("lets the agent stop when its count cannot be kept", async () => {
+  const home = scratchFolder();
+  writeFileSync(join(home, "nudge"), "a file where the folder should be");
+  const { code, stdout } = await sayso(["hook"], { input: stop(), env: { SAYSO_HOME: home } });
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ systemMessage: expect.stringMatching(/^nudge skipped/) });
+});
+
+it("gives up on a judge that never answers", async () => {
+  judge.meanwhile = () => new Promise(() => {});
+  const { code, stdout } = await sayso(["hook"], { input: stop() });
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ systemMessage: expect.stringContaining("no answer in") });
+});
+
+it("gives one nudge when two hooks race for one stop", async () => {
+  const input = stop();
+  const runs = await Promise.all([sayso(["hook"], { input }), sayso(["hook"], { input })]);
+  expect(runs.filter(({ stdout }) => stdout !== "")).toHaveLength(1);
+});
+
+it("redacts a secret before it leaves", async () => {
+  const token = `ghp_${"a1B2c3".repeat(6)}`;
+  await sayso(["hook"], { input: stop(`I used ${token}. Next I will push.`) });
+  expect(judge.asked[0].reply).toContain("Next I will push.");
+  expect(judge.asked[0].reply).not.toContain(token);
+});
+
+it("answers the manual's example with the stop judge", async () => {
+  writeSettings({});
+  const [, input] = /echo '(.*)' \| sayso hook/.exec(docExample("docs/hosts.md", "| sayso hook"));
+  expect((await sayso(["hook"], { input })).stdout).toMatch(/"systemMessage":"nudge 1: unfinished work found/);
+});

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { expect, it } from "vitest";
+import { NUDGE_TEXT } from "../nudge/wording.js";
+import { eagerJudge, REPLY, REQUEST } from "./fixtures/stops.js";
+import * as plugin from "./opencode.js";
+
+const judge = eagerJudge();
+const model = { providerID: "vendor", modelID: "m" };
+const user = (...parts) => ({ info: { id: randomUUID(), role: "user", agent: "build", model }, parts });
+const typed = (text) => user({ type: "text", text });
+const agent = (text, info = {}, ...parts) => ({
+  info: { id: randomUUID(), role: "assistant", agent: "build", finish: "stop", ...info },
+  parts: [{ type: "reasoning", text: "Hm." }, { type: "text", text }, ...parts],
+});
+
+async function load(...messages) {
+  const server = { messages, session: {}, children: [], states: {}, prompts: [], toasts: [] };
+  const session = {
+    get: async () => ({ data: server.session }),
+    children: async () => ({ data: server.children }),
+    status: async () => ({ data: server.states }),
+    messages: async ({ query }) => ({ data: messages.slice(-(query.limit ?? messages.length)) }),
+    async promptAsync({ body }) {
+      server.prompts.push(body);
+      messages.push(user(...body.parts));
+    },
+  };
+  const { event } = await plugin.default({
+    client: { session, tui: { showToast: async ({ body }) => server.toasts.push(body.message) } },
+  });
+  const properties = { sessionID: randomUUID() };
+  server.idle = () => event({ event: { type: "session.idle", properties } });
+  return server;
+}
+
+it("exports nothing but the plugin", () => {
+  expect(Object.keys(plugin)).toEqual(["default"]);
+});
+
+it("sends one hidden prompt to the same agent and model, though the session idles twice", async () => {
+  const server = await load(typed(REQUEST), agent(REPLY));
+  await Promise.all([server.idle(), server.idle()]);
+  expect(server.prompts).toEqual([
+    { agent: "build", model, parts: [{ type: "text", text: NUDGE_TEXT, synthetic: true }] },
+  ]);
+  expect(server.toasts).toEqual(["nudge 1: unfinished work found (78%), continuing"]);
+  expect(judge.asked).toEqual([{ request: REQUEST, reply: REPLY }]);
+});
+
+it("stops at 8, across compaction and however long the turn", async () => {
+  const server = await load(typed(REQUEST));
+  for (let step = 0; step < 12; step++) {
+    const work = Array.from({ length: 30 }, () => agent("", { finish: "tool-calls" }));
+    server.messages.push(
+      user({ type: "compaction" }),
+      agent("So far…", { summary: true }),
+      ...work,
+      agent(`Step ${step}.`),
+    );
+    await server.idle();
+  }
+  expect(server.prompts).toHaveLength(8);
+  expect(judge.asked.at(-1).request).toBe(REQUEST);
+});
+
+const rejection = { type: "tool", state: { error: "The user rejected permission to use this specific tool call." } };
+
+it.each([
+  ["an abort's first idle", [agent("Half", { finish: undefined })], {}],
+  ["an abort's second idle", [agent("Half", { error: { name: "MessageAbortedError" } })], {}],
+  ["an API error", [agent("", { error: { name: "APIError" } })], {}],
+  ["a rejected tool call", [agent("", { finish: "tool-calls" }, rejection), agent(REPLY)], {}],
+  ["plan mode", [agent(REPLY, { agent: "plan" })], {}],
+  ["a compaction", [agent(REPLY), user({ type: "compaction" }), agent("So far…", { summary: true })], {}],
+  ["a subagent's stop", [agent(REPLY)], { session: { parentID: "main" } }],
+  ["a busy subagent", [agent(REPLY)], { children: [{ id: "child" }], states: { child: { type: "busy" } } }],
+])("asks no judge on %s", async (_what, messages, state) => {
+  const server = Object.assign(await load(typed(REQUEST), ...messages), state);
+  await server.idle();
+  expect([judge.asked, server.prompts]).toEqual([[], []]);
+});
+
+it("drops the nudge if the user has typed meanwhile", async () => {
+  const server = await load(typed(REQUEST), agent(REPLY));
+  judge.meanwhile = () => server.messages.push(typed("No, leave it."));
+  await server.idle();
+  expect([judge.asked.length, server.prompts, server.toasts]).toEqual([1, [], []]);
+});
