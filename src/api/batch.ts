@@ -34,7 +34,16 @@ export async function batch(request: BatchRequest): Promise<BatchSummary> {
 export async function previewBatch(request: BatchRequest): Promise<DryRun & { model: string }> {
   namedFormat(request);
   const description = describeModel({ model: request.model, fallback: request.fallback });
-  return { model: modelName(description), ...(await dryRun(description, request)) };
+  const { fallback } = description;
+  // What matters is what may be paid for and what may leave the machine.
+  const priced = description.kind !== "hosted" && fallback?.kind === "hosted" ? fallback : description;
+  const preview = await dryRun(priced, request);
+  if (priced === fallback) {
+    preview.warnings.push(
+      `the estimate is for every row going on to ${priced.id}; those that ${modelName(description)} answers cost nothing`,
+    );
+  }
+  return { model: modelName(priced), ...preview };
 }
 
 /** Answers the rows that batches put in Redis, with this machine's model and key, until `signal` aborts. */

@@ -1,4 +1,4 @@
-import { chmodSync, createReadStream, createWriteStream, fstatSync, type Stats, statSync } from "node:fs";
+import { chmodSync, createReadStream, createWriteStream, fstatSync, rmSync, type Stats, statSync } from "node:fs";
 import { mkdir, mkdtemp, realpath, rename } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -29,7 +29,18 @@ export interface DestinationOptions {
 const statOf = (path: string): Stats | undefined =>
   path === "-" ? fstatSync(0) : statSync(path, { throwIfNoEntry: false });
 
-export const temporaryFolder = (): Promise<string> => mkdtemp(join(tmpdir(), "sayso-batch-"));
+/** A folder that goes when the process does, even if that is cut short by a reader such as `head`. */
+export async function temporaryFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "sayso-batch-"));
+  process.once("exit", () => {
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // Windows keeps a file that is still open.
+    }
+  });
+  return folder;
+}
 
 async function streamDestination(open: () => NodeJS.WritableStream): Promise<Destination> {
   return {

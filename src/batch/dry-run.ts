@@ -1,4 +1,3 @@
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { DecisionRequest } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
@@ -62,6 +61,5 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
     seen.close();
-    await Promise.allSettled([rm(folder, { recursive: true })]);
   }
 }

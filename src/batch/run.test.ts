@@ -68,6 +68,12 @@ describe("the output", () => {
     expect(desk.asked).toEqual(["=1+1"]);
   });
 
+  it("takes the first line of a bare list for its header, and says so", async () => {
+    const desk = await openDesk();
+    const { stderr } = await desk.sayso(["batch", "--questions", "triage.json"], { input: "ticket 1\nticket 2\n" });
+    expect(stderr).toContain('took "ticket 1" for the header of stdin');
+  });
+
   it("sends several columns as one object", async () => {
     const desk = await openDesk("subject,body\nHelp,ticket 1\n");
     await desk.run("--column", "Subject");
@@ -187,6 +193,12 @@ describe("cost", () => {
     const desk = await openDesk(`body\n${Array.from({ length: 300 }, (_, n) => `ticket ${(n >> 1) % 40}\n`).join("")}`);
     await desk.run();
     expect([desk.records().length, desk.asked.length]).toEqual([300, 40]);
+  });
+
+  it("prices a dry run by the hosted fallback, if the first model is free", async () => {
+    const desk = await openDesk();
+    const { stdout } = await desk.run("--dry-run", "--model", "local", "--fallback", "openai/gpt-6-luna");
+    expect(stdout).toMatch(/cost on openai\/gpt-6-luna: .* \$0\.0+[1-9]/);
   });
 
   it("sums up answers, tokens and cost, and warns when all answers fall on one side", async () => {
