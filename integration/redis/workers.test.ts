@@ -90,7 +90,8 @@ it("feeds the queue as it drains", async () => {
   await office.askedAtLeast(4);
   const client = office.client();
   const [waiting] = await client.keys("*:wait");
-  expect(await client.llen(waiting)).toBe(12);
+  // Of sixteen rows out, the worker is asking about four and has four at hand.
+  await eventually(async () => expect(await client.llen(waiting)).toBe(8));
   release();
   await office.expectFinished(batch);
 });

@@ -25,7 +25,8 @@ export const modelName = ({ kind, id }: TargetDescription): string => (kind === 
 
 async function marksOf({ kind, id, endpoint }: TargetDescription): Promise<unknown[]> {
   if (kind === "learned") return [kind, await fileDigest(id)];
-  if (kind === "local") return [id, (await import("../models/local/index.js")).ZERO_SHOT];
+  if (kind === "local")
+    return [id, (await import("../models/local/index.js")).ZERO_SHOT, process.env.SAYSO_PRECISION || null];
   return [id, endpoint];
 }
 

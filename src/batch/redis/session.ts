@@ -8,7 +8,7 @@ import type { Task } from "../task.js";
 import { briefly, type Connection } from "./connection.js";
 import { openInbox } from "./inbox.js";
 import { livingWorkers } from "./presence.js";
-import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, jobId, KEYS, type Message, PREFIX, queueName } from "./protocol.js";
+import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, jobId, KEYS, LIFE_MS, type Message, PREFIX, queueName } from "./protocol.js";
 import { setRate } from "./shared-turns.js";
 
 export interface SessionOptions {
@@ -21,6 +21,8 @@ export interface SessionOptions {
 
 /** Rows out for each that the workers can have in hand, so that a worker, even a new one, finds the next one waiting. */
 const ROWS_PER_SLOT = 4;
+/** Replies are left to gather this long, so that they are stored, and their successors sent, in bulk. */
+const GATHER_MS = 10;
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 
 /** Feeds the queue as it drains, takes the replies into the store, and sends again what Redis or a worker has lost. */
@@ -38,14 +40,14 @@ export async function redisSession(
   // The connection reports outages, and a command that fails says so itself.
   queue.on("error", () => {});
   const inbox = openInbox(client, batch);
-  const out = new Map<string, { task: Task; resolve(reply: Reply): void }>();
+  const out = new Map<string, { task: Task; since: number; resolve(reply: Reply): void }>();
   const [ended, failed] = [new AbortController(), new AbortController()];
   setMaxListeners(0, failed.signal);
   let unsent: Task[] = [];
   let slots = 1;
   let hasWorkers = true;
   let isHalted = false;
-  let whyWorkerStopped: string | undefined;
+  let lastStop: { why: string; at: number } | undefined;
 
   const window = (): number => concurrency ?? ROWS_PER_SLOT * slots;
 
@@ -85,14 +87,16 @@ export async function redisSession(
     const last = messages.findLast((message) => "stopped" in message);
     // Nothing is out while an earlier run's messages are read.
     if (!last || out.size === 0) return;
-    whyWorkerStopped = last.stopped;
+    lastStop = { why: last.stopped, at: performance.now() };
     await checkWorkers();
   }
 
   async function checkWorkers(): Promise<void> {
     const workers = (await livingWorkers(client)).filter((worker) => worker.model.digest === model.digest);
+    // The others have carried on since then, so that is not why there may be none now.
+    if (lastStop && performance.now() - lastStop.at > 2 * LIFE_MS) lastStop = undefined;
     if (workers.length > 0) slots = workers.reduce((sum, worker) => sum + worker.concurrency, 0);
-    else if (whyWorkerStopped) failed.abort(new SaysoError(`the last worker stopped: ${whyWorkerStopped}`));
+    else if (lastStop) failed.abort(new SaysoError(`the last worker stopped: ${lastStop.why}`));
     else if (hasWorkers) onNote?.(`no worker has ${model.name} now; waiting for one`);
     hasWorkers = workers.length > 0;
   }
@@ -100,7 +104,8 @@ export async function redisSession(
   async function heartbeat(): Promise<void> {
     await checkWorkers();
     if (rate !== undefined) await setRate(client, model, rate, 10 * HEARTBEAT_MS + (1000 * window()) / rate);
-    const tasks = [...out.values()].map(({ task }) => task);
+    const overdue = performance.now() - HEARTBEAT_MS;
+    const tasks = [...out.values()].filter(({ since }) => since < overdue).map(({ task }) => task);
     const queued = await Promise.all(tasks.map(({ key }) => client.exists(queue.toKey(jobId(batch, key)))));
     await send(tasks.filter((_, at) => queued[at] === 0));
   }
@@ -131,13 +136,13 @@ export async function redisSession(
     await end();
     throw error;
   }
-  void repeat(() => inbox.read(receive, true));
+  void repeat(() => inbox.read(receive, true).then(() => sleep(GATHER_MS)));
   void repeat(() => sleep(HEARTBEAT_MS, undefined, { signal: ended.signal }).then(heartbeat, () => {}));
 
   return {
     window,
     answer(task, signal) {
-      const reply = new Promise<Reply>((resolve) => out.set(task.key, { task, resolve }));
+      const reply = new Promise<Reply>((resolve) => out.set(task.key, { task, since: performance.now(), resolve }));
       if (unsent.push(task) === 1) {
         setImmediate(() => {
           send(unsent).catch(fail);

@@ -21,8 +21,25 @@ export interface WorkSummary {
 // A killed worker's jobs go back to the queue once their locks have run out: within about ten seconds.
 const RECOVERY = { lockDuration: 8000, lockRenewTime: 2000, stalledInterval: 1000, maxStalledCount: 1000 };
 const ANSWERED_SECONDS = 30;
+const POST = `
+  redis.call("XADD", KEYS[1], "*", "json", ARGV[1])
+  redis.call("EXPIRE", KEYS[1], ${INBOX_SECONDS})
+  if KEYS[2] then redis.call("SET", KEYS[2], 1, "EX", ${ANSWERED_SECONDS}) end`;
 /** How long the rows in hand get to finish. The batch sends the others again. */
 const LEAVING_MS = 10_000;
+
+/** Gives a function that waits for one of `count` slots, and gives the function that frees it. */
+function slots(count: number): () => Promise<() => void> {
+  const waiting: (() => void)[] = [];
+  let taken = 0;
+  return async () => {
+    if (++taken > count) await new Promise<void>((resolve) => waiting.push(resolve));
+    return () => {
+      taken--;
+      waiting.shift()?.();
+    };
+  };
+}
 
 /** Answers batches' rows until it is told to stop. It throws, and tells the batch, if its key or quota is no good. */
 export async function work(connection: Connection, paced: PacedModel, options: WorkOptions): Promise<WorkSummary> {
@@ -32,34 +49,38 @@ export async function work(connection: Connection, paced: PacedModel, options: W
   const presence = presenceOf(client, { model: identity, concurrency });
   const [leaving, calls] = [new AbortController(), new AbortController()];
   setMaxListeners(0, calls.signal);
+  const takeSlot = slots(concurrency);
   let hopeless: { error: unknown; batch: string } | undefined;
 
   async function post(batch: string, message: Message): Promise<void> {
-    const inbox = KEYS.inbox(batch);
-    const commands = client.multi().xadd(inbox, "*", "json", JSON.stringify(message)).expire(inbox, INBOX_SECONDS);
-    if ("reply" in message && "answers" in message.reply) {
-      commands.set(KEYS.answered(batch, message.key), 1, "EX", ANSWERED_SECONDS);
-    }
-    await commands.exec();
+    const answered = "reply" in message && "answers" in message.reply ? [KEYS.answered(batch, message.key)] : [];
+    await client.eval(POST, 1 + answered.length, KEYS.inbox(batch), ...answered, JSON.stringify(message));
   }
 
   // A job that ends with nothing posted is sent again by its batch, if that still wants it.
   async function answer({ data: { batch, key, input, questions } }: Job<JobData>): Promise<void> {
     if (await client.exists(KEYS.answered(batch, key), KEYS.halted(batch))) return;
-    const reply = await replyTo(model, { input, questions }, calls.signal).catch((error) => {
+    const release = await takeSlot();
+    let posted: Promise<void> | undefined;
+    try {
+      leaving.signal.throwIfAborted();
+      const reply = await replyTo(model, { input, questions }, calls.signal);
+      summary["error" in reply ? "failed" : "answered"]++;
+      posted = post(batch, { key, reply });
+    } catch (error) {
       if (!leaving.signal.aborted) hopeless = { error, batch };
       leaving.abort();
-    });
-    if (!reply) return;
-    summary["error" in reply ? "failed" : "answered"]++;
-    await post(batch, { key, reply });
+    }
+    release();
+    await posted;
   }
 
   const worker = new bullmq.Worker(queueName(identity), answer, {
     ...RECOVERY,
     connection: client,
     prefix: PREFIX,
-    concurrency,
+    // Each slot has its next job at hand, so the trips to Redis round a job take none of the model's time.
+    concurrency: 2 * concurrency,
     runRetryDelay: HEARTBEAT_MS,
   });
   // The connection reports an outage itself, and a job whose lock went with Redis has still posted its reply.
