@@ -1,47 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { seededRandom } from "../learn/random.js";
 import { binomialTail, rateInterval } from "./binomial.js";
 import { certificateText } from "./certificate-text.js";
 import { certify } from "./certify.js";
-import { seeded, world } from "./fixtures/synthetic.js";
-
-const RUNS = 200;
-
-/** The truth about what each of 200 seeded samples certifies. A run that certifies nothing answers nothing. */
-function runs(model, rows, maxError) {
-  return Array.from({ length: RUNS }, (_, seed) => {
-    const certificate = certify(model.sample(rows, seeded(seed + 1)), maxError);
-    return certificate.certified ? model.truth(certificate.threshold) : { coverage: 0, error: 0 };
-  });
-}
+import { RUNS, runs, SLOW, TREACHEROUS, USEFUL } from "./fixtures/synthetic.js";
 
 const ranked = (outcomes) => outcomes.map((correct, rank) => ({ confidence: 1 - rank / outcomes.length, correct }));
 const right = (count) => Array(count).fill(true);
 const wrong = (count) => Array(count).fill(false);
 
-const USEFUL = {
-  "errors that grow with doubt": world((doubt) => 0.5 * doubt ** 2),
-  "errors among the least sure": world((doubt) => 0.6 * doubt ** 3),
-  "1% of wrong labels throughout": world((doubt) => 0.01 + 0.5 * doubt ** 4),
-  "a third of rows that are easy": world((doubt) => (doubt < 0.3 ? 0.01 : 0.4)),
-  "3% of errors whatever the confidence": world(() => 0.03),
-  "confidences of two decimals, many of them 1": world(
-    (doubt) => 0.6 * doubt ** 3,
-    (doubt) => Math.round(100 * (1 - doubt ** 4)) / 100,
-  ),
-};
-const TREACHEROUS = {
-  "an error just over the bound": world(() => 0.0505),
-  "an error that creeps past the bound": world((doubt) => 0.04 + 0.04 * doubt),
-  "its errors among the surest": world((doubt) => 0.1 - 0.09 * doubt),
-  "one confidence for all": world(
-    () => 0.052,
-    () => 1,
-  ),
-};
-
 describe("on synthetic models whose true error is known", () => {
-  it.each(Object.entries({ ...USEFUL, ...TREACHEROUS }))(
+  it.each(Object.entries({ ...USEFUL, ...TREACHEROUS, ...SLOW }))(
     "breaks the bound at most 16 times in 200 with %s",
     (_, model) => {
       for (const rows of [100, 500, 2000]) {
@@ -61,7 +31,7 @@ describe("on synthetic models whose true error is known", () => {
   it("would be caught if it trusted the sample's own error", () => {
     const model = USEFUL["errors that grow with doubt"];
     const broken = Array.from({ length: RUNS }, (_, seed) => {
-      const rows = model.sample(500, seeded(seed + 1)).sort((a, b) => b.confidence - a.confidence);
+      const rows = model.sample(500, seededRandom(seed + 1)).sort((a, b) => b.confidence - a.confidence);
       let errors = 0;
       const within = rows.filter((row, index) => {
         errors += Number(!row.correct);

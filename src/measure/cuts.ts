@@ -13,9 +13,9 @@ export interface Cut {
 
 /** A number of few digits that is at most `value` and above `floor`, so that a printed threshold cuts as the exact one does. */
 function shortened(value: number, floor: number): number {
-  for (let digits = 4; digits <= 12; digits++) {
-    const short = Number(value.toFixed(digits));
-    const below = short <= value ? short : Number((short - 10 ** -digits).toFixed(digits));
+  for (let scale = 1e4; scale <= 1e12; scale *= 10) {
+    const nearest = Math.round(value * scale);
+    const below = (nearest / scale <= value ? nearest : nearest - 1) / scale;
     if (below > floor) return below;
   }
   return value;

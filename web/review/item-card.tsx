@@ -4,7 +4,7 @@ import { type Answer, outcomeOf } from "../../src/core/answers.js";
 import type { Outcome } from "../../src/core/questions.js";
 import type { ReviewItem } from "../../src/server/page/shapes.js";
 import { Bar, likeliestFirst, type Share, sharesOf } from "../bars.js";
-import { counted } from "../format.js";
+import { breakable, counted } from "../format.js";
 import { useKeys } from "./use-keys.js";
 
 /** As many as there are digit keys. */
@@ -100,8 +100,8 @@ export function ItemCard({ item, answer, onLabel }: Props): JSX.Element {
           >
             <kbd>{keyOf(index).toUpperCase()}</kbd>
             <Bar probability={probability} lead={outcome === outcomeOf(answer)}>
-              {text} {outcome === item.label?.value && <span class="tag">labelled before</span>}
-              {description && <small>{description}</small>}
+              {breakable(text)} {outcome === item.label?.value && <span class="tag">labelled before</span>}
+              {description && searchable(description) !== searchable(text) && <small>{description}</small>}
             </Bar>
           </button>
         ))}

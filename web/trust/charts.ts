@@ -65,7 +65,11 @@ export function reliabilityChart(width: number, bins: readonly ReliabilityBin[])
         ],
         { stroke: FAINT, strokeDasharray: "4 4", strokeWidth: 1 },
       ),
-      line(bins, { ...at, stroke: ACCENT, strokeWidth: 2 }),
+      // A bin of a few answers is mostly chance, so it gets a dot but does not bend the line.
+      line(
+        bins.filter(({ rows }) => rows >= 10),
+        { ...at, stroke: ACCENT, strokeWidth: 2 },
+      ),
       dot(bins, { ...at, r: "rows", fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
       tip(bins, pointer({ ...at, title })),
     ],

@@ -1,11 +1,8 @@
-import { type ComponentChildren, h, type JSX } from "preact";
+import type { JSX } from "preact";
 import type { Certificate } from "../../src/measure/certify.js";
 import { outcomeText } from "../../src/measure/outcome-text.js";
 import type { Report } from "../../src/measure/report.js";
-import { grouped, percent } from "../format.js";
-
-/** Lets a long name wrap after an underscore. */
-const breakable = (name: string): ComponentChildren => name.split(/(?<=_)/).flatMap((part) => [part, h("wbr", null)]);
+import { breakable, grouped, percent } from "../format.js";
 
 function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {
   return (

@@ -4,7 +4,7 @@ import type { Question, Questions } from "../../src/core/questions.js";
 import { own } from "../../src/core/records.js";
 import type { Tried } from "../../src/server/page/shapes.js";
 import { Bar, likeliestFirst, sharesOf } from "../bars.js";
-import { counted } from "../format.js";
+import { breakable, counted } from "../format.js";
 
 const MOST_OPTIONS = 8;
 
@@ -15,7 +15,7 @@ function Bars({ question, answer }: { question: Question; answer: Answer }): JSX
     <>
       {shown.map(({ outcome, text, probability }) => (
         <Bar key={outcome} probability={probability} lead={outcome === outcomeOf(answer)}>
-          {text}
+          {breakable(text)}
         </Bar>
       ))}
       {shown.length < all.length && <p class="quiet">and {counted(all.length - shown.length, "less likely option")}</p>}

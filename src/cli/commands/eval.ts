@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { type Evaluation, evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
 import type { Report } from "../../measure/report.js";
 import { evalReport } from "../eval-report.js";
 import { type ModelFlags, share, wholeNumber, withModelFlags } from "../flags.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../journal-flags.js";
+import { openShare } from "../open-share.js";
 import { print, printJson, warn } from "../output.js";
 import { progressBar } from "../progress.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../table-flags.js";
@@ -15,11 +16,6 @@ interface Flags extends ModelFlags, LabelledFlags, JournalFlags {
   maxError?: number;
   minAccuracy?: number;
   json?: boolean;
-}
-
-function errorBound(value: string): number {
-  if (Number(value) > 0 && Number(value) < 1) return Number(value);
-  throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.05.");
 }
 
 async function measure(file: string | undefined, flags: Flags): Promise<Evaluation> {
@@ -77,7 +73,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   withLabelledFlags(command.argument("[file]", "a table of labelled rows, or - for stdin"))
     .option("--limit <n>", "only the first rows", wholeNumber(1))
-    .option("--max-error <share>", "certify the threshold that keeps the error under this, such as 0.05", errorBound)
+    .option("--max-error <share>", "certify the threshold that keeps the error under this, such as 0.05", openShare)
     .option("--min-accuracy <share>", "exit 1 when the accuracy is under this", share)
     .option(
       "--concurrency <n>",
