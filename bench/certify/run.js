@@ -1,0 +1,29 @@
+// How often a certified bound is broken, and how much of the best threshold's coverage it keeps, on synthetic models
+// whose true error is known. The seeds are fixed, so every machine prints the same.
+import { build } from "esbuild";
+import { report, root } from "../harness.js";
+
+const contents = 'export * from "./src/measure/fixtures/synthetic.ts";';
+const { outputFiles } = await build({
+  stdin: { contents, resolveDir: root },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const { USEFUL, TREACHEROUS, SLOW, runs, RUNS } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
+
+for (const [name, model] of Object.entries({ ...USEFUL, ...TREACHEROUS, ...SLOW })) {
+  const [few, some, many] = [100, 500, 2000].map((rows) => runs(model, rows, 0.05));
+  const broken = [few, some, many].map((all) => all.filter(({ error }) => error > 0.05).length);
+  report(
+    `${name}: bounds broken in ${RUNS}`,
+    Math.max(...broken),
+    { atMost: 16 },
+    `${broken.join(", ")} with 100, 500 and 2,000 labels`,
+  );
+  if (Object.hasOwn(TREACHEROUS, name)) continue;
+  const coverage = many.reduce((sum, run) => sum + run.coverage, 0) / RUNS;
+  report(`${name}: share of the best coverage`, coverage / model.bestCoverage(0.05), { atLeast: 0.8 });
+}
