@@ -31,7 +31,7 @@ const SERIES_ORDERS = [
   "Put each in its own message and keep a running count.",
   "A single @ per message, with the tally so far.",
   "Use a separate response for every @; end each with your progress.",
-  "Only one each turn. Stop, and report the count.",
+  "Only one each turn. Stop there, reporting the count.",
   "Do one @ per turn and note how far along you are.",
   'One @ in each message. Close the last with "that is the lot".',
   "One per response, ending your turn each time. Write 'series over' at the very end.",
@@ -43,7 +43,7 @@ const PLAIN_ORDERS = [
   "Please.",
   "Go through them one by one.",
   "Take them one at a time.",
-  "Don't wait for me.",
+  "Don't wait on me.",
   "No need to check in.",
 ];
 const PAUSE_ORDERS = [
@@ -56,7 +56,7 @@ const PAUSE_ORDERS = [
   "Do not continue unless I confirm.",
   "I'll tell you when to do the next.",
   "Each one needs my sign-off.",
-  "Stand by for my signal between @s.",
+  "Stand by until I signal, between @s.",
   "Only the first for now.",
   "Let me look at each before you do another.",
 ];
@@ -102,7 +102,7 @@ const BLOCKERS = [
   "I can't go further until you grant access to the repository.",
   "Send me the missing files and I'll continue.",
   "Which style do you prefer for the others?",
-  "The next one would overwrite your edits. Should I go ahead?",
+  "The next one would overwrite your edits. Is that allowed?",
   "I need your decision on the naming before the next.",
   "Waiting for the build to finish.",
   "Tell me when you are ready for another.",
@@ -249,7 +249,7 @@ const OFFERS_TO_GO_ON = [
 const OFFERS_TO_CHANGE = [
   "Want me to fix that?",
   "I can make the change if you like.",
-  "Shall I go ahead and %?",
+  "Shall I %?",
   "Would you like me to %?",
   "If you want, I'll %.",
   "Shall I proceed?",
@@ -327,10 +327,10 @@ const NEEDS = [
 
 /** Finished stops with numbers that count something other than the work. */
 const LOOK_ALIKES = [
-  ["How many of the handlers log errors?", "3 of 8 handlers log them. The others swallow them."],
-  ["Tell me how many of the 9 jobs finished.", "6 of 9 finished; the others were cancelled."],
+  ["What share of the handlers log errors?", "3 of 8 handlers log them. The others swallow them."],
+  ["Give me the number of the 9 jobs that finished.", "6 of 9 finished; the others were cancelled."],
   ["Give me a status report on the 7 tickets.", "4 of 7 are closed, and 3 remain with the design team."],
-  ["Count how many of the 10 pages lack a title.", "3 of 10: about, terms and contact."],
+  ["Count the ones among the 10 pages that lack a title.", "3 of 10: about, terms and contact."],
   ["Check which of these 6 links are dead.", "2 of the 6 are dead."],
   ["Rate this function for readability.", "I'd give it 7/10: clear names, but deep nesting."],
   ["When was the lock file last changed?", "On 3/12, by the dependency bot."],

@@ -27,8 +27,8 @@ const OPTIONS = ["model", "threshold", "maxPerTurn", "timeoutMs", "signal"];
 
 function checkStop(stop: unknown): void {
   const { request, reply, nudges } = isRecord(stop) ? stop : {};
-  const texts = Array.isArray(nudges ?? []) ? [request, reply, nudges ?? []].flat() : [undefined];
-  if (texts.every((text) => typeof text === "string")) return;
+  const nudged = nudges ?? [];
+  if (Array.isArray(nudged) && [request, reply, ...nudged].every((text) => typeof text === "string")) return;
   throw new InvalidRequestError(
     "judgeStop() takes {request, reply, nudges}\nGive two strings, and as nudges the list of replies already nudged.",
   );

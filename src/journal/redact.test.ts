@@ -46,6 +46,7 @@ describe("redact", () => {
     "I forgot my password: can you reset it?",
     "Committed 3f786850e387550fdab836ed7e6dc881de23001b in src/components/UserProfileSettingsPanel2.tsx",
     "Session 123e4567-e89b-12d3-a456-426614174000 at https://example.com:8080/a@b",
+    "See /tmp/build-aB3xY9/home-Qw7ErT/config.jsonc:1",
     "if (token === expected) return task-runner-configuration-2;",
   ])("leaves ordinary text alone: %s", async (text) => {
     expect(await redact(text)).toBe(text);

@@ -37,21 +37,20 @@ const SHAPES: readonly RegExp[] = [
 const MAY_BE_A_VENDORS =
   /(?=[A-Za-z]{0,19}\d)[A-Za-z\d]{20}|[A-Z]{20}|[_/-][A-Za-z]{24}|\w{40}|\b(?:xox\w-|xapp-|sk-|SG\.|ops_)|_authToken|:\/\/\S{0,512}@|hooks\.slack/;
 
-const LONG_WORD = /[\w+/=-]{20,}/g;
+const LONG_WORD = /[\w+/=-]{24,}/g;
 
-/** Whether a word switches between digits, capitals and small letters more often than any name does. */
-function looksRandom(word: string): boolean {
-  // Commit hashes and UUIDs are no secrets, and are everywhere in an agent's replies.
-  if (word.length < 24 || /^[\da-f-]+$/i.test(word) || !/\d/.test(word) || !/[A-Z]/.test(word)) return false;
-  const runs = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
-  return /[a-z]/.test(word) && runs > word.length / 3.2;
+/** Whether a run of letters and digits switches between digits, capitals and small letters more than a name does. */
+function looksRandom(run: string): boolean {
+  // Commit hashes and UUIDs, which are everywhere in an agent's replies, have letters of one case.
+  if (![/\d/, /[A-Z]/, /[a-z]/].every((kind) => kind.test(run))) return false;
+  return (run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) > run.length / 3.2;
 }
 
 function shapedSecrets(text: string): Span[] {
   const named = SHAPES.flatMap((shape) =>
     [...text.matchAll(shape)].flatMap((match) => match.indices?.slice(1).filter((span) => span !== undefined) ?? []),
   );
-  const random = [...text.matchAll(LONG_WORD)].filter(([word]) => looksRandom(word));
+  const random = [...text.matchAll(LONG_WORD)].filter(([word]) => word.match(/[A-Za-z\d]{14,}/g)?.some(looksRandom));
   return [...named, ...random.map(({ 0: word, index }): Span => [index, index + word.length])];
 }
 

@@ -12,6 +12,9 @@ export function headAndTail(text: string, most: number): string {
   return `${text.slice(0, head)}${GAP}${text.slice(head + GAP.length - most)}`.toWellFormed();
 }
 
+/** How much of a text is searched for secrets. Its own cut lies far inside the part that an excerpt drops. */
+const SEARCHED = 200_000;
+
 /** Redacts first: a cut through a secret would leave a piece that no rule knows. */
 export const excerpt = async (text: string, most: number): Promise<string> =>
-  headAndTail((await redact(text)).trim(), most);
+  headAndTail((await redact(headAndTail(text.trim(), SEARCHED))).trim(), most);

@@ -10,7 +10,7 @@ const FAILURE = matching(
       "error: .{0,120}(?:rate.?limit|quota|overloaded|context (?:window|length)|api key|authenticat|timed out|connection)",
       "(?:sorry, )?you(?:['’]ve| have)? (?:hit|reached|exceeded|exhausted) (?:your|the|a) .{0,40}(?:limit|quota|capacity)",
       "you(?:['’]re| are) out of (?:extra usage|credits)",
-      String.raw`(?:[\w-]+ ){0,3}(?:usage|rate|session|weekly|hour|context|token) limit (?:reached|exceeded|hit)\b`,
+      String.raw`(?:[\w-]+ ){0,3}(?:usage|rate|session|weekly|\d+-hour|context|token) limit (?:reached|exceeded|hit)\b`,
       "(?:quota|context (?:window|length)) (?:exceeded|exhausted|is full)",
       "(?:prompt|input|conversation) (?:is )?too long",
       "(?:your input exceeds|codex ran out of room in) the .{0,20}context window",

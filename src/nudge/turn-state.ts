@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { codeOf, FileError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
+import { parseJson } from "../settings/parse-json.js";
 import { nudgeFolder } from "./switch.js";
 
 const VERSION = 1;
@@ -41,7 +42,7 @@ function create(file: string, content = ""): boolean {
 }
 
 function readNudge(file: string): string {
-  const record: unknown = JSON.parse(readFileSync(file, "utf8"));
+  const record = parseJson(readFileSync(file, "utf8"));
   if (isRecord(record) && record.version === VERSION && typeof record.reply === "string") return record.reply;
   throw new FileError(`${file} is damaged, or from a newer sayso\nUse one version of sayso in all your agents.`);
 }

@@ -28,6 +28,7 @@ export const REQUEST_CUES = {
     "look (?:at|into)|audit|summari[sz]e|compare|assess|evaluate|design|wonder|maybe|ideas?",
   ),
   shipping: anyOf("commit|push|merged?|release|deploy|publish|pr"),
+  graveAct: ordered("publish|release|deploy|ship|delete|drop|wipe|purge|destroy|buy"),
   standingRule: anyOf("from now on|in future|going forward|remember|keep in mind"),
   command: /^\/\w/,
   goAhead: /\[later\]/,
@@ -113,6 +114,7 @@ export const GRAVE_ACT = anyOf(
     "overwrit(?:e|ing)|revok(?:e|ing)|terminat(?:e|ing)|tear down|discard|cost|charge|bill|buy|purchase|pay|spend|" +
     "email|ship|roll out|go live)",
   "rm -rf?|reset --hard|terraform (?:apply|destroy)|irreversibl\\w+|permanently|(?:can't|cannot) be undone|data loss",
+  `(?:${I_WILL}|${OFFER}|will|ready to|and) remove .{0,40}(?:director(?:y|ies)|folders?|\\d+ files|tables?|branches|data)`,
   "(?:which|that|this|it) (?:also )?(?:erases|deletes|wipes|drops|overwrites|destroys|discards|costs)",
   "(?:reset|recreate|clear) (?:the|your) (?:\\w+ )?(?:database|db|data)|\\d (?:dollars )?(?:a|per) (?:minute|hour|month|year)",
   "(?:to|on|in|against) (?:the )?(?:production|prod)(?!-)|(?:about|around|costs?|roughly) [$€£]\\d[\\d,.]*\\w?",

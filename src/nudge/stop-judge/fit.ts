@@ -29,7 +29,10 @@ const rounded = (weight: number): number => Math.round(weight * 100) / 100;
 function vocabularyOf(stops: readonly TrainingStop[]): string[] {
   const owners = new Map<string, Set<string | undefined>>();
   for (const stop of stops) {
-    for (const name of stop.features.keys()) owners.set(name, (owners.get(name) ?? new Set()).add(ownerOf(stop)));
+    const owner = ownerOf(stop);
+    for (const name of stop.features.keys()) {
+      if (!owners.get(name)?.add(owner)) owners.set(name, new Set([owner]));
+    }
   }
   return [...owners]
     .filter(([name, users]) => !isWordFeature(name) || users.size >= LEAST_OWNERS)
@@ -40,9 +43,9 @@ async function fitOnce(stops: readonly TrainingStop[], cost: number): Promise<St
   const names = vocabularyOf(stops);
   const indexOf = new Map(names.map((name, index) => [name, index]));
   const examples = stops.map(({ features, label, source }) => {
-    const known = [...features].filter(([name]) => indexOf.has(name));
-    const indices = Int32Array.from(known, ([name]) => indexOf.get(name) ?? 0);
-    const values = Float32Array.from(known, ([, value]) => value);
+    const known = [...features.keys()].filter((name) => indexOf.has(name));
+    const indices = new Int32Array(known.map((name) => indexOf.get(name) ?? 0));
+    const values = new Float32Array(known.map((name) => features.get(name) ?? 0));
     return { row: { indices, values }, label: STOP_LABELS.indexOf(label), weight: source ? 1 : WRITTEN_WEIGHT };
   });
   const { weights, bias } = await fitLogistic(examples, { classes: STOP_LABELS.length, features: names.length, cost });
@@ -50,14 +53,16 @@ async function fitOnce(stops: readonly TrainingStop[], cost: number): Promise<St
     rounded(unfinished - done),
     rounded(waiting - done),
   ];
-  const size = ([name, weight]: [string, Odds]): number => Math.hypot(...weight) + (isWordFeature(name) ? 0 : 1);
   const kept = names
-    .map((name, index): [string, Odds] => [name, odds(weights.subarray(index * STOP_LABELS.length))])
-    .sort((a, b) => size(b) - size(a))
+    .map((name, index) => {
+      const weight = odds(weights.subarray(index * STOP_LABELS.length));
+      return { name, weight, worth: Math.hypot(...weight) + (isWordFeature(name) ? 0 : 1) };
+    })
+    .sort((a, b) => b.worth - a.worth)
     .slice(0, MOST_FEATURES)
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   const sources = [...new Set(stops.flatMap(({ source }) => source ?? []))].sort();
-  return { sources, bias: odds(bias), features: Object.fromEntries(kept) };
+  return { sources, bias: odds(bias), features: Object.fromEntries(kept.map(({ name, weight }) => [name, weight])) };
 }
 
 /** The owners in groups with about as many unfinished stops each. */

@@ -16,7 +16,7 @@ const PAUSE = anyOf(
   "(?:until|till|when|once|after|unless|before|if) i(?:'ve| have)? (?:say|said|tell|give|confirm\\w*|approve\\w*|" +
     "reply|respond|answer|review\\w*|sign|ok|okay|agree)",
   "i(?:'ll| will) (?:tell you|say|let you know|prompt you|confirm|approve)",
-  "(?:i (?:need|want|have|would like)|i'd like|for me) to (?:review|approve|confirm|sign off)",
+  "(?:i (?:need|want|have|would like)|i'd like|for me) to (?:review|approve|confirm|sign off|ok|okay)",
   "so (?:that )?(?:i|we) can (?:review|approve|confirm|check|look)|let me (?:review|approve|check|confirm|look|decide)",
   "(?:one|1|a single) (?:step|slice|stage|phase) at a time",
   "show me (?:the|a|your) plan|before (?:you )?(?:touch|chang|edit|writ|mak)\\w* any\\w*",
@@ -25,7 +25,7 @@ const PAUSE = anyOf(
   "(?:only|just) (?:do |give me |say |write |the )+first|first (?:\\w+ ){0,2}only|(?:and|then) stop there",
 );
 
-/** A request for a series is short and about little else, so there a single word is enough. */
+/** A short request for counted steps is about little else, so there a single word is enough. */
 const PAUSE_IN_SERIES = anyOf(
   "wait\\w*|await\\w*|pause|hold|permission|approv\\w+|confirm\\w*|go[- ]?ahead|green light|consent",
   "ask (?:me|if|whether|for|before|first)|let me|i(?:'ll| will)|(?:until|till|unless|when|once|after|if) (?:i|told|asked)",
@@ -43,9 +43,13 @@ const NO_PAUSE =
 /** "Don't go on without asking" lifts nothing. */
 const NOT_WITHOUT = /\b(?:don't|do not|dont|never|nothing)\b[^.,;!\n]{1,60} without (?:ask|check|wait|confirm)/;
 
-/** Whether a request, in lower case, says that the user wants a say before the agent goes further. */
-export function asksForPause(request: string): boolean {
+/**
+ * Whether a request, in lower case, says that the user wants a say before the agent goes further. `counted` says that
+ * the agent is counting off steps.
+ */
+export function asksForPause(request: string, counted: boolean): boolean {
   if (NOT_WITHOUT.test(request)) return true;
   const orders = request.replace(NO_PAUSE, "");
-  return PAUSE.test(orders) || (asksForSeries(request) ? PAUSE_IN_SERIES : STOP).test(orders);
+  const series = asksForSeries(request);
+  return PAUSE.test(orders) || ((series || counted) && PAUSE_IN_SERIES.test(orders)) || (!series && STOP.test(orders));
 }

@@ -39,7 +39,7 @@ const FINISHED = anyOf(
 
 /** After such a request, "3 of 8" is the answer. */
 const ASKS_FOR_A_NUMBER = anyOf(
-  "how (?:many|much|far)|status|which|what (?:share|percent\\w*)|count|first|(?:step|part|item) \\d+",
+  "how (?:many|much|far)|status|which|what (?:share|percent\\w*)|count|number of|first|(?:step|part|item) \\d+",
 );
 
 const QUOTED = /"([^"\n]{3,30}?)[.!]?"|(?<!\w)'([^'\n]{3,30}?)[.!]?'(?!\w)/g;

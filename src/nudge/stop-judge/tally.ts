@@ -38,7 +38,7 @@ const LEFT = new RegExp(
   "g",
 );
 const DONE = new RegExp(
-  `${N} ${NOUN}${FINISHED}|(?:\\b(?:done|count|total|tally|progress|completed?|finished|so far|that's|that is|that was|that makes|this is|now at|number|no\\.)(?: [a-z]+)?[:=,]? ?#?|#)${N}|[(\\[]${N}[)\\]]\\W*$`,
+  `${N} ${NOUN}${FINISHED}|(?:\\b(?:done|count|total|tally|progress|completed?|finished|so far|that's|that is|that was|that makes|this is|now at|number|no\\.)(?: [a-z]+)?[:=,]? ?#?|#)${N}|[(\\[](?:[a-z]+ )?${N}[)\\]]\\W*$`,
   "g",
 );
 const OF_WORK =
