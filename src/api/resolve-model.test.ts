@@ -5,7 +5,8 @@ import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from ".
 import { changeSettings } from "../settings/edit.js";
 import { settingsFile } from "../settings/files.js";
 import { describeModel } from "./describe-model.js";
-import { choose, decide, label, predicate, probabilityOf, rate, withRetry } from "./index.js";
+import { choice, choose, decide, label, predicate, probabilityOf, rate, withRetry } from "./index.js";
+import { learn } from "./learn.js";
 import { resolveModel } from "./resolve-model.js";
 import { scriptedModel } from "./testing.js";
 
@@ -122,6 +123,23 @@ describe("a resolved model", () => {
     ownHome({ decisions: { provider: "vllm", endpoint: named.endpoints.systemone, model: "m" } });
     await decide({ ...request, model: withRetry("vllm/m"), fetch: divertedFetch(diverted) });
     expect([named.requests.length, diverted.requests.length]).toEqual([0, 1]);
+  });
+
+  it("is a cascade, with the settings' audit, when a learned file has a fallback", async () => {
+    const fake = await fakeEndpoint({ script: { topic: "cooking", a: 1 } });
+    const decisions = { provider: "vllm", endpoint: fake.endpoints.systemone, model: "m" };
+    const home = ownHome({ model: "topic.sayso.json", fallback: "vllm/m", audit: 1, decisions });
+    const topic = choice("What is it about?", { cooking: null, football: null });
+    const texts = { cooking: "Simmer the onions.", football: "The striker scored." };
+    const rows = Object.entries(texts).flatMap(([label, text]) =>
+      Array.from({ length: 40 }, (_, number) => ({ input: `${text} Note ${number}.`, label })),
+    );
+    await learn({ rows, questions: { topic }, maxError: 0.3, reader: false, out: join(home, "topic.sayso.json") });
+    const { sources } = await decide({ input: rows[0].input, questions: { topic, ...request.questions } });
+    expect(sources).toMatchObject({
+      topic: { model: "topic.sayso.json", certified: true, audit: { model: "m", agrees: true } },
+      a: { model: "m" },
+    });
   });
 
   it("is journalled when the settings say so, whoever made it", async () => {

@@ -188,6 +188,16 @@ describe("decisionNode", () => {
       .compile({ checkpointer: new MemorySaver(), ...compiling });
   }
 
+  it("is needed because LangGraph loses an edge's route on a resume", async () => {
+    const edge = decisionEdge({ from: "read", ...routing, model: scriptedModel([busy, { route: "refund" }]) });
+    const graph = nodes(["read", "refund", "technical"])
+      .addEdge(START, "read")
+      .addConditionalEdges(edge)
+      .compile({ checkpointer: new MemorySaver() });
+    await expect(graph.invoke(email, thread)).rejects.toThrow(EdgeConditionError);
+    expect((await graph.invoke(null, thread)).visited).toEqual(["read"]);
+  });
+
   it("routes after a failure and a resume, and stores the decision", async () => {
     const graph = nodeGraph({ model: scriptedModel([busy, { route: "refund" }]) });
     await expect(graph.invoke(email, thread)).rejects.toThrow(EdgeConditionError);
