@@ -2,7 +2,10 @@
 export function softmax(logits: readonly number[]): number[] {
   const top = Math.max(...logits);
   const weights = logits.map((logit) => Math.exp(logit - top));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  // Summed from the smallest, so that not even the last digit depends on the order of the outcomes.
+  const total = Float64Array.from(weights)
+    .sort()
+    .reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => weight / total);
 }
 

@@ -1,24 +1,25 @@
 import { answerFrom } from "../../core/answers.js";
 import { checkRequest } from "../../core/ask.js";
 import { SettingsError } from "../../core/errors.js";
-import { inputText } from "../../core/input-text.js";
 import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
-import type { Precision } from "./protocol.js";
+import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
 import { readerSource } from "./reader-source.js";
+import { readingOf } from "./reading.js";
 
 /** What the embedded model's probabilities depend on. `recipe` goes up when the wording rules or constants change. */
 export const ZERO_SHOT = { reader: READER.repository, revision: READER.revision, recipe: 1 } as const;
 
-function precision(): Precision {
+/** Only the pinned reader was measured in int8, so any other runs in fp32. */
+function precision(reader: ReaderSource): Precision {
   const chosen = process.env.SAYSO_PRECISION || "int8";
-  if (chosen === "fp32" || chosen === "int8") return chosen;
+  if (chosen === "fp32" || chosen === "int8") return reader === READER ? chosen : "fp32";
   throw new SettingsError(`SAYSO_PRECISION is ${quote(chosen)}\nSet it to fp32 or int8.`);
 }
 
@@ -32,10 +33,9 @@ export function localModel(readerName?: string): DecisionModel {
     close: disconnect,
     async decide(request, { signal } = {}) {
       checkRequest(request);
-      const questions = Object.entries(request.questions);
-      const job = { reader, precision: precision(), text: inputText(request.input), questions };
+      const job = { ...readingOf(request), reader, precision: precision(reader) };
       const { distributions, tokens, warnings } = await call("decide", job, signal);
-      const answers = questions.map(([name, question], index) => [
+      const answers = job.questions.map(([name, question], index) => [
         name,
         answerFrom(question, distributions[index] ?? []),
       ]);

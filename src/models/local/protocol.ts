@@ -8,9 +8,17 @@ export type Precision = "fp32" | "int8";
 /** A reader on the hub, or the absolute path of a folder that holds one. */
 export type ReaderSource = HubModel | string;
 
+/** An input and its questions, as the embedded model takes them. */
+export interface Reading {
+  text: string;
+  /** The two texts of a JSON input that holds just two, which a question may ask to compare. */
+  parts?: [string, string];
+  questions: [string, Question][];
+}
+
 export interface Jobs {
   decide: {
-    request: { reader: ReaderSource; precision: Precision; text: string; questions: [string, Question][] };
+    request: Reading & { reader: ReaderSource; precision: Precision };
     reply: { distributions: number[][]; tokens: number; warnings: string[] };
   };
   embed: {

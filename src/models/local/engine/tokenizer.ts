@@ -4,6 +4,8 @@ import { recent } from "./recent.js";
 
 export interface Tokens {
   ids: number[];
+  /** For each id, where its word starts in the text. */
+  starts: number[];
   /** How many characters at the end of the text are not among the ids. */
   unread: number;
 }
@@ -38,13 +40,16 @@ export function openTokenizer(path: string): TextTokenizer {
     start: special("[CLS]", "<s>"),
     separator: special("[SEP]", "</s>"),
     encode(text, budget) {
-      const ids: number[] = [];
+      const tokens: Tokens = { ids: [], starts: [], unread: 0 };
       // No token spans a space, so words are encoded one at a time and remembered.
       for (const { 0: word, index } of text.matchAll(/\S{1,256}/gu)) {
-        if (ids.length >= budget) return { ids: ids.slice(0, budget), unread: text.length - index };
-        ids.push(...idsOf(word.toWellFormed()));
+        for (const id of idsOf(word.toWellFormed())) {
+          if (tokens.ids.length === budget) return { ...tokens, unread: text.length - index };
+          tokens.ids.push(id);
+          tokens.starts.push(index);
+        }
       }
-      return { ids: ids.slice(0, budget), unread: Math.max(0, ids.length - budget) };
+      return tokens;
     },
   };
 }

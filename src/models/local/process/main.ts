@@ -1,8 +1,12 @@
 // The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
 import { DecisionModelError, messageOf } from "../../../core/errors.js";
+import type { Reader } from "../engine/reader.js";
 import type { FromProcess, Job, ToProcess } from "../protocol.js";
-import { decideLocally } from "../recipe/decide.js";
+import { distributionOf } from "../recipe/distribution.js";
+import { evidenceFrom, type Gather } from "../recipe/evidence.js";
 import { embedderIn, readerIn } from "./engines.js";
+
+const gatherers = new Map<Reader, Gather>();
 
 async function perform(job: Job, store: string, signal: AbortSignal): Promise<unknown> {
   if (job.kind === "embed") {
@@ -12,7 +16,10 @@ async function perform(job: Job, store: string, signal: AbortSignal): Promise<un
     return { vectors: await Promise.all(vectors), cut };
   }
   const reader = await readerIn(store, job.request.reader, job.request.precision);
-  return decideLocally(job.request, { reader, embedder: () => embedderIn(store, "english"), signal });
+  const gather = gatherers.get(reader) ?? evidenceFrom(reader, () => embedderIn(store, "english"));
+  gatherers.set(reader, gather);
+  const { questions, tokens, warnings } = await gather(job.request, signal);
+  return { distributions: questions.map((evidence) => distributionOf(evidence)), tokens, warnings };
 }
 
 const running = new Map<number, AbortController>();

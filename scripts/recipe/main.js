@@ -1,0 +1,82 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { answerFrom } from "../../src/core/answers.js";
+import { outcomesOf } from "../../src/core/questions.js";
+import { markOf } from "../../src/measure/marks.js";
+import { metricsOf } from "../../src/measure/metrics.js";
+import { embedderIn, readerIn } from "../../src/models/local/process/engines.js";
+import { READER } from "../../src/models/local/pull/pins.js";
+import { readingOf } from "../../src/models/local/reading.js";
+import { distributionOf } from "../../src/models/local/recipe/distribution.js";
+import { evidenceFrom } from "../../src/models/local/recipe/evidence.js";
+import { modelsFolder } from "../../src/settings/folders.js";
+import { casesIn } from "./cases.js";
+import { fit } from "./newton.js";
+
+const CACHE = ".scratch/recipe-pairs.jsonl";
+
+/** The reader takes minutes over all the cases, so what it said is kept for the next fit. */
+function remembering(reader) {
+  mkdirSync(".scratch", { recursive: true });
+  const known = new Map(
+    existsSync(CACHE)
+      ? readFileSync(CACHE, "utf8")
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line))
+      : [],
+  );
+  async function entails(pair) {
+    if (known.has(pair.join())) return known.get(pair.join());
+    const logOdds = await reader.entails(pair);
+    appendFileSync(CACHE, `${JSON.stringify([pair.join(), logOdds])}\n`);
+    return logOdds;
+  }
+  return { ...reader, entails };
+}
+
+/** The figures for `everyday`, each question answered by weights that were fitted without it. */
+function crossValidate(cases) {
+  const everyday = cases.filter(({ source }) => source === "everyday");
+  const marks = [...new Set(everyday.map(({ question }) => question.instructions))].flatMap((instructions) => {
+    const held = everyday.filter(({ question }) => question.instructions === instructions);
+    const weights = fit(cases.filter((each) => each.evidence.kind === held[0].evidence.kind && !held.includes(each)));
+    return held.map(({ evidence, question, label }) => ({
+      ...markOf({ answer: answerFrom(question, distributionOf(evidence, weights)), label }),
+      type: question.type,
+    }));
+  });
+  for (const type of ["predicate", "choice", "score", "all"]) {
+    const own = marks.filter((mark) => type === "all" || mark.type === type);
+    const { accuracy, ece } = metricsOf(own);
+    console.log(
+      `everyday, ${type}: ${own.length} rows, accuracy ${accuracy.toFixed(3)}, calibration error ${ece.toFixed(3)}`,
+    );
+  }
+}
+
+export async function main(folder) {
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  const reader = remembering(await readerIn(modelsFolder(), READER, "int8"));
+  const gather = evidenceFrom(reader, () => embedderIn(modelsFolder(), "english"));
+  const reading = Object.entries(casesIn(folder)).flatMap(([source, rows]) =>
+    rows.map(async ({ input, question, label }) => {
+      const [evidence] = (await gather(readingOf({ input, questions: { question } }))).questions;
+      // A source counts by the square root of its size, so that none drowns the rest.
+      return {
+        source,
+        question,
+        label,
+        evidence,
+        truth: outcomesOf(question).indexOf(label),
+        share: rows.length ** -0.5,
+      };
+    }),
+  );
+  const cases = await Promise.all(reading);
+  const kinds = [...new Set(cases.map(({ evidence }) => evidence.kind))].sort();
+  const fitted = kinds.map(
+    (kind) => `  "${kind}": ${JSON.stringify(fit(cases.filter(({ evidence }) => evidence.kind === kind)))}`,
+  );
+  writeFileSync("src/models/local/recipe/recipe.weights.json", `{\n${fitted.join(",\n")}\n}\n`);
+  crossValidate(cases);
+}

@@ -1,0 +1,18 @@
+import { softmax } from "../../../core/softmax.js";
+import type { Evidence } from "./evidence.js";
+import fitted from "./recipe.weights.json" with { type: "json" };
+
+const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** The windows in which an option fits count most, so one clear paragraph is not outvoted by filler. */
+const softHighest = (logits: readonly number[]): number => Math.log(mean(logits.map(Math.exp)));
+
+/** A question's probabilities, over `outcomesOf` it. `scripts/fit-recipe.js` fits the weights. */
+export function distributionOf({ kind, windows }: Evidence["questions"][number], weights = fitted[kind]): number[] {
+  const logit = (features: readonly number[] = []): number =>
+    features.reduce((sum, feature, index) => sum + feature * (weights[index] ?? 0), 0);
+  const isChoice = kind === "fewOptions" || kind === "manyOptions";
+  const overWindows = kind === "score" ? mean : isChoice ? softHighest : (logits: number[]) => Math.max(...logits);
+  const logits = (windows[0] ?? []).map((_, outcome) => overWindows(windows.map((window) => logit(window[outcome]))));
+  return softmax(logits);
+}

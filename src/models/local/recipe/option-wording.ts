@@ -1,0 +1,22 @@
+// How an option or a level is put to the reader, which judges statements about the text.
+import { isAbout, sentence, suggests, uncapitalised } from "./sentence.js";
+
+/** `refund_request`, `RefundRequest` and `billing/refund` as words. */
+export function spokenName(name: string): string {
+  const spaced = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_/\-\s]+/g, " ")
+    .trim();
+  return spaced.toLowerCase() || name;
+}
+
+export function optionStatement(name: string, description: string | null): string {
+  const spoken = spokenName(name);
+  if (description === null || spokenName(description) === spoken) return isAbout(uncapitalised(description ?? spoken));
+  return suggests(description);
+}
+
+export function levelStatement(level: string): string {
+  const isSentence = /\w (is|are|was|were|has|have) /.test(level) && !level.includes(":");
+  return isSentence ? sentence(level) : sentence("this text is", uncapitalised(level));
+}
