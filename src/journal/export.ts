@@ -1,4 +1,5 @@
 import { outcomeOf } from "../core/answers.js";
+import type { Outcome, Question } from "../core/questions.js";
 import { own } from "../core/records.js";
 import type { Entry } from "./entry.js";
 
@@ -21,6 +22,10 @@ export const EXPORT_COLUMNS = [
   "probabilities",
 ] as const;
 
+/** A level by its text: in a cell, the index 2 could not be told from a level that is named "2". */
+const spelt = (outcome: Outcome, question: Question): Outcome =>
+  question.type === "score" ? (question.levels[Number(outcome)] ?? outcome) : outcome;
+
 /** A row for each question of each entry. `eval` and `learn` read such rows as a table of labels. */
 export async function* exportRows(
   entries: AsyncIterable<Entry> | Iterable<Entry>,
@@ -35,11 +40,11 @@ export async function* exportRows(
         origin: entry.origin,
         input: entry.input,
         name,
-        answer: answer ? outcomeOf(answer) : null,
+        answer: answer ? spelt(outcomeOf(answer), question) : null,
         confidence: answer?.confidence,
         model: source?.model,
         certified: source?.certified,
-        label: label?.value,
+        label: label && spelt(label.value, question),
         labelSource: label?.source,
         random: label?.random,
         durationMs: entry.durationMs,

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { label } from "../../api/label.js";
 import { InvalidRequestError } from "../../core/errors.js";
+import { outcomeText } from "../../measure/outcome-text.js";
 import { print, printJson } from "../output.js";
 
 interface Flags {
@@ -21,7 +22,9 @@ async function run(
   const labelled = await label(id, value ?? null, { question, source, random });
   if (json) return printJson(labelled);
   const verdict = labelled.correct === null ? "" : `; the model was ${labelled.correct ? "right" : "wrong"}`;
-  print(`${labelled.question} of ${labelled.id}: ${labelled.label ? labelled.label.value : "no label"}${verdict}`);
+  print(
+    `${labelled.question} of ${labelled.id}: ${labelled.label ? outcomeText(labelled.label.value) : "no label"}${verdict}`,
+  );
 }
 
 export function define(command: Command): void {

@@ -3,9 +3,13 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { sayso } from "../../../test/run.js";
 import { label } from "../../api/label.js";
+import { scriptedModel } from "../../api/testing.js";
+import { score } from "../../core/questions.js";
 import { inJournal, journalPath } from "../../journal/database.js";
-import { decided, freshJournal, logged } from "../../journal/fixtures/journal.js";
+import { decided, freshJournal, gathered, logged } from "../../journal/fixtures/journal.js";
 import { topQuestions, totals } from "../../journal/questions.js";
+import { withJournal } from "../../models/journal.js";
+import { labelledRows } from "../../tables/labelled-rows.js";
 import { time } from "../journal-flags.js";
 
 freshJournal();
@@ -70,6 +74,21 @@ it("exports rows that a spreadsheet shows as text, to a private file", async () 
   if (process.platform !== "win32") expect(statSync(out).mode & 0o777).toBe(0o600);
   expect(JSON.parse((await sayso(["log", "--format", "jsonl"])).stdout)).toMatchObject({ input: "=1+1", label: false });
 });
+
+it.each(["csv", "jsonl"])(
+  "exports %s whose labels read back the same, even of levels that are named by numbers",
+  async (format) => {
+    const model = withJournal(scriptedModel({ stars: 0 }));
+    const { id } = await model.decide({
+      input: "Fine",
+      questions: { stars: score("How many stars?", ["1", "2", "3"]) },
+    });
+    await label(id, 1);
+    const out = join(process.env.SAYSO_HOME, `rows.${format}`);
+    await sayso(["log", "--out", out]);
+    expect(await gathered(labelledRows(out))).toMatchObject([{ id, input: "Fine", name: "stars", label: 1 }]);
+  },
+);
 
 it("prunes old entries out of the file, and keeps those with a label unless told otherwise", async () => {
   const old = Array.from({ length: 2100 }, () =>

@@ -88,7 +88,7 @@ async function run(id: string | undefined, flags: Flags): Promise<void> {
   ])
     warn(note);
   const limit = flags.limit ?? SHOWN;
-  if (!format) return show(await selected(filter, flags.pick, limit + 1), limit);
+  if (!format) return show(await selected(filter, flags.pick, flags.limit ?? SHOWN + 1), limit);
   const all = await selected(filter, flags.pick, flags.limit);
   const lines = format === "json" ? jsonArray(all) : recordLines(format, EXPORT_COLUMNS, exportRows(all));
   if (flags.out === undefined) return pipeline(lines, process.stdout, { end: false });
