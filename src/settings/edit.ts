@@ -1,11 +1,12 @@
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, FileError, InvalidRequestError, SettingsError } from "../core/errors.js";
+import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { type DecisionsSettings, endpointOf, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { checkField, FIELDS, type Field, fieldNamed, type SettingValue, suggestField } from "./fields.js";
 import { keysFile, settingsFile, textOf } from "./files.js";
-import { withMember } from "./jsonc-edit.js";
+import { jsonAt, withJson, withoutJson } from "./json-edit.js";
 import { type Problem, parseSettings, sectionOf } from "./parse.js";
 import { describeProblem } from "./settings.js";
 import { checkKey, KEYS_VERSION, storedKeys } from "./stored-keys.js";
@@ -60,8 +61,12 @@ function save(file: string, text: string, fixedMode?: number): void {
   }
 }
 
-const withSetting = (text: string, name: string, value: SettingValue | null): string =>
-  withMember(text, name.split("."), value ?? undefined);
+function withSetting(text: string, name: string, value: SettingValue | null): string {
+  const place = name.split(".");
+  if (value === null) return withoutJson(text, place);
+  const section = place.slice(0, -1);
+  return withJson(isRecord(jsonAt(text, section)) ? text : withJson(text, section, {}), place, value);
+}
 
 function storeKey(origin: string, key: SettingValue | null): void {
   const keys = storedKeys();

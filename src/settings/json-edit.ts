@@ -126,7 +126,12 @@ function cut(text: string, member: Node): string {
   const lineBefore = text.slice(text.lastIndexOf("\n", from - 1) + 1, from);
   // The line break before it may end a comment, and then goes only if another follows.
   const keepsBreak = lineBefore.includes("//") && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
-  const without = splice(rest, keepsBreak ? member.offset : from, endOf(member));
+  // A comment beside the member keeps the line, or it would seem to be about the member above.
+  const gapToComment = /^[ \t]*(?=\/\/)/.exec(rest.slice(endOf(member)))?.[0];
+  const keepsLine = gapToComment !== undefined && text.slice(from, member.offset).includes("\n");
+  const without = keepsLine
+    ? splice(rest, member.offset, endOf(member) + gapToComment.length)
+    : splice(rest, keepsBreak ? member.offset : from, endOf(member));
   const stranded = comma === undefined && earlier ? commaAfter(text, earlier) : undefined;
   return stranded === undefined ? without : splice(without, stranded, stranded + 1);
 }

@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { ownHome } from "../models/hosted/fixtures/servers.js";
 import { changeSettings, listSettings } from "./edit.js";
 import { keysFile, settingsFile } from "./files.js";
-import { withMember } from "./jsonc-edit.js";
+import { withJson, withoutJson } from "./json-edit.js";
 import { readSettings } from "./settings.js";
 import { storedKeys } from "./stored-keys.js";
 
@@ -99,15 +99,17 @@ describe("changing the settings", () => {
           return `{${members.join(",")}${trailing && names.length > 0 ? "," : ""}${next(gaps)}}`;
         });
     const name = fc.constantFrom("a", "b", "c");
-    const comments = (text) => text.match(/\/\/.*|\/\*.*?\*\//g);
+    const comments = (text) => text.match(/\/\/.*\S|\/\*.*?\*\//g);
     const texts = object(object(fc.constant("1")));
     fc.assert(
       fc.property(texts, name, name, fc.constantFrom("new", undefined), (text, section, member, value) => {
         const expected = parse(text);
         if (value || expected[section]) expected[section] = { ...expected[section], [member]: value };
         const errors = [];
-        const edited = withMember(text, [section, member], value);
-        expect([parse(edited, errors, { allowTrailingComma: true }), errors]).toEqual([expected, []]);
+        const edited = value ? withJson(text, [section, member], value) : withoutJson(text, [section, member]);
+        const found = parse(edited, errors, { allowTrailingComma: true, allowEmptyContent: true });
+        // A section that is left empty may go.
+        expect([{ [section]: {}, ...found }, errors]).toEqual([{ [section]: {}, ...expected }, []]);
         expect(comments(edited)).toEqual(comments(text));
       }),
       { numRuns: 1000 },
@@ -165,6 +167,14 @@ describe("changing the settings", () => {
     ownHome({ decisions: { endpont: "https://box.test/v1", model: "m" } });
     expect(() => changeSettings({ "decisions.api_key": "sk-secret" })).toThrow(/Did you mean "decisions.endpoint"/);
     expect(storedKeys().size).toBe(0);
+  });
+
+  it.each(["", "// mine", '{"nudge": null}', '{"nudge": "on"}'])("sets and unsets a section's member in %j", (text) => {
+    ownHome(text);
+    changeSettings({ "nudge.shadow": true, "decisions.wire": null });
+    expect(readSettings().nudge.shadow).toBe(true);
+    changeSettings({ "nudge.shadow": null });
+    expect([readSettings().nudge.shadow, saved().includes("mine")]).toEqual([false, text.includes("mine")]);
   });
 
   it("writes through a link", () => {

@@ -26,6 +26,7 @@ function partsOf(content: unknown, param: string): Input[] {
 
 /** Instructions, which may be text or parts, as text. Undefined if there are none. */
 export function readInstructions(content: unknown, param: string): string | undefined {
+  if (typeof content === "string") return wordingOf(content, param);
   const parts = partsOf(content ?? "", param).flatMap((part) => wordingOf(part, param) ?? []);
   return parts.join("\n\n") || undefined;
 }

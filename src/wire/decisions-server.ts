@@ -8,6 +8,7 @@ import {
   checkQuestionCount,
   DEFAULT_INSTRUCTIONS,
   type IncomingRequest,
+  modelIn,
   modelsOf,
   SchemaError,
   scoreQuestion,
@@ -125,7 +126,7 @@ export function readDecisionsRequest(json: unknown): IncomingRequest<DecisionsRe
   checkQuestionCount(entries.length);
   const keyed = byKey(entries.map(readQuestion));
   return {
-    model: body.model,
+    model: modelIn(body),
     request: { input, questions: Object.fromEntries(keyed.map(([key, asked]) => [key, asked.question])) },
     unnamed: keyed.every(([, asked]) => asked.name === null),
     reply(result, answeredBy = modelsOf(result)) {

@@ -31,11 +31,14 @@ export class SchemaError extends InvalidRequestError {
 
 export const NO_IMAGES = "is for images, and sayso answers about text and JSON only";
 
-export function bodyOf(body: unknown): Record<string, unknown> & { model?: string } {
+export function bodyOf(body: unknown): Record<string, unknown> {
   if (!isRecord(body)) throw new SchemaError("body", "must be a JSON object");
-  const model = body.model ?? undefined;
-  if (model !== undefined && typeof model !== "string") throw new SchemaError("model", "must be a string");
-  return { ...body, model };
+  return body;
+}
+
+export function modelIn({ model }: Record<string, unknown>): string | undefined {
+  if (model === undefined || model === null || typeof model === "string") return model ?? undefined;
+  throw new SchemaError("model", "must be a string");
 }
 
 export function checkQuestionCount(count: number): void {

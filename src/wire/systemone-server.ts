@@ -8,6 +8,7 @@ import {
   checkQuestionCount,
   DEFAULT_INSTRUCTIONS,
   type IncomingRequest,
+  modelIn,
   modelsOf,
   NO_IMAGES,
   SchemaError,
@@ -52,11 +53,19 @@ function readQuestion(asked: Record<string, unknown>, param: string): Question {
   throw new SchemaError(`${param}.type`, type === "box" ? NO_IMAGES : 'must be "noul", "choice" or "score"');
 }
 
+/** A list as an object with the keys "0", "1" and so on. Spreading it would take V8's slow path. */
+function byIndex(list: unknown): Record<number, unknown> {
+  const record: Record<number, unknown> = {};
+  if (Array.isArray(list)) for (let index = 0; index < list.length; index++) record[index] = list[index];
+  return record;
+}
+
 function writeAnswer(result: ModelResult, name: string, asked: Record<string, unknown>): object {
   const answer = answerIn(result, name, asked.type);
   if (answer.type === "predicate") return { type: "noul", noul: answer.probability };
   if (answer.type !== "score") return answer;
-  return { ...answer, legend: Object.assign({}, asked.criteria), probabilities: { ...answer.probabilities } };
+  const { type, score, confidence, probabilities } = answer;
+  return { type, score, confidence, legend: byIndex(asked.criteria), probabilities: byIndex(probabilities) };
 }
 
 /**
@@ -64,7 +73,8 @@ function writeAnswer(result: ModelResult, name: string, asked: Record<string, un
  * throws a `RefusalError` for a result that holds a refusal.
  */
 export function readSystemOneRequest(json: unknown): IncomingRequest<SystemOneReply> {
-  const { model, state, questions, assets } = bodyOf(json);
+  const body = bodyOf(json);
+  const { state, questions, assets } = body;
   if (isRecord(assets) && Object.keys(assets).length > 0) throw new SchemaError("assets", NO_IMAGES);
   if (typeof state !== "string" && (typeof state !== "object" || state === null)) {
     throw new SchemaError("state", "must be a string, an object or an array");
@@ -76,7 +86,7 @@ export function readSystemOneRequest(json: unknown): IncomingRequest<SystemOneRe
     return question;
   });
   return {
-    model,
+    model: modelIn(body),
     request: {
       input: state,
       questions: mapValues(asked, (question, name) => readQuestion(question, `questions.${name}`)),
