@@ -53,8 +53,8 @@ export async function overhead(env) {
     const request = post(`/v1/${wire}`, body);
     const rates = [[], []];
     for (const server of servers) await rateOf(server, request, 1500);
-    for (let round = 0; round < 5; round++) {
-      for (const [index, server] of servers.entries()) rates[index].push(await rateOf(server, request, 600));
+    for (let round = 0; round < 9; round++) {
+      for (const [index, server] of servers.entries()) rates[index].push(await rateOf(server, request, 330));
     }
     const [ours, echo] = rates.map((each) => Math.round(median(each)));
     report(

@@ -66,21 +66,34 @@ function encodingOf({ headers }: IncomingMessage): "gzip" | "zstd" | undefined {
   throw new HttpError(415, `${problem}\nUse gzip, zstd or none.`);
 }
 
-/** Looks at the bytes, since parsing is what deep nesting makes costly. */
-function checkNesting(json: Uint8Array): void {
+function countOf(character: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+/** Looks at the text, since parsing is what deep nesting makes costly. Most bodies have too few brackets to matter. */
+function isTooDeep(json: string): boolean {
+  if (countOf("[", json) + countOf("{", json) <= BODY_LIMITS.depth) return false;
   let depth = 0;
-  for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === 0x22) {
-      // A string, in which a backslash hides the byte after it.
-      for (at++; at < json.length && json[at] !== 0x22; at++) if (json[at] === 0x5c) at++;
-    } else if (byte === 0x5d || byte === 0x7d) {
-      depth--;
-    } else if ((byte === 0x5b || byte === 0x7b) && ++depth > BODY_LIMITS.depth) {
-      const problem = `the body is nested deeper than the limit of ${BODY_LIMITS.depth} levels`;
-      throw new HttpError(413, `${problem}\nSend only the part to judge.`);
-    }
+  for (let at = 0; at < json.length && depth <= BODY_LIMITS.depth; at++) {
+    const character = json[at];
+    if (character === "[" || character === "{") depth++;
+    else if (character === "]" || character === "}") depth--;
+    else if (character === '"') for (at++; at < json.length && json[at] !== '"'; at++) if (json[at] === "\\") at++;
   }
+  return depth > BODY_LIMITS.depth;
+}
+
+function parsed(bytes: Uint8Array): unknown {
+  try {
+    const json = utf8.decode(bytes);
+    if (!isTooDeep(json)) return JSON.parse(json);
+  } catch (error) {
+    throw new HttpError(400, `the body is not JSON: ${messageOf(error)}\nSend one JSON object, in UTF-8.`);
+  }
+  const problem = `the body is nested deeper than the limit of ${BODY_LIMITS.depth} levels`;
+  throw new HttpError(413, `${problem}\nSend only the part to judge.`);
 }
 
 /** A request's JSON, plain or compressed, within the limits. */
@@ -93,10 +106,5 @@ export async function readJson(incoming: IncomingMessage, hold: Hold): Promise<u
   const sent = await received(incoming, hold);
   const json = encoding ? await decompressed(sent, encoding) : sent;
   if (encoding) hold(json.length);
-  checkNesting(json);
-  try {
-    return JSON.parse(utf8.decode(json));
-  } catch (error) {
-    throw new HttpError(400, `the body is not JSON: ${messageOf(error)}\nSend one JSON object, in UTF-8.`);
-  }
+  return parsed(json);
 }
