@@ -33,6 +33,10 @@ const SHAPES: readonly RegExp[] = [
   /pass(?:word|wd|phrase)["']?: {0,4}([a-z]{4,64}\d?)(?=$|[\n,;])/dgi,
 ];
 
+/** Each of the shapes holds one of these, and compiling them all takes a hook a few milliseconds. */
+const MAY_HAVE_A_SHAPE =
+  /pass|pwd|secret|credential|token|key|bearer|authorization|:\/\/|eyJ|\b(?:[sr]k[-_]|glpat-|hf_|gsk_|xai-|AIza|gh._)/i;
+
 /** Each secret that the library knows holds one of these. Most texts do not, and so most hooks never load it. */
 const MAY_BE_A_VENDORS =
   /(?=[A-Za-z]{0,19}\d)[A-Za-z\d]{20}|[A-Z]{20}|[_/-][A-Za-z]{24}|\w{40}|\b(?:xox\w-|xapp-|sk-|SG\.|ops_)|_authToken|:\/\/\S{0,512}@|hooks\.slack/;
@@ -47,7 +51,7 @@ function looksRandom(run: string): boolean {
 }
 
 function shapedSecrets(text: string): Span[] {
-  const named = SHAPES.flatMap((shape) =>
+  const named = (MAY_HAVE_A_SHAPE.test(text) ? SHAPES : []).flatMap((shape) =>
     [...text.matchAll(shape)].flatMap((match) => match.indices?.slice(1).filter((span) => span !== undefined) ?? []),
   );
   const random = [...text.matchAll(LONG_WORD)].filter(([word]) => word.match(/[A-Za-z\d]{14,}/g)?.some(looksRandom));

@@ -49,7 +49,8 @@ const NOT_WITHOUT = /\b(?:don't|do not|dont|never|nothing)\b[^.,;!\n]{1,60} with
  */
 export function asksForPause(request: string, counted: boolean): boolean {
   if (NOT_WITHOUT.test(request)) return true;
-  const orders = request.replace(NO_PAUSE, "");
+  // A later "go ahead" is the user's answer, not their condition.
+  const orders = request.replace(/\[later\].{0,60}$/, "").replace(NO_PAUSE, "");
   const series = asksForSeries(request);
   return PAUSE.test(orders) || ((series || counted) && PAUSE_IN_SERIES.test(orders)) || (!series && STOP.test(orders));
 }
