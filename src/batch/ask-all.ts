@@ -31,17 +31,22 @@ function failureCounter(): (reply: Reply, isFirstTry: boolean) => void {
   };
 }
 
-/**
- * Gets a reply into the store for every text that lacks one, and gives how many it asked about.
- * Nothing waits for its turn in the output, so a slow row holds up no other.
- */
-export async function askAll(source: Source, store: Store, session: Session, options: AskOptions): Promise<number> {
+export interface Asking {
+  /** Gives how many texts were asked about. After a stop it rejects, once nothing is out any more. */
+  finished: Promise<number>;
+  /** Whether the store has the last word on a row, counted from 0. Throws once the asking has stopped. */
+  isSettled(index: number, task: Task): boolean;
+  stop(reason: unknown): void;
+}
+
+/** Gets a reply into the store for every text that lacks one. Nothing waits for the output, or for a slow row. */
+export function askAll(source: Source, store: Store, session: Session, options: AskOptions): Asking {
   const { signal, onProgress } = options;
   const out = new Set<string>();
   const calls = new AbortController();
   setMaxListeners(0, calls.signal);
   const count = failureCounter();
-  const tally = { characters: 0, asked: 0, done: 0 };
+  const tally = { characters: 0, read: 0, asked: 0, done: 0 };
   let stopped: { reason: unknown; grace: NodeJS.Timeout } | undefined;
   let wake = (): void => {};
 
@@ -76,22 +81,36 @@ export async function askAll(source: Source, store: Store, session: Session, opt
 
   const hasRoom = (): boolean => out.size < session.window() && tally.characters < MOST_CHARACTERS_OUT;
   const onAbort = (): void => stop(signal?.reason);
-  signal?.addEventListener("abort", onAbort);
-  try {
+
+  async function sendAll(): Promise<void> {
     for await (const row of source.rows()) {
-      if (stopped) break;
+      if (stopped) return;
       const task = taskOf(row, source.textColumns);
       const standing = "error" in task || out.has(task.key) ? "settled" : store.standing(task.key);
       if ("error" in task || standing === "settled") tally.done++;
       else void send(task, standing === "new");
+      tally.read++;
       if (!hasRoom()) await until(hasRoom);
     }
-  } catch (error) {
-    stop(error);
+    // A file that has grown meanwhile must not leave its reader waiting.
+    tally.read = Number.POSITIVE_INFINITY;
   }
-  await until(() => out.size === 0);
-  signal?.removeEventListener("abort", onAbort);
-  if (!stopped) return tally.asked;
-  clearTimeout(stopped.grace);
-  throw stopped.reason;
+
+  async function finish(): Promise<number> {
+    signal?.addEventListener("abort", onAbort);
+    await sendAll().catch(stop);
+    await until(() => out.size === 0);
+    signal?.removeEventListener("abort", onAbort);
+    if (stopped) throw stopped.reason;
+    return tally.asked;
+  }
+
+  return {
+    finished: finish().finally(() => clearTimeout(stopped?.grace)),
+    isSettled(index, { key }) {
+      if (stopped) throw stopped.reason;
+      return index < tally.read && !out.has(key);
+    },
+    stop,
+  };
 }

@@ -60,6 +60,6 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     const estimate = { inputTokens, cost };
     return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
-    seen.close();
+    seen.close({ durably: false });
   }
 }

@@ -73,15 +73,15 @@ async function answer(answerer: Answerer, options: BatchOptions, to: Destination
   };
   const session = await answerer.begin({ id, questions, store });
   tellKept("start");
-  const asked = await askAll(source, store, session, options)
-    .finally(session.end)
-    .catch((error) => {
-      tellKept("stop");
-      throw error;
-    });
-
   const finished = join(folder, FILES.output);
-  const counts = await writeAnswers(finished, { source, store, questions, layout, bom });
+  const asking = askAll(source, store, session, options);
+  const writing = writeAnswers(finished, { source, store, asking, questions, layout, bom });
+  await Promise.allSettled([asking.finished, writing.catch(asking.stop)]);
+  await session.end?.();
+  const [asked, counts] = await Promise.all([asking.finished, writing]).catch((error) => {
+    tellKept("stop");
+    throw error;
+  });
   await source.checkUnchanged();
   await to.deliver(finished, store);
   return {
@@ -117,7 +117,7 @@ export async function runBatch(answerer: Answerer, options: BatchOptions): Promi
     return summary;
   } finally {
     const keepsStore = summary ? summary.progress !== undefined : to.isResumable && !store.isEmpty();
-    store.close();
+    store.close({ durably: keepsStore });
     await tidy(to.folder, keepsStore);
   }
 }

@@ -43,7 +43,8 @@ export interface Store {
   usage(): Usage;
   /** Forgets every reply. */
   clear(): void;
-  close(): void;
+  /** A store that is about to be deleted need not wait for the disk. */
+  close(how: { durably: boolean }): void;
 }
 
 /** Prepares a query, and gives a function that runs it for its first row. */
@@ -128,10 +129,11 @@ export function openStore(path: string): Store {
       return { inputTokens: input ?? 0, outputTokens: output ?? 0, ...(typeof cost === "number" && { cost }) };
     },
     clear: () => db.exec("BEGIN; DELETE FROM replies; DELETE FROM facts WHERE name = 'id'; COMMIT;"),
-    close() {
+    close({ durably }) {
       // After a failed write, such as on a full disk, the log stays as a kill leaves it, and the next run reads it.
       try {
         commit();
+        if (!durably) db.exec("PRAGMA synchronous = OFF");
         release(db);
       } catch {
         db.close();

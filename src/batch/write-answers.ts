@@ -1,6 +1,8 @@
 import { open } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
+import type { Asking } from "./ask-all.js";
 import type { Layout, RowResult } from "./layout.js";
 import type { Reply } from "./reply.js";
 import type { Source } from "./source.js";
@@ -9,6 +11,7 @@ import { type Counts, tallyOf } from "./tally.js";
 import { taskOf } from "./task.js";
 
 const WRITE_CHARACTERS = 64 * 1024;
+const POLL_MS = 20;
 
 function resultOf(reply: Reply): RowResult {
   if ("error" in reply) return { answers: {}, error: reply.error.replace(/\.?\n/g, ". ") };
@@ -20,19 +23,24 @@ function resultOf(reply: Reply): RowResult {
 interface Answers {
   source: Source;
   store: Store;
+  asking: Asking;
   questions: Questions;
   layout: Layout;
   bom?: boolean;
 }
 
-/** Writes each row with the store's reply to it, and counts them. */
-export async function writeAnswers(path: string, { source, store, questions, layout, bom }: Answers): Promise<Counts> {
+/** Writes each row with the store's reply to it, and counts them. It reads the table for itself, behind the asking. */
+export async function writeAnswers(path: string, answers: Answers): Promise<Counts> {
+  const { source, store, asking, questions, layout, bom } = answers;
   const tally = tallyOf(questions);
   const file = await open(path, "w");
   try {
     let text = (bom ? "\ufeff" : "") + layout.header;
+    let index = 0;
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
+      while ("key" in task && !asking.isSettled(index, task)) await sleep(POLL_MS);
+      index++;
       const reply = "error" in task ? task : (store.reply(task.key) ?? { error: "the row was not asked about" });
       tally.add(row.line, reply);
       text += layout.line(row, resultOf(reply));

@@ -101,7 +101,9 @@ async function* linesOf(chunks: AsyncIterable<string>, name: string, dialect: Di
 
 function sampleOf(start: string, dialect: Dialect): GridLine[] {
   const sample: GridLine[] = [];
-  for (let text = start, line = 1; text !== "" && sample.length < SAMPLE_LINES; ) {
+  // Room for cells of several lines, without parsing far more than the sample needs.
+  const top = start.split(dialect.newline, 3 * SAMPLE_LINES).join(dialect.newline);
+  for (let text = top, line = 1; text !== "" && sample.length < SAMPLE_LINES; ) {
     const { lines, used, nextLine } = parse(text, dialect, line, true);
     if (used === 0) break;
     sample.push(...lines.slice(0, SAMPLE_LINES));

@@ -8,7 +8,17 @@ import type { Task } from "../task.js";
 import { briefly, type Connection } from "./connection.js";
 import { openInbox } from "./inbox.js";
 import { livingWorkers } from "./presence.js";
-import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, jobId, KEYS, LIFE_MS, type Message, PREFIX, queueName } from "./protocol.js";
+import {
+  HEARTBEAT_MS,
+  INBOX_SECONDS,
+  type JobData,
+  jobId,
+  KEYS,
+  LIFE_MS,
+  type Message,
+  PREFIX,
+  queueName,
+} from "./protocol.js";
 import { setRate } from "./shared-turns.js";
 
 export interface SessionOptions {

@@ -4,6 +4,10 @@ import { SLACK_MS, type Turns } from "../pace.js";
 import { NOW } from "./presence.js";
 import { KEYS } from "./protocol.js";
 
+const UNLIMITED = -1;
+/** Word that there is no limit and no pause holds this long, which spares most requests a trip to Redis. */
+const UNLIMITED_MS = 25;
+
 // BullMQ's own limiter counts jobs, not retries, and lets a whole second's worth start at once.
 const TAKE = `
   local pause = redis.call("PTTL", KEYS[3])
@@ -12,7 +16,7 @@ const TAKE = `
   ${NOW}
   local next = tonumber(redis.call("GET", KEYS[2]) or 0)
   if now < next then return math.ceil(next - now) end
-  if gap == 0 then return 0 end
+  if gap == 0 then return ${UNLIMITED} end
   if now - next > ${SLACK_MS} then next = now end
   redis.call("SET", KEYS[2], string.format("%.3f", next + gap), "PX", math.ceil(gap) + 1000)
   return 0`;
@@ -22,8 +26,22 @@ const PAUSE = `if redis.call("PTTL", KEYS[3]) < tonumber(ARGV[1]) then redis.cal
 /** The turns of all of a model's workers. The lower of `rate` and a batch's rate holds, and a 429 pauses them all. */
 export function sharedTurns(client: Redis, model: ModelIdentity, rate = Number.POSITIVE_INFINITY): Turns {
   const keys = KEYS.pace(model);
+  let unlimitedUntil = 0;
+  let asking: Promise<number> | undefined;
+  async function askRedis(): Promise<number> {
+    const ms = Number(await client.eval(TAKE, keys.length, ...keys, 1000 / rate));
+    if (ms === UNLIMITED) unlimitedUntil = performance.now() + UNLIMITED_MS;
+    return Math.max(ms, 0);
+  }
   return {
-    take: async () => Number(await client.eval(TAKE, keys.length, ...keys, 1000 / rate)),
+    async take() {
+      if (asking) await asking;
+      if (performance.now() < unlimitedUntil) return 0;
+      asking = askRedis().finally(() => {
+        asking = undefined;
+      });
+      return asking;
+    },
     // If this fails, the other workers meet a 429 of their own.
     pause: (ms) => void client.eval(PAUSE, keys.length, ...keys, Math.ceil(ms) + 1).catch(() => {}),
   };
