@@ -18,12 +18,12 @@ const router = new StateGraph(Email)
       routes: {
         refund: "The customer wants money back",
         technical: "The app or the website does not work",
-        delivery: "The customer asks about the delivery of an order",
+        delivery: "The customer asks about a parcel or its delivery",
         escalate: "Anything else",
       },
       // An email that fits no team goes to a person, and so does one that the model is unsure of.
       catchAll: "escalate",
-      minConfidence: 0.5,
+      minConfidence: 0.7,
       fallback: "escalate",
       state: (email) => `${email.subject}\n${email.body}`,
     }),
