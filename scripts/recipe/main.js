@@ -10,7 +10,7 @@ import { distributionOf } from "../../src/models/local/recipe/distribution.js";
 import { evidenceFrom } from "../../src/models/local/recipe/evidence.js";
 import { modelsFolder } from "../../src/settings/folders.js";
 import { casesIn } from "./cases.js";
-import { fit } from "./newton.js";
+import { likeliestWeights } from "./newton.js";
 
 const CACHE = ".scratch/recipe-pairs.jsonl";
 
@@ -39,7 +39,9 @@ function crossValidate(cases) {
   const everyday = cases.filter(({ source }) => source === "everyday");
   const marks = [...new Set(everyday.map(({ question }) => question.instructions))].flatMap((instructions) => {
     const held = everyday.filter(({ question }) => question.instructions === instructions);
-    const weights = fit(cases.filter((each) => each.evidence.kind === held[0].evidence.kind && !held.includes(each)));
+    const weights = likeliestWeights(
+      cases.filter((each) => each.evidence.kind === held[0].evidence.kind && !held.includes(each)),
+    );
     return held.map(({ evidence, question, label }) => ({
       ...markOf({ answer: answerFrom(question, distributionOf(evidence, weights)), label }),
       type: question.type,
@@ -75,7 +77,8 @@ export async function main(folder) {
   const cases = await Promise.all(reading);
   const kinds = [...new Set(cases.map(({ evidence }) => evidence.kind))].sort();
   const fitted = kinds.map(
-    (kind) => `  "${kind}": ${JSON.stringify(fit(cases.filter(({ evidence }) => evidence.kind === kind)))}`,
+    (kind) =>
+      `  "${kind}": ${JSON.stringify(likeliestWeights(cases.filter(({ evidence }) => evidence.kind === kind)))}`,
   );
   writeFileSync("src/models/local/recipe/recipe.weights.json", `{\n${fitted.join(",\n")}\n}\n`);
   crossValidate(cases);

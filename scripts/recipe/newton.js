@@ -16,7 +16,7 @@ function solve(rows) {
 }
 
 /** The weights under which the cases' labels are likeliest. */
-export function fit(cases) {
+export function likeliestWeights(cases) {
   let weights = cases[0].evidence.windows[0][0].map(() => 0);
   const total = cases.reduce((sum, { share }) => sum + share, 0);
   for (let round = 0; round < 30; round++) {
