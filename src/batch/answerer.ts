@@ -54,8 +54,8 @@ export function modelAnswerer({ model, identity, concurrency, pace }: PacedModel
       window: () => concurrency,
       async answer({ key, input }, signal) {
         const reply = await replyTo(model, { input, questions }, signal);
+        // A commit each. Sharing one saves CPU, but makes requests leave in bursts, and each then waits for its burst.
         store.keep(key, reply);
-        await store.saved();
         return reply;
       },
       halt: pace.halt,

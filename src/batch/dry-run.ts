@@ -42,6 +42,7 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     const tally = tallyOf(questions);
     let request: DryRun["request"];
     let [texts, bytes, bytesBesideInput] = [0, 0, 0];
+    seen.begin();
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
       if ("error" in task) tally.add(row.line, task);
@@ -54,6 +55,7 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
       }
       bytes += sizeOf(input) + bytesBesideInput;
     }
+    seen.commit();
     const { failed, errors } = tally.counts();
     const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);
     const cost = preview.pricePerToken === undefined ? undefined : inputTokens * preview.pricePerToken;

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "libsql";
 import { codeOf, FileError, messageOf } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
@@ -34,9 +33,10 @@ export interface Store {
   note(name: Fact, value: string): void;
   standing(key: string): Standing;
   reply(key: string): Reply | undefined;
+  /** Once this returns, the reply survives a kill; after `begin`, once `commit` does. */
   keep(key: string, reply: Reply): void;
-  /** Resolves once all that was kept would survive a kill. Replies that arrive together share one commit. */
-  saved(): Promise<void>;
+  begin(): void;
+  commit(): void;
   /** How many texts have answers. */
   answered(): number;
   isEmpty(): boolean;
@@ -92,21 +92,9 @@ export function openStore(path: string): Store {
   const run = Number(fact("run")[0] ?? 0) + 1;
   note.run(["run", String(run)]);
 
-  let isUnsaved = false;
-  let saving: Promise<void> | undefined;
-  function commit(): void {
-    saving = undefined;
-    if (!isUnsaved) return;
-    isUnsaved = false;
-    db.exec("COMMIT");
-  }
-
   return {
     fact: (name) => fact(name)[0],
-    note(name, value) {
-      note.run([name, value]);
-      commit();
-    },
+    note: (name, value) => void note.run([name, value]),
     standing(key) {
       const [failed] = failedIn(key);
       return failed === undefined ? "new" : failed === null || failed === run ? "settled" : "due";
@@ -115,12 +103,9 @@ export function openStore(path: string): Store {
       const [json] = reply(key);
       return json === undefined ? undefined : JSON.parse(json);
     },
-    keep(key, reply) {
-      if (!isUnsaved) db.exec("BEGIN");
-      isUnsaved = true;
-      keep.run([key, "error" in reply ? run : null, JSON.stringify(reply)]);
-    },
-    saved: () => (saving ??= nextTurn().then(commit)),
+    keep: (key, reply) => void keep.run([key, "error" in reply ? run : null, JSON.stringify(reply)]),
+    begin: () => db.exec("BEGIN"),
+    commit: () => db.exec("COMMIT"),
     answered: () => query<[number]>(db, "SELECT count(*) FROM replies WHERE failed_in_run IS NULL")()[0] ?? 0,
     isEmpty: () => query(db, "SELECT 1 FROM replies LIMIT 1")().length === 0,
     usage() {
@@ -132,7 +117,6 @@ export function openStore(path: string): Store {
     close({ durably }) {
       // After a failed write, such as on a full disk, the log stays as a kill leaves it, and the next run reads it.
       try {
-        commit();
         if (!durably) db.exec("PRAGMA synchronous = OFF");
         release(db);
       } catch {

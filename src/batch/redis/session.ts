@@ -84,8 +84,9 @@ export async function redisSession(
     // An earlier run's answers are kept, and its failures are asked again.
     const wanted = replies.filter(({ key, reply }) => out.has(key) || "answers" in reply);
     try {
+      store.begin();
       for (const { key, reply } of wanted) store.keep(key, reply);
-      await store.saved();
+      store.commit();
     } catch (error) {
       failed.abort(error);
       throw error;
