@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { checkInput } from "../core/check-input.js";
 import { messageOf } from "../core/errors.js";
 import type { Input } from "../core/questions.js";
@@ -14,7 +14,7 @@ export interface Task {
 }
 
 /** 132 bits of a text's SHA-256. */
-export const digestOf = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+export const digestOf = (text: string): string => hash("sha256", text, "base64url").slice(0, 22);
 
 /** What a row asks, or why it cannot be asked. */
 export function taskOf(row: Row, columns: readonly string[]): Task | { error: string } {
