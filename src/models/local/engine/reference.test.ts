@@ -55,13 +55,16 @@ describe("the reader", async () => {
   });
 });
 
-describe("the embedder", async () => {
-  const cases = fixture("embedder");
-  const embed = await embedderIn(modelsFolder(), "english");
+describe.each([
+  ["english", "embedder"],
+  ["multilingual", "multilingual"],
+])("the %s embedder", async (name, file) => {
+  const cases = fixture(file);
+  const embed = await embedderIn(modelsFolder(), name);
 
   it("gives Python's token ids", () => {
     const { start, separator, encode } = openTokenizer(
-      join(folderOf(modelsFolder(), EMBEDDERS.english), "tokenizer.json"),
+      join(folderOf(modelsFolder(), EMBEDDERS[name]), "tokenizer.json"),
     );
     expect(cases.map(({ text }) => [start, ...encode(text, 254).ids, separator])).toEqual(cases.map(({ ids }) => ids));
   });

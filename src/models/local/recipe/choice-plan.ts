@@ -33,9 +33,9 @@ export function choicePlan(question: ChoiceQuestion): Plan {
   return {
     kind: "manyOptions",
     statements,
-    async features({ text, vector, embed, entails }) {
+    async features({ text, vectors, embed, entails }) {
       profiles ??= profilesOf(options, embed);
-      const near = similarities(text, ...(await Promise.all([vector(), profiles])));
+      const near = similarities(text, ...(await Promise.all([vectors(), profiles])));
       const ranked = [...near.entries()].sort((a, b) => b[1] - a[1]).slice(0, SHORTLIST);
       const least = Math.max(...near) - FAR_BELOW;
       const shortlist = ranked

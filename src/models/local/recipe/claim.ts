@@ -6,7 +6,9 @@ const BE_OR_HAVE = /^(is|are|was|were|am|has|have|had)$/;
 const DO_OR_MODAL = /^(do|does|did|can|could|will|would|shall|should|may|might|must)$/;
 const LEAD_IN =
   /^(?:please )?(?:(?:decide|determine|check|judge|say|tell me|answer yes|answer true|return true|true|yes) (?:whether|if)|whether|is it true that) /i;
-const TOPIC = /^(?!.*\bnot\b)(?:.* )?(?:about|related to|relating to|regarding|concerning) (.+)$/i;
+const TOPIC = /^(.*?)\b(?:about|related to|relating to|regarding|concerning) (?!.*\b(?:about|related to) )(.+)$/i;
+/** Words after which "about X" is the whole question. In "angry about X" it is not. */
+const BEFORE_TOPIC = /^(|is|it|this|text|message|email|ticket|post|question|something|anything|(ask|talk)(s|ing)?)$/i;
 const INDEFINITE = /^(any|some)(one|body|thing)$/i;
 const LONGEST = 2000;
 
@@ -74,11 +76,20 @@ function core(instructions: string): string {
     .replace(LEAD_IN, "");
 }
 
+function topicOf(question: string): string | undefined {
+  const [, before = "", topic] = question.match(TOPIC) ?? [];
+  if (topic === undefined) return question.match(/^(?:is (?:this|it) )?(\S+)[ -]related$/i)?.[1];
+  const words = before.trim().split(" ");
+  return BEFORE_TOPIC.test(words.at(-1) ?? "") && !words.some((word) => /^(not|and|or)$/i.test(word))
+    ? topic
+    : undefined;
+}
+
 export function claimOf(instructions: string): Claim {
   const text = core(instructions).replace(/^(is|are|was|were|does|do|did|has|have|should|would)n['’]t /i, "$1 ");
   const words = text.split(/\s+/);
   const [first = "", ...rest] = words;
-  const topic = text.match(TOPIC)?.[1] ?? text.match(/^(?:is (?:this|it) )?(\S+)[ -]related$/i)?.[1];
+  const topic = topicOf(text);
   if (isAuxiliary(first) && rest.length > 1) return { ...fromQuestion(first.toLowerCase(), rest), topic };
   const hasSubject = /^(the|this|it|they|there|someone|he|she|we|i)$/i.test(first) || rest.some(isAuxiliary);
   const isFragment =

@@ -9,7 +9,7 @@ import { choicePlan } from "./choice-plan.js";
 import type { Kind, Look, Plan } from "./plan.js";
 import { predicatePlan } from "./predicate-plan.js";
 import { scorePlan } from "./score-plan.js";
-import { READING_BUDGET, type Window, windowsOf } from "./windows.js";
+import { passagesOf, READING_BUDGET, type Window, windowsOf } from "./windows.js";
 
 const STATEMENT_TOKENS = 253;
 const BLANK_TEXT = "Here is a message.";
@@ -52,11 +52,11 @@ export function evidenceFrom(reader: Reader, embedder: () => Promise<Embed>): Ga
         `the input was cut: the embedded model reads ${count(READING_BUDGET)} tokens, so the last ${count(tokens.unread)} of its ${count(text.length)} characters were left unread`,
       );
     }
-    const vector = recent(64, async (stretch) => (await embedder())(stretch, signal));
+    const vector = recent(256, async (passage) => (await embedder())(passage, signal));
     const lookAt = (window: Window): Look => ({
       text: window.text,
       entails: (statement) => reader.entails(reader.pair(window.ids, statementIds(statement).ids), signal),
-      vector: () => vector(window.text),
+      vectors: () => Promise.all(passagesOf(window.text).map(vector)),
       baseline,
       embed,
     });

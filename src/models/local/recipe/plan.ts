@@ -11,7 +11,8 @@ export interface Look {
   entails(statement: string): Promise<number>;
   /** The same for a text that says nothing, which shows how readily the reader agrees with that wording. */
   baseline(statement: string): Promise<number>;
-  vector(): Promise<Float32Array>;
+  /** One for each passage of the window. A long text's vector would blur what any part of it says. */
+  vectors(): Promise<Float32Array[]>;
   /** Embeds a question's own wording, which is remembered. */
   embed: Embed;
 }

@@ -2,7 +2,7 @@ import type { PredicateQuestion } from "../../../core/questions.js";
 import { claimOf } from "./claim.js";
 import type { Kind, Look, Plan } from "./plan.js";
 import { isAbout, suggests } from "./sentence.js";
-import { cosine } from "./similarity.js";
+import { cosine, nearest } from "./similarity.js";
 
 const COMPARES = /\b(same|similar|duplicates?|relevant|related|match(es)?|equivalent|paraphrases?)\b/i;
 
@@ -33,7 +33,7 @@ export function predicatePlan(
     );
   }
   if (topic === undefined) return plan("claim", [yes, no].map(suggests));
-  return plan("topic", [isAbout(topic)], async ({ vector, embed }) =>
-    cosine(...(await Promise.all([vector(), embed(topic)]))),
+  return plan("topic", [isAbout(topic)], async ({ vectors, embed }) =>
+    nearest(...(await Promise.all([vectors(), embed(topic)]))),
   );
 }

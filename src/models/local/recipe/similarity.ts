@@ -18,6 +18,10 @@ export function cosine(a: Float32Array, b: Float32Array): number {
   return sum;
 }
 
+/** The cosine of the passage that lies nearest to `vector`. */
+export const nearest = (passages: readonly Float32Array[], vector: Float32Array): number =>
+  Math.max(...passages.map((passage) => cosine(passage, vector)));
+
 function piecesOf(text: string): Set<string> {
   const words =
     text
@@ -55,10 +59,14 @@ export async function profilesOf(options: readonly [string, string | null][], em
   );
 }
 
-export function similarities(text: string, vector: Float32Array, profiles: readonly OptionProfile[]): number[] {
+export function similarities(
+  text: string,
+  passages: readonly Float32Array[],
+  profiles: readonly OptionProfile[],
+): number[] {
   const pieces = piecesOf(text);
   return profiles.map((profile) => {
     const shared = profile.pieces.reduce((sum, [piece, weight]) => sum + (pieces.has(piece) ? weight : 0), 0);
-    return cosine(vector, profile.vector) + (SPELLING * shared) / Math.sqrt(pieces.size || 1);
+    return nearest(passages, profile.vector) + (SPELLING * shared) / Math.sqrt(pieces.size || 1);
   });
 }
