@@ -5,7 +5,11 @@ import { beforeAll, expect, it } from "vitest";
 import { root, run, scratchFolder, script } from "./run.js";
 
 // What `npm test` exports would send a nested npm back to this repository.
-const env = Object.fromEntries(Object.keys(process.env).filter((name) => /^npm_/.test(name)).map((name) => [name, undefined]));
+const env = Object.fromEntries(
+  Object.keys(process.env)
+    .filter((name) => /^npm_/.test(name))
+    .map((name) => [name, undefined]),
+);
 
 async function must(program, args, cwd) {
   const { code, stdout, stderr } = await run(program, args, { cwd, env });
@@ -27,16 +31,24 @@ beforeAll(async () => {
 });
 
 it.each([
-  ["the tarball", async () => join(source, (await must("npm", ["pack", "--silent"], source)).trim().split("\n").at(-1))],
+  [
+    "the tarball",
+    async () => join(source, (await must("npm", ["pack", "--silent"], source)).trim().split("\n").at(-1)),
+  ],
   ["a git URL", () => `git+${pathToFileURL(source)}`],
 ])("installs from %s with a plain npm install, and answers", { timeout: 900_000 }, async (_, address) => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, "package.json"), "{}");
   await must("npm", ["install", await address()], cwd);
-  for (const heavy of ["onnxruntime-node", "bullmq", "@langchain"]) expect(existsSync(join(cwd, "node_modules", heavy))).toBe(false);
+  for (const heavy of ["onnxruntime-node", "bullmq", "@langchain"])
+    expect(existsSync(join(cwd, "node_modules", heavy))).toBe(false);
 
   const text = "Production is down and customers cannot log in.";
-  const printed = await must("npm", ["exec", "--no", "--", "sayso", "ask", "Is it urgent?", "--text", text, "--json"], cwd);
+  const printed = await must(
+    "npm",
+    ["exec", "--no", "--", "sayso", "ask", "Is it urgent?", "--text", text, "--json"],
+    cwd,
+  );
   const { answer } = JSON.parse(printed).answers;
   expect(answer.probability).toBeGreaterThan(0.5);
 

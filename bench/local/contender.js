@@ -24,7 +24,10 @@ async function sayso() {
 
 async function peer() {
   const { env, pipeline } = await import("@huggingface/transformers");
-  Object.assign(env, { allowRemoteModels: false, localModelPath: fileURLToPath(new URL(".scratch/", import.meta.url)) });
+  Object.assign(env, {
+    allowRemoteModels: false,
+    localModelPath: fileURLToPath(new URL(".scratch/", import.meta.url)),
+  });
   const classify = await pipeline("zero-shot-classification", "reader", { dtype: "fp32" });
   // The wording that sayso uses for a bare name, so that both read the same tokens.
   const ask = (texts, labels) => classify(texts, labels, { hypothesis_template: "This text is about {}." });

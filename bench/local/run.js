@@ -14,7 +14,12 @@ const parts = {
     const peer = contend("peer", "two", 200);
     for (const [precision, atLeast] of Object.entries({ fp32: 2, int8: 4 })) {
       const ours = contend(precision, "two", 200);
-      report(`200 short texts, two options, ${precision}: throughput`, peer.ms / ours.ms, { atLeast }, `a text in ${times(ours, peer, 200)}`);
+      report(
+        `200 short texts, two options, ${precision}: throughput`,
+        peer.ms / ours.ms,
+        { atLeast },
+        `a text in ${times(ours, peer, 200)}`,
+      );
       report(`  peak memory, ${precision}`, ours.megabytes / peer.megabytes, { atMost: 1 }, sizes(ours, peer));
     }
   },

@@ -2,7 +2,11 @@
 import { readFileSync } from "node:fs";
 
 const written = readFileSync(new URL("../../scripts/recipe/model-written.jsonl", import.meta.url), "utf8");
-const sentences = written.trim().split("\n").map((line) => JSON.parse(line).input).filter((input) => typeof input === "string");
+const sentences = written
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line).input)
+  .filter((input) => typeof input === "string");
 
 /** Short texts, all different, of about a dozen words. */
 export const shortTexts = (count) =>
@@ -13,5 +17,17 @@ export const shortTexts = (count) =>
 export const TWO = ["complaint", "praise"];
 
 const things = ["card", "transfer", "refund", "top up", "account", "password", "statement"];
-const troubles = ["declined", "delayed", "fee", "limit", "lost", "cancelled", "pending", "blocked", "renewal", "address", "fraud"];
+const troubles = [
+  "declined",
+  "delayed",
+  "fee",
+  "limit",
+  "lost",
+  "cancelled",
+  "pending",
+  "blocked",
+  "renewal",
+  "address",
+  "fraud",
+];
 export const SEVENTY_SEVEN = things.flatMap((thing) => troubles.map((trouble) => `${thing} ${trouble}`));
