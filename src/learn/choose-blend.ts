@@ -12,8 +12,14 @@ export interface HeldRow extends Sample {
   taught: boolean;
 }
 
-/** The share of the Brier score that each feature may be expected to save and still be left out. */
-const NOT_WORTH = { ngrams: 0.02, reader: 0.1 };
+interface Margin {
+  /** Of the Brier score without the feature. */
+  share: number;
+  atLeast: number;
+}
+
+/** How much a feature may take off the Brier score and still be left out. The reader is slow, so it has to do more. */
+const NOT_WORTH = { ngrams: { share: 0.02, atLeast: 0.0002 }, reader: { share: 0.08, atLeast: 0.02 } };
 /** Fewer rows than this show nothing either way. */
 const ROWS_TO_COMPARE = 30;
 
@@ -44,7 +50,7 @@ const meanOf = (values: readonly number[]): number => values.reduce((sum, value)
 async function doesAsWell(
   rows: readonly HeldRow[],
   [cheap, costly]: [readonly number[], readonly number[]],
-  margin: number,
+  margin: Margin,
   pause: Pause,
 ): Promise<boolean> {
   if (rows.length < ROWS_TO_COMPARE) return false;
@@ -52,7 +58,7 @@ async function doesAsWell(
   const gains = scores.map(([without, withIt]) => without - withIt);
   const gain = meanOf(gains);
   const standardError = Math.sqrt(meanOf(gains.map((one) => (one - gain) ** 2)) / rows.length);
-  return gain + standardError < margin * meanOf(scores.map(([without]) => without));
+  return gain + standardError < Math.max(margin.atLeast, margin.share * meanOf(scores.map(([without]) => without)));
 }
 
 /** The weight of each of the rows' sources. `cheaper` is a blend without the reader, given back if it does as well. */

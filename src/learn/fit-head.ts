@@ -34,10 +34,9 @@ const MOST_REFITTED = 16;
 /** The share of real input that is taken to fit no option, when no row does and at the least when some do. */
 const CATCH_ALL_SHARE = { withoutRows: 0.3, withRows: 0.1 };
 
-function gatePlanOf(question: Question, rows: readonly Sample[], share: number | undefined): GatePlan {
+function gatePlanOf(question: Question, rows: readonly Sample[], share: number | undefined): Omit<GatePlan, "reads"> {
   const outcomes = [...outcomesOf(question).keys()];
-  if (question.type !== "choice") return { ungated: outcomes, unseen: [] };
-  const outcome = outcomesOf(question).indexOf(catchAllOf(question) ?? -1);
+  const outcome = question.type === "choice" ? outcomesOf(question).indexOf(catchAllOf(question) ?? -1) : -1;
   const seen = new Set(rows.map(({ label }) => label));
   const usual = outcomes.filter((other) => other !== outcome);
   const ungated = usual.filter((other) => seen.has(other));
@@ -162,8 +161,9 @@ export async function fitHead(
   const checked = read?.rows ?? held;
   const witnesses = await mapPaced(checked, (row) => witnessOf(row, blend, landmarks), pause);
   const plan = gatePlanOf(question, rows, catchAllShare);
-  const gates = await fitGates(witnesses, plan, pause);
-  const doubts = { gates, ...(!plan.catchAll && { unfamiliar: unfamiliarBelow(witnesses) }) };
+  const gates = await fitGates(witnesses, { ...plan, reads: read !== undefined }, pause);
+  const judgesByReading = read !== undefined && question.type !== "choice";
+  const doubts = { gates, unfamiliar: plan.catchAll ? undefined : unfamiliarBelow(witnesses, judgesByReading) };
   const checks = await mapPaced(witnesses, (row) => ({ label: row.label, distribution: weighed(doubts, row) }), pause);
   report(0.8);
 

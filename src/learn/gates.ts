@@ -14,6 +14,8 @@ export interface GatePlan {
   /** The options without examples, but for the catch-all. */
   unseen: readonly number[];
   catchAll?: { outcome: number; hasRows: boolean; share: number };
+  /** Whether descriptions are judged by the reader, which knows of the catch-all, or by similarity alone. */
+  reads: boolean;
 }
 
 const MOST_WITNESSES = 1500;
@@ -43,7 +45,7 @@ function priorsOf(constant: number, distance: number, hint: number): Prior[] {
 
 async function catchAllGate(
   witnesses: readonly Witness[],
-  { ungated, catchAll }: GatePlan,
+  { ungated, catchAll, reads }: GatePlan,
   pause: Pause,
 ): Promise<Gate[]> {
   if (!catchAll) return [];
@@ -62,7 +64,7 @@ async function catchAllGate(
     ...(await mapPaced(real, (row) => caseOf(gateInputs(row, gate, ungated), true, each), pause)),
     ...(await mapPaced(pretended, pretend, pause)),
   ];
-  const priors = priorsOf(-1, 10, hasRows ? 0.7 : 0.1);
+  const priors = priorsOf(-1, 10, hasRows || reads ? 0.7 : 0.1);
   const [constant = 0, ...rest] = await fitBlend(
     Number.isFinite(each) ? tempered(cases, inside.length / (1 + real.length / PRETENDED_ROWS)) : [],
     priors,
@@ -104,9 +106,19 @@ export async function fitGates(witnesses: readonly Witness[], plan: GatePlan, pa
   return [...(await catchAllGate(witnesses, plan, pause)), ...(await unseenGates(witnesses, plan, pause))];
 }
 
-/** A similarity to the nearest landmark that hardly any row falls below. */
-export function unfamiliarBelow(witnesses: readonly Witness[]): number {
+/** Texts less similar than this have next to nothing in common. */
+const UNRELATED = 0.28;
+const ROWS_TO_KNOW_THE_RANGE = 30;
+
+/**
+ * The similarity to the nearest landmark below which an input is unfamiliar: one that hardly any row falls below.
+ * A head that judges by reading holds up on new topics, so it is given the benefit of the doubt.
+ */
+export function unfamiliarBelow(witnesses: readonly Witness[], judgesByReading: boolean): number | undefined {
   const outcomes = Array.from(witnesses[0]?.nearness ?? [], (_, outcome) => outcome);
   const nearest = witnesses.map((row) => nearestAmong(row, outcomes)).sort((a, b) => a - b);
-  return (nearest[Math.floor(0.01 * nearest.length)] ?? 0.25) - 0.05;
+  const lowest = (share: number): number => nearest[Math.floor(share * nearest.length)] ?? 0;
+  const outlying = lowest(0.01) - 0.05;
+  if (!judgesByReading) return Math.max(outlying, Math.min(UNRELATED, lowest(0.03)));
+  return nearest.length < ROWS_TO_KNOW_THE_RANGE ? undefined : outlying;
 }

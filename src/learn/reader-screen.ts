@@ -5,7 +5,7 @@ const MOST_ROUNDS = 20;
 /** The reader is worth reading while it makes at most this many times the errors of the other features. */
 const ERROR_RATIO = 1.4;
 /** Below this error there is nothing left for the reader to add. */
-const LITTLE_ERROR = 0.02;
+const LITTLE_ERROR = 0.03;
 /** How many standard errors settle the matter. */
 const SURE = 1.5;
 

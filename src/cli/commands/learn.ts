@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { type LearnOptions, type LearnProgress, type LearnRow, learn } from "../../api/learn.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import type { Questions } from "../../core/questions.js";
@@ -8,6 +8,7 @@ import { EMBEDDER_NAMES } from "../../models/learned/index.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../journal-flags.js";
 import { learnReport } from "../learn-report.js";
+import { openShare } from "../open-share.js";
 import { print, printJson, warn } from "../output.js";
 import { type Progress, progressBar } from "../progress.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../table-flags.js";
@@ -19,11 +20,6 @@ interface Flags
   out: string;
   catchAll?: string;
   json?: boolean;
-}
-
-function openShare(value: string): number {
-  if (Number(value) > 0 && Number(value) < 1) return Number(value);
-  throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.05.");
 }
 
 function withCatchAll(questions: Questions | undefined, catchAll: string | undefined): Questions | undefined {

@@ -1,0 +1,223 @@
+import { inflateSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { scriptedModel } from "../api/testing.js";
+import { outcomeOf } from "../core/answers.js";
+import { ask } from "../core/ask.js";
+import { DecisionModelError } from "../core/errors.js";
+import { choice, predicate, score } from "../core/questions.js";
+import { readLearnedFile } from "../models/learned/file.js";
+import { modelOfEntries } from "../models/learned/model.js";
+import { rememberingEmbedder as embedder, team, tickets } from "./fixtures/tickets.js";
+import { heldCount, labelsToHold } from "./hold-out.js";
+import { learnFile } from "./learn-file.js";
+import { seededRandom, shuffled } from "./random.js";
+
+const [training, fresh] = [tickets.slice(0, 160), tickets.slice(160)];
+const STRAY = ["Who painted the Mona Lisa?", "My tomatoes have blight.", "The violin has four strings.", "xqzv jjkw"];
+
+/** Learns one question. `reader` stands in for the embedded model. */
+async function learned(question, rows, { reader, ...options } = {}) {
+  const teachers = {
+    embedder,
+    reader: reader && { model: reader, feature: { id: "reader", revision: "1", recipe: 1 } },
+  };
+  const result = await learnFile({ rows, questions: { q: question }, ...options }, teachers);
+  const model = modelOfEntries("file", readLearnedFile(result.file, "file").questions, { embedder, reader });
+  const decide = (input) => ask(model, { input, questions: { q: question } });
+  const answer = async (input) => (await decide(input)).answers.q;
+  async function accuracy(cases) {
+    const right = await Promise.all(cases.map(async ({ input, label }) => outcomeOf(await answer(input)) === label));
+    return right.filter(Boolean).length / cases.length;
+  }
+  return { ...result, report: result.reports.q, decide, answer, accuracy };
+}
+
+describe("a choice", () => {
+  it("is answered right on rows that it never saw", async () => {
+    expect(await (await learned(team, training)).accuracy(fresh)).toBeGreaterThan(0.92);
+  });
+
+  it("is learned from one example an option", async () => {
+    const rows = Object.keys(team.options).map((name) => training.find(({ label }) => label === name));
+    const { accuracy, report } = await learned(team, rows);
+    expect(await accuracy(fresh)).toBeGreaterThan(0.7);
+    expect(report.crossValidated).toBeUndefined();
+  });
+
+  it("picks an option that had no example by its description, and never certifies it", async () => {
+    const others = tickets.filter(({ label }) => label !== "account");
+    const { accuracy, report, decide } = await learned(team, others, { maxError: 0.2 });
+    expect([report.withoutExamples, report.certificate.certified]).toEqual([["account"], true]);
+    expect(await accuracy(fresh.filter(({ label }) => label === "account"))).toBeGreaterThan(0.6);
+    const { answers, sources } = await decide("I forgot the password for signing in.");
+    expect(answers.q.choice).toBe("account");
+    expect(answers.q.confidence).toBeGreaterThan(report.certificate.threshold);
+    expect(sources.q.certified).toBeUndefined();
+  });
+
+  it("has a low confidence on unfamiliar input", async () => {
+    const { answer } = await learned(team, training);
+    for (const text of STRAY) expect((await answer(text)).confidence).toBeLessThan(0.4);
+  });
+
+  it.each(["other", "misc"])("gives unfamiliar input to the catch-all %s, which no row had", async (name) => {
+    const question = choice(
+      team.instructions,
+      { ...team.options, [name]: null },
+      name === "misc" ? { catchAll: name } : {},
+    );
+    const { accuracy } = await learned(question, training);
+    expect(await accuracy(STRAY.map((input) => ({ input, label: name })))).toBe(1);
+    expect(await accuracy(fresh)).toBeGreaterThan(0.85);
+  });
+
+  it("leans to the catch-all as far as its share says", async () => {
+    const question = choice(team.instructions, { ...team.options, other: null });
+    const odds = async (catchAllShare) => {
+      const { other } = (await (await learned(question, training, { catchAllShare })).answer(fresh[0].input))
+        .probabilities;
+      return other / (1 - other);
+    };
+    expect((await odds(0.5)) / (await odds(0.1))).toBeCloseTo(9, 1);
+  });
+
+  it("gives whole distributions from any few rows, whatever the options are called", async () => {
+    const names = fc.shuffledSubarray(["other", "__proto__", "7", "a b", "-"], { minLength: 2 });
+    const picks = fc.array(fc.tuple(fc.nat(20), fc.nat()), { minLength: 1, maxLength: 12 });
+    const property = fc.asyncProperty(names, picks, async (options, picked) => {
+      const question = choice("Which?", Object.fromEntries(options.map((name) => [name, null])));
+      const rows = picked.map(([row, label]) => ({
+        input: tickets[row].input,
+        label: options[label % options.length],
+      }));
+      const { probabilities } = await (await learned(question, rows)).answer(fresh[0].input);
+      expect(Object.values(probabilities).reduce((sum, p) => sum + p)).toBeCloseTo(1);
+    });
+    await fc.assert(property, { numRuns: 40 });
+  });
+});
+
+describe("the reader", () => {
+  // Whether a text's length is even: no embedding carries that, and the stand-in reader knows it.
+  const even = predicate("Is it even?");
+  const isEven = (text) => text.length % 2 === 0;
+  const byLength = (rows) => rows.map(({ input }) => ({ input, label: isEven(input) }));
+  const knowing = () => scriptedModel(({ input }) => ({ answer: isEven(input) ? 0.8 : 0.2 }));
+
+  it.each([4, 20, 160])("is kept when it knows better than %i labels can teach", async (count) => {
+    const { accuracy, report } = await learned(even, byLength(training.slice(0, count)), { reader: knowing() });
+    expect(report.features).toContain("reader");
+    expect(await accuracy(byLength(fresh))).toBeGreaterThan(0.95);
+  });
+
+  it("is dropped after a few rows when it does worse, and is not asked for an answer", async () => {
+    const reader = scriptedModel({ answer: "bug" });
+    const { report, answer } = await learned(team, training.slice(0, 60), { reader });
+    const asked = reader.calls.length;
+    await answer(fresh[0].input);
+    expect(report.features).not.toContain("reader");
+    expect(asked).toBeGreaterThan(0);
+    expect(asked).toBeLessThan(20);
+    expect(reader.calls).toHaveLength(asked);
+  });
+
+  it("has its scores refitted, so that a level it always mistakes is put right", async () => {
+    const levelOf = (text) => text.length % 3;
+    const scores = [
+      [0.8, 0.15, 0.05],
+      [0.5, 0.45, 0.05],
+      [0.05, 0.15, 0.8],
+    ];
+    const reader = scriptedModel(({ input }) => ({ answer: scores[levelOf(input)] }));
+    const rated = (rows) => rows.map(({ input }) => ({ input, label: levelOf(input) }));
+    const { accuracy } = await learned(score("How much?", ["low", "middle", "high"]), rated(training), { reader });
+    expect(await accuracy(rated(fresh))).toBeGreaterThan(0.9);
+  });
+
+  it("is done without, with a warning, when it cannot be had", async () => {
+    const reader = scriptedModel(new DecisionModelError("the hub is out of reach", { kind: "unavailable" }));
+    const { report, warnings } = await learned(team, training.slice(0, 8), { reader });
+    expect(report.features).not.toContain("reader");
+    expect(warnings).toEqual(["the reader was not tried, since the hub is out of reach"]);
+  });
+});
+
+describe("a certificate", () => {
+  it("comes from rows that are held out, and marks the answers from its threshold up", async () => {
+    const { report, decide } = await learned(team, training, { maxError: 0.1 });
+    expect(report).toMatchObject({ rows: 80, certificate: { certified: true, rows: 80 } });
+    for (const input of [...STRAY, ...fresh.map((row) => row.input)]) {
+      const { answers, sources } = await decide(input);
+      expect(sources.q.certified ?? false).toBe(answers.q.confidence >= report.certificate.threshold);
+    }
+  });
+
+  it("is not given for labels that can only be remembered, however often the rows are repeated", async () => {
+    const random = seededRandom(1);
+    const rows = tickets.map(({ input }) => ({ input, label: random() < 0.5 }));
+    const shouted = rows.map(({ input, label }) => ({ input: input.toUpperCase(), label }));
+    const { report, warnings } = await learned(predicate("Heads?"), [...rows, ...rows, ...shouted], { maxError: 0.2 });
+    expect(report).toMatchObject({ rows: 240, certificate: { certified: false } });
+    expect(warnings).toEqual([expect.stringContaining("480 of the rows")]);
+  });
+
+  it("says how many more labels are needed, and then learns from all the rows", async () => {
+    const { report, decide } = await learned(team, training.slice(0, 40), { maxError: 0.05 });
+    expect(report).toMatchObject({ rows: 40, certificate: { certified: false, moreLabels: 78 } });
+    expect((await decide(training[0].input)).sources.q.certified).toBeUndefined();
+  });
+
+  it("rests only on rows that were picked at random", async () => {
+    const withRandom = (count) => tickets.map((row, index) => ({ ...row, random: index < count }));
+    const certificate = async (count) => (await learned(team, withRandom(count), { maxError: 0.2 })).report.certificate;
+    expect(await certificate(0)).toMatchObject({ certified: false, rows: 0, moreLabels: 14 });
+    expect(await certificate(40)).toMatchObject({ certified: true, rows: 40 });
+  });
+
+  it("asks for no more labels than it takes to hold enough out", () => {
+    const property = fc.property(fc.integer({ min: 1, max: 3000 }), fc.integer({ min: 1, max: 500 }), (rows, short) => {
+      const wanted = heldCount(rows, 0.05) + short;
+      const total = rows + labelsToHold(wanted, rows, rows, 0.05);
+      expect([heldCount(total - 1, 0.05), heldCount(total, 0.05)]).toEqual([wanted - 1, wanted]);
+    });
+    fc.assert(property);
+  });
+});
+
+describe("the file", () => {
+  it("is the same for the same rows, in any order", async () => {
+    const fileOf = async (rows) => (await learned(team, rows, { maxError: 0.1 })).file;
+    expect(await fileOf(shuffled(training, seededRandom(2)))).toBe(await fileOf(training));
+  });
+
+  it("holds no word of the rows, packed or not", async () => {
+    const { file } = await learned(team, [...training, { input: "zanzibar quokka", label: "bug" }]);
+    const packed = [...file.matchAll(/"(?:bytes|hashes)": "(.*)"/g)].map(([, text]) =>
+      inflateSync(Buffer.from(text, "base64")),
+    );
+    expect(packed.length).toBeGreaterThan(1);
+    expect([file, ...packed].join()).not.toMatch(/zanzibar|quokka|courier/i);
+  });
+
+  it("has every question that has labels, and tells two of one name apart", async () => {
+    const rows = training.flatMap(({ input, label }) => [
+      { input, label, name: "team" },
+      ...["bug", "billing"].map((name) => ({ input, label: label === name, question: predicate(`Is it ${name}?`) })),
+    ]);
+    const { reports, warnings } = await learnFile(
+      { rows, questions: { team, bare: predicate("Bare?") } },
+      { embedder },
+    );
+    expect(Object.keys(reports)).toEqual(["answer", "answer 2", "team"]);
+    expect(warnings).toEqual([expect.stringContaining('no row has a label for "bare"')]);
+  });
+});
+
+it("reports its progress, and stops when it is aborted", async () => {
+  const controller = new AbortController();
+  const heard = [];
+  const onProgress = ({ done }) => heard.push(done) === 2 && setImmediate(() => controller.abort("enough"));
+  await expect(learned(team, tickets, { onProgress, signal: controller.signal })).rejects.toBe("enough");
+  expect(heard).not.toContain(100);
+});
