@@ -36,8 +36,8 @@ async function demo(scene) {
   };
 }
 
-/** These print no notice when run headless. */
-const SILENT = ["codex", "pi"];
+/** The hosts that print no notice when run headless: of a nudge, and of a failure. */
+const SILENT = { nudge: ["codex"], failure: ["codex", "copilot-cli"] };
 
 describe.each(Object.keys(DRIVERS))("in %s", (host) => {
   it("one prompt gives five replies", async () => {
@@ -45,7 +45,7 @@ describe.each(Object.keys(DRIVERS))("in %s", (host) => {
     expect(replies, output).toEqual(FIVE);
     expect(requests.map(({ body }) => body.includes(NUDGE_PREFIX))).toEqual([false, true, true, true, true]);
     expect(stops).toEqual(FIVE.map((reply, index) => ({ request: PROMPT, reply, previous_reply: FIVE[index - 1] })));
-    if (!SILENT.includes(host)) expect(output).toContain("nudge 4: unfinished work found (90%), continuing");
+    if (!SILENT.nudge.includes(host)) expect(output).toContain("nudge 4: unfinished work found (90%), continuing");
   });
 
   it("the stop judge gives five replies too, and sends nothing", async () => {
@@ -68,7 +68,7 @@ describe.each(Object.keys(DRIVERS))("in %s", (host) => {
   it("a judge that is down gives one reply, and the user is told", async () => {
     const { replies, output } = await demo({ host, judge: "down" });
     expect(replies).toEqual(FIVE.slice(0, 1));
-    if (!SILENT.includes(host)) expect(output).toMatch(/nudge skipped: .*127\.0\.0\.1:4711/);
+    if (!SILENT.failure.includes(host)) expect(output).toMatch(/nudge skipped: .*127\.0\.0\.1:4711/);
   });
 
   it("a judge that always says yes is stopped at 8, though the agent calls the tools in between", async () => {

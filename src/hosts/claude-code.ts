@@ -70,10 +70,13 @@ export const claudeCode: Dialect = {
     const turnId = stringAt(payload, "prompt_id");
     const reply = stringAt(payload, "last_assistant_message");
     const skip = skipOf(payload);
+    const path = stringAt(payload, "transcript_path");
     const turn = await onceWritten(
-      () => lastTurn(steps(rowsBackward(stringAt(payload, "transcript_path"), turnId))),
-      ({ lags }) => reply !== undefined || skip !== undefined || !lags,
+      () => lastTurn(steps(rowsBackward(path, turnId))),
+      ({ lags }) => reply !== undefined || skip !== undefined || !path || !lags,
     );
+    // With neither an id nor a transcript to tell its turns apart, a session has one count.
+    if (turn.reply === undefined) turn.turnId ??= "session";
     return stopOf(turn, { host: "claude-code", sessionId: stringAt(payload, "session_id"), turnId, reply, skip });
   },
   // A blocked stop would go on too, but is shown as an error.

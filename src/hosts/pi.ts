@@ -12,6 +12,7 @@ interface Settling {
 
 interface Context {
   signal?: AbortSignal;
+  hasUI?: boolean;
   ui: { notify(message: string, level: "info" | "warning"): void };
   sessionManager: { getSessionId(): string; getBranch(): readonly unknown[] };
 }
@@ -44,7 +45,7 @@ export default function sayso(pi: Pi): void {
   pi.on("ui_prompt_end", () => {
     dialogOpen = false;
   });
-  pi.on("agent_before_settle", async (event, { sessionManager, ui, signal }) => {
+  pi.on("agent_before_settle", async (event, { sessionManager, ui, hasUI, signal }) => {
     if (event.continue) return undefined;
     const failure = event.outcome === "aborted" ? "interrupted" : "error";
     const stop = stopOf(lastTurn(steps(sessionManager.getBranch())), {
@@ -53,7 +54,8 @@ export default function sayso(pi: Pi): void {
       skip: event.outcome !== "completed" ? failure : dialogOpen ? "dialog" : undefined,
     });
     const { nudge, notice, reason } = await handleStop(stop, { signal });
-    if (notice) ui.notify(notice, reason === "error" ? "warning" : "info");
+    if (notice && hasUI === false) process.stderr.write(`sayso: ${notice}\n`);
+    else if (notice) ui.notify(notice, reason === "error" ? "warning" : "info");
     if (!nudge) return undefined;
     const entry = { type: "custom_message", customType: "sayso-nudge", content: nudge, display: false };
     return { continue: true, entries: [...event.entries, entry] };

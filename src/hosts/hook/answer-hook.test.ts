@@ -214,6 +214,13 @@ describe("without a transcript", () => {
     expect(judge.asked[0]).toEqual({ request: "", reply: REPLY });
   });
 
+  it("keeps one count for a session whose payloads name no turn", async () => {
+    const session = begun("claude-code");
+    const stop = session.stop;
+    session.stop = () => stop({ transcript_path: undefined, prompt_id: undefined });
+    expect(await nudgesUntilStop(session)).toBe(8);
+  });
+
   it("judges the first stop of Gemini CLI from its payload", async () => {
     const payload = begun("gemini-cli").stop();
     rmSync(payload.transcript_path);

@@ -13,7 +13,7 @@ export const TRANSCRIPT_LIMITS = {
   /** Of the file, in all. */
   read: 32 * MIB,
   /** Of each end, when one turn fills a file that is too long to parse. */
-  end: 512 * KIB,
+  end: 256 * KIB,
 } as const;
 
 const CHUNK = 64 * KIB;
