@@ -20,8 +20,8 @@ const SETS = [
   "review-sentiment",
   "boolq:500",
 ];
-/** The constants were fitted on this set's first rows, so those are left out. */
-const FITTED_ROWS = { nlupp: 560 };
+/** The constants were fitted on these sets' first rows, so those are left out. */
+const FITTED_ROWS = { nlupp: 560, "shop-support": 200 };
 const [folder, ...named] = process.argv.slice(2);
 const precisions = process.env.SAYSO_PRECISION ? [process.env.SAYSO_PRECISION] : ["int8", "fp32"];
 const lines = (path) =>

@@ -9,11 +9,17 @@ const lines = (path) =>
     .map((line) => JSON.parse(line));
 
 export function casesIn(folder) {
-  const training = (set, count, keep = () => true) => {
+  const withQuestion = (set, rows) => {
     const question = JSON.parse(readFileSync(join(folder, `${set}.question.json`), "utf8"));
-    const rows = lines(join(folder, `${set}.train.jsonl`)).filter(keep);
-    return rows.slice(0, count).map(({ input, label }) => ({ input, label, question }));
+    return rows.map(({ input, label }) => ({ input, label, question }));
   };
+  const training = (set, count, keep = () => true) =>
+    withQuestion(
+      set,
+      lines(join(folder, `${set}.train.jsonl`))
+        .filter(keep)
+        .slice(0, count),
+    );
   // This set has no training row that fits no option, so every third row loses the option that fits.
   const withOthers = ({ input, label, question }, index) => {
     if (index % 3 !== 0) return { input, label, question };
@@ -31,6 +37,8 @@ export function casesIn(folder) {
       ...training("clinc150", 100, ({ label }) => label === "oos"),
     ],
     shop: training("shop-support", 240).map(withOthers),
+    // Real texts that fit no option, for the catch-all alone. The set is reported on its later rows.
+    strays: withQuestion("shop-support", lines(join(folder, "shop-support.jsonl")).slice(0, 200)),
     xsid: training("xsid", 80, ({ meta }) => meta.lang === "en"),
     reviews: training("review-sentiment", 160),
     spam: [...training("sms-spam", 120, ({ label }) => !label), ...training("sms-spam", 60, ({ label }) => label)],

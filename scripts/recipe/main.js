@@ -34,6 +34,20 @@ function remembering(reader) {
   return { ...reader, entails };
 }
 
+/**
+ * The weights with the catch-all's constant, which is the first, set where most cases come out right. At its likeliest
+ * value it wins too often, since the chance that some option fits is split over many.
+ */
+function withBestCatchAll([, ...others], cases) {
+  const rightness = (weights) => {
+    // Sharpened, so that this is the accuracy without its steps.
+    const sharp = weights.map((weight) => 4 * weight);
+    return cases.reduce((sum, { evidence, truth, share }) => sum + share * distributionOf(evidence, sharp)[truth], 0);
+  };
+  const tried = Array.from({ length: 51 }, (_, step) => [(40 + step) / 10, ...others]);
+  return tried.map((weights) => [rightness(weights), weights]).sort((a, b) => b[0] - a[0])[0][1];
+}
+
 /** The figures for `everyday`, each question answered by weights that were fitted without it. */
 function crossValidate(cases) {
   const everyday = cases.filter(({ source }) => source === "everyday");
@@ -76,10 +90,11 @@ export async function main(folder) {
   );
   const cases = await Promise.all(reading);
   const kinds = [...new Set(cases.map(({ evidence }) => evidence.kind))].sort();
-  const fitted = kinds.map(
-    (kind) =>
-      `  "${kind}": ${JSON.stringify(likeliestWeights(cases.filter(({ evidence }) => evidence.kind === kind)))}`,
-  );
+  const ofKind = (kind) => cases.filter(({ evidence, source }) => evidence.kind === kind && source !== "strays");
+  const weights = Object.fromEntries(kinds.map((kind) => [kind, likeliestWeights(ofKind(kind))]));
+  const withRealStrays = cases.filter(({ source }) => source === "clinc" || source === "strays");
+  weights.manyOptions = withBestCatchAll(weights.manyOptions, withRealStrays);
+  const fitted = kinds.map((kind) => `  "${kind}": ${JSON.stringify(weights[kind])}`);
   writeFileSync("src/models/local/recipe/recipe.weights.json", `{\n${fitted.join(",\n")}\n}\n`);
   crossValidate(cases);
 }
