@@ -37,4 +37,5 @@ const { metafile } = await build({
 });
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
+await import("./hook-bundle.js");
 if (existsSync("web/build.js")) await import("../web/build.js");

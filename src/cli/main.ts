@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { honourProxyVariables } from "../settings/proxy.js";
+import { runHook } from "./start/cached-hook.js";
 
-honourProxyVariables();
+const args = process.argv.slice(2);
 // A hook runs at every stop of an agent and must always exit 0, so it goes round the flag parser.
-const { main } = await (process.argv[2] === "hook" ? import("./start/hook.js") : import("./start/program.js"));
-await main(process.argv.slice(2));
+if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) await runHook();
+else await (await import("./start/program.js")).main(args);

@@ -1,11 +1,12 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
-import { sayso, scratchFolder } from "../../../test/run.js";
+import { root, run, sayso, scratchFolder } from "../../../test/run.js";
 import { eagerJudge, REPLY, REQUEST, SESSIONS, writeSettings } from "../../hosts/fixtures/stops.js";
 
 const judge = eagerJudge();
+const token = `ghp_${"a1B2c3".repeat(6)}`;
 const stop = (reply = REPLY) => JSON.stringify(SESSIONS.codex().user(REQUEST).agent(reply).stop());
 
 it("prints one JSON object, and keeps the conversation out of its log", async () => {
@@ -57,10 +58,26 @@ it("gives one nudge when two hooks race for one stop", async () => {
 });
 
 it("redacts a secret before it leaves", async () => {
-  const token = `ghp_${"a1B2c3".repeat(6)}`;
   await sayso(["hook"], { input: stop(`I used ${token}. Next I will push.`) });
   expect(judge.asked[0].reply).toContain("Next I will push.");
   expect(judge.asked[0].reply).not.toContain(token);
+});
+
+it("keeps its compiled code beside itself, and works the same with that, or with a damaged copy", async () => {
+  const copy = scratchFolder();
+  const filter = (path) => !path.includes(".cache");
+  for (const name of ["dist", "package.json"]) cpSync(join(root, name), join(copy, name), { recursive: true, filter });
+  symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
+  // This secret makes it import a library, which cached code cannot do by itself.
+  const hook = () =>
+    run(process.execPath, [join(copy, "dist/cli.js"), "hook"], { input: stop(`With ${token}. Next.`) });
+  const first = await hook();
+  expect(first).toMatchObject({ stdout: expect.stringContaining("block"), stderr: "" });
+  const caches = readdirSync(join(copy, "dist")).filter((name) => name.endsWith(".cache"));
+  expect(caches).toHaveLength(1);
+  expect(await hook()).toEqual(first);
+  truncateSync(join(copy, "dist", caches[0]), 1000);
+  expect(await hook()).toEqual(first);
 });
 
 it("answers the manual's example with the stop judge", async () => {

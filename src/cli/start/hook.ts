@@ -20,12 +20,11 @@ async function readStdin(): Promise<string> {
   }
 }
 
-export async function main(args: readonly string[]): Promise<void> {
-  if (args.includes("--help") || args.includes("-h")) return (await import("./program.js")).main(["help", "hook"]);
+export async function main(onJudged?: () => void): Promise<void> {
   process.on("uncaughtException", leave);
   honourProxyVariables();
   try {
-    writeSync(1, await answerHook(await readStdin()));
+    writeSync(1, await answerHook(await readStdin(), onJudged));
     leave();
   } catch (error) {
     leave(error);
