@@ -1,5 +1,6 @@
 import { choiceConfidence, scoreConfidence, topIndex } from "./confidence.js";
 import type { ChoiceQuestion, Outcome, PredicateQuestion, Question, Questions } from "./questions.js";
+import { recordOf } from "./records.js";
 
 export type PredicateAnswer = {
   type: "predicate";
@@ -52,7 +53,7 @@ export function choiceAnswer(names: readonly string[], probabilities: readonly n
   return {
     type: "choice",
     choice: pick ?? names.filter((_, index) => probabilities[index] === top).sort()[0] ?? "",
-    probabilities: Object.fromEntries(names.map((name, index) => [name, probabilities[index] ?? 0])),
+    probabilities: recordOf(names, (_, index) => probabilities[index] ?? 0),
     confidence: choiceConfidence(probabilities),
   };
 }
