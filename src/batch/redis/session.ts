@@ -54,6 +54,7 @@ export async function redisSession(
   const [ended, failed] = [new AbortController(), new AbortController()];
   setMaxListeners(0, failed.signal);
   let unsent: Task[] = [];
+  let missed = new Set<Task>();
   let slots = 1;
   let hasWorkers = true;
   let isHalted = false;
@@ -118,7 +119,10 @@ export async function redisSession(
     const overdue = performance.now() - HEARTBEAT_MS;
     const tasks = [...out.values()].filter(({ since }) => since < overdue).map(({ task }) => task);
     const queued = await Promise.all(tasks.map(({ key }) => client.exists(queue.toKey(jobId(batch, key)))));
-    await send(tasks.filter((_, at) => queued[at] === 0));
+    // A job that is gone may have left its reply in the inbox, so it is sent again only if a heartbeat brings none.
+    const gone = tasks.filter((_, at) => queued[at] === 0);
+    await send(gone.filter((task) => missed.has(task)));
+    missed = new Set(gone);
   }
 
   async function repeat(step: () => Promise<unknown>): Promise<void> {
