@@ -1,5 +1,5 @@
 import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, it } from "vitest";
 import { root, run, scratchFolder, script } from "./run.js";
@@ -20,10 +20,8 @@ async function must(program, args, cwd) {
 // A copy, because packing builds again, and other tests are using dist/.
 const source = scratchFolder();
 beforeAll(async () => {
-  const files = await must("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], root);
-  for (const file of files.split("\0").filter((name) => name && existsSync(join(root, name)))) {
-    cpSync(join(root, file), join(source, file));
-  }
+  const filter = (path) => !["node_modules", "dist", ".git", ".scratch"].includes(basename(path));
+  cpSync(root, source, { recursive: true, filter });
   await must("git", ["init", "-q"], source);
   await must("git", ["add", "-A"], source);
   await must("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "All"], source);

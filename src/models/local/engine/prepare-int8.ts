@@ -1,11 +1,11 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Graph, type Value } from "./graph.js";
 import { quantisedWeights } from "./int8.js";
 import { layersOf } from "./layers.js";
 import { evaluate } from "./onnx.js";
 import { DENSE_LAYERS, layerName, PROJECTED, positionTable, type ReaderShape } from "./reader-graph.js";
-import { type NewTensor, openSafetensors, writeSafetensors } from "./safetensors.js";
+import { isWhole, type NewTensor, openSafetensors, writeSafetensors } from "./safetensors.js";
 
 /** The number in the name goes up when the contents change, and the file is then made again. */
 export const int8File = (weightsFile: string): string => join(dirname(weightsFile), "model.int8-1.safetensors");
@@ -13,7 +13,7 @@ export const int8File = (weightsFile: string): string => join(dirname(weightsFil
 /** Makes the reader's int8 weights and position tables from its safetensors file, unless that was done before. */
 export async function prepareInt8(weightsFile: string, shape: ReaderShape, runtime: string): Promise<void> {
   const target = int8File(weightsFile);
-  if (existsSync(target)) return;
+  if (isWhole(target)) return;
   const tensor = openSafetensors(weightsFile);
   const made: [string, NewTensor][] = [];
   // A layer at a time, so that this needs no more memory than answering does.

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, realpathSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, statSync, writeFileSync } from "node:fs";
 
 /** Where one tensor lies in a file. */
 export interface StoredTensor {
@@ -22,16 +22,36 @@ function readBytes(path: string, offset: number, length: number): Buffer {
   }
 }
 
-/** Reads the index of a safetensors file, and gives a way to look a tensor up in it. */
-export function openSafetensors(path: string): (name: string) => StoredTensor {
+function tensorsIn(path: string): Map<string, StoredTensor> {
   const file = realpathSync(path);
   const headerLength = Number(readBytes(file, 0, 8).readBigUInt64LE());
   if (headerLength > LONGEST_HEADER) throw new Error(`${path} is not a safetensors file`);
-  const header = JSON.parse(readBytes(file, 8, headerLength).toString());
+  const { __metadata__, ...header } = JSON.parse(readBytes(file, 8, headerLength).toString());
+  const { size } = statSync(file);
+  return new Map(
+    Object.keys(header).map((name) => {
+      const { dtype, shape, data_offsets: span } = header[name];
+      if (8 + headerLength + span[1] > size) throw new Error(`${path} is cut short`);
+      return [name, { file, type: dtype, dims: shape, offset: 8 + headerLength + span[0], length: span[1] - span[0] }];
+    }),
+  );
+}
+
+export function isWhole(path: string): boolean {
+  try {
+    return tensorsIn(path).size > 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Reads the index of a safetensors file, and gives a way to look a tensor up in it. */
+export function openSafetensors(path: string): (name: string) => StoredTensor {
+  const tensors = tensorsIn(path);
   return (name) => {
-    if (!Object.hasOwn(header, name)) throw new Error(`${path} has no tensor ${name}`);
-    const { dtype, shape, data_offsets: span } = header[name];
-    return { file, type: dtype, dims: shape, offset: 8 + headerLength + span[0], length: span[1] - span[0] };
+    const tensor = tensors.get(name);
+    if (!tensor) throw new Error(`${path} has no tensor ${name}`);
+    return tensor;
   };
 }
 
