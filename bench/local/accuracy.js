@@ -22,13 +22,19 @@ const SETS = [
 ];
 /** The constants were fitted on these sets' first rows, so those are left out. */
 const FITTED_ROWS = { nlupp: 560, "shop-support": 200 };
+/** fp32 is asked only where the top two log-odds of int8 lie this close. The widest gap that it bridged is printed. */
+const CLOSE = 0.35;
 const [folder, ...named] = process.argv.slice(2);
-const precisions = process.env.SAYSO_PRECISION ? [process.env.SAYSO_PRECISION] : ["int8", "fp32"];
 const lines = (path) =>
   readFileSync(path, "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+function gapOf({ probability, probabilities = [probability, 1 - probability] }) {
+  const [top, second] = Object.values(probabilities).sort((a, b) => b - a);
+  return Math.log(top / second);
+}
 
 async function answersTo(set, rows, precision) {
   process.env.SAYSO_PRECISION = precision;
@@ -54,15 +60,21 @@ for (const [set, limit] of (named.length > 0 ? named : SETS).map((name) => name.
     .slice(FITTED_ROWS[set])
     .slice(0, limit)
     .map((row) => ({ question, ...row }));
-  const outcomes = [];
-  for (const precision of precisions) {
-    const answers = await answersTo(set, rows, precision);
-    const { accuracy, ece } = metricsOf(answers.map((answer, row) => markOf({ answer, label: rows[row].label })));
-    console.log(
-      `${set}, ${precision}: ${rows.length} rows, accuracy ${accuracy.toFixed(3)}, calibration error ${ece.toFixed(3)}`,
-    );
-    outcomes.push(answers.map(outcomeOf));
-  }
-  const [int8, fp32] = outcomes;
-  if (fp32) console.log(`${set}: int8 changes ${int8.filter((outcome, row) => outcome !== fp32[row]).length} answers`);
+  const int8 = await answersTo(set, rows, "int8");
+  const measured = (answers) => metricsOf(answers.map((answer, row) => markOf({ answer, label: rows[row].label })));
+  const { accuracy, ece } = measured(int8);
+  console.log(`${set}: ${rows.length} rows, accuracy ${accuracy.toFixed(4)}, calibration error ${ece.toFixed(3)}`);
+
+  const close = [...rows.keys()].filter((row) => gapOf(int8[row]) < CLOSE);
+  const again = await answersTo(
+    set,
+    close.map((row) => rows[row]),
+    "fp32",
+  );
+  const fp32 = int8.map((answer, row) => again[close.indexOf(row)] ?? answer);
+  const changed = int8.filter((answer, row) => outcomeOf(answer) !== outcomeOf(fp32[row]));
+  const widest = Math.max(0, ...changed.map(gapOf)).toFixed(2);
+  console.log(
+    `  fp32: accuracy ${measured(fp32).accuracy.toFixed(4)}, ${changed.length} answers differ, widest gap ${widest}`,
+  );
 }
