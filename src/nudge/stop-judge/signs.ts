@@ -1,3 +1,4 @@
+import { anyOf } from "../phrases.js";
 import { GRAVE_ACT, REPLY_CUES } from "./cues.js";
 import { asksForPause } from "./pause.js";
 import type { Reading } from "./reading.js";
@@ -6,6 +7,7 @@ import { seriesState } from "./series.js";
 const ABOUT_TO = /\b(?:let me(?! know)|let's|now i|i'll|i will|i need)\b|^(?:now )?\w+ing\b/;
 const ANNOUNCES =
   /^(?:- )?(?:(?:now|next|first|then),? )?(?:let me(?! know)|let's|i'll|i will|i (?:still )?need|i(?:'m| am) going|moving on|proceeding|continuing|up next|next(?: step| up)?: \w)/;
+const OFFERS_TO_GO_ON = anyOf("(?:me to|shall i|should i|may i) (?:continue|go on|keep going|carry on|do the rest)");
 
 /**
  * The few signs that nearly settle a stop. A weight cannot say "unless", so a sign of open work is left out where
@@ -31,6 +33,7 @@ export function signsOf({ request, reply, sentences, last, ending, asked, closes
     hindered && "hindered",
     breaksOff && (free || (ending === "colon" && !grave && !paused)) && "breaks off",
     free && announces && (kind === "talk" ? "announces after talk" : "announces"),
+    free && asks && !chooses && kind !== "talk" && OFFERS_TO_GO_ON.test(last) && "offers to go on",
     free && !chooses && !REPLY_CUES.blocked.test(lastTwo) && series,
   ].filter((sign) => typeof sign === "string");
 }
