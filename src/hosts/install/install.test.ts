@@ -299,7 +299,7 @@ it.each([
   "/home/me/.cache/pnpm/dlx/x/sayso",
   "/tmp/bunx-501-sayso@latest/sayso",
 ])("refuses to point into %s", async (folder) => {
-  await expect(install("codex", { launcher: elsewhere(folder) })).rejects.toThrow(/npm install -g sayso/);
+  await expect(install("codex", { launcher: elsewhere(folder) })).rejects.toThrow(/npm install -g/);
   expect(tree(home)).toEqual({});
 });
 

@@ -30,6 +30,6 @@ export function checkLasting({ node, built }: Launcher): void {
   if (cached === undefined) return;
   throw new InvalidRequestError(
     `${cached} is in the cache of npx or a runner like it, so a hook would break when that is cleared\n` +
-      "Install it for good, with npm install -g sayso, and run sayso install without npx.",
+      "Install sayso for good (npm install -g . in a clone), and run sayso install without npx.",
   );
 }
