@@ -52,7 +52,7 @@ export async function overhead(env) {
   for (const [wire, body] of Object.entries(BODIES)) {
     const request = post(`/v1/${wire}`, body);
     const rates = [[], []];
-    for (const server of servers) await rateOf(server, request, 1500);
+    for (const server of servers) await rateOf(server, request, 5000);
     for (let round = 0; round < 9; round++) {
       for (const [index, server] of servers.entries()) rates[index].push(await rateOf(server, request, 330));
     }
