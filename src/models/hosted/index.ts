@@ -7,7 +7,7 @@ import { parseJson } from "../../settings/parse-json.js";
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
 import { restate } from "../restate.js";
-import { type Key, keyFor, withoutKey } from "./key.js";
+import { jsonWithoutKey, type Key, keyFor, withoutKey } from "./key.js";
 import { type Incoming, post, REPLY_BYTES } from "./post.js";
 import { pricePerToken } from "./prices.js";
 import { type Prepared, prepare, WIRES } from "./requests.js";
@@ -23,7 +23,7 @@ const DISTINCT_KEY_LENGTH = 16;
 
 function jsonOf({ text }: Incoming, key: Key | undefined): unknown {
   if (text === undefined) throw new BadReply(`a body over the limit of ${REPLY_BYTES / 2 ** 20} MiB`);
-  const json = parseJson(key && key.value.length >= DISTINCT_KEY_LENGTH ? text.replaceAll(key.value, "[key]") : text);
+  const json = parseJson(key && key.value.length >= DISTINCT_KEY_LENGTH ? jsonWithoutKey(text, key) : text);
   if (json === undefined) throw new BadReply(isHtml(text) ? "HTML in place of JSON" : "a body that is not JSON");
   return json;
 }

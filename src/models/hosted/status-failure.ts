@@ -46,7 +46,9 @@ export function statusFailure(
   names: ReadonlyMap<string, string>,
 ): DecisionModelError {
   const { status, text } = incoming;
-  const { message, codes } = readError(parseJson(text ?? ""));
+  const json = parseJson(text ?? "");
+  // Gateways and small servers explain themselves in plain text.
+  const { message, codes } = readError(json ?? { message: isHtml(text) ? "" : text?.trim() });
   if (message.includes("refused to answer question")) {
     const named = [...names].filter(([sent]) => message.includes(`question ${JSON.stringify(sent)}`));
     const refused = (named.length > 0 ? named : [...names]).map(([, name]) => name);
@@ -59,7 +61,7 @@ export function statusFailure(
   const said =
     status === 401 && key
       ? `the key in ${key.source} was not accepted`
-      : withoutKey((message || codes.join(", ")).slice(0, 400).replace(/\s+/g, " "), key);
+      : withoutKey((message || codes.join(", ")).slice(0, 400).replace(/[\s\p{Cc}]+/gu, " "), key);
   const id = incoming.header("x-request-id") ?? incoming.header("x-typesafe-request-id");
   const what = `${endpoint.url} answered ${status}${said && `: ${said}`}${id ? ` (request ${withoutKey(id.slice(0, 80), key)})` : ""}`;
   return new DecisionModelError(`${what}\n${kind === "auth" && !key ? `No key was sent. ${keyFix(endpoint)}` : fix}`, {
