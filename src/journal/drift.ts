@@ -5,12 +5,9 @@ import { isoTime } from "./items.js";
 /** Whether a model runs on this machine: the embedded one, or a learned file. */
 export const isOwnModel = (model: string): boolean => /^local($|[/@ ])|\.sayso\.json/.test(model);
 
-/** The first word of a model's name, which its versions share: "jev" of "typesafe/jev-1.14". */
-const familyOf = (model: string): string => /^\p{L}*/u.exec(model.slice(model.lastIndexOf("/") + 1))?.[0] ?? "";
-
 /**
  * A warning for each name behind which one model gave way to another, since figures for the first say nothing about
- * the second. A cascade or a fallback also has several models answer, but not two of one family.
+ * the second. A backup's answers are filed under its own name, and a cascade's first model is left out.
  */
 function aliasChanges(database: Database, since?: Date): string[] {
   const answerers = database.all<{ asked: string; model: string; first: number }>(
@@ -22,9 +19,8 @@ function aliasChanges(database: Database, since?: Date): string[] {
   return answerers
     .filter(({ model }) => !isOwnModel(model))
     .flatMap(({ asked, model, first }) => {
-      const key = JSON.stringify([asked, familyOf(model)]);
-      const before = latest.get(key);
-      latest.set(key, model);
+      const before = latest.get(asked);
+      latest.set(asked, model);
       if (before === undefined) return [];
       return `the model behind ${asked} changed from ${before} to ${model} at ${isoTime(first)}\nFigures and thresholds from before then do not carry over: measure again, with --since.`;
     });

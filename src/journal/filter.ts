@@ -32,7 +32,12 @@ export function conditionsOf(filter: Filter): { sql: string; parameters: Paramet
     ...when(since, (time) => ["d.time >= ?", time.getTime()]),
     ...when(until, (time) => ["d.time < ?", time.getTime()]),
     ...when(origin, (name) => ["d.origin = ?", name]),
-    ...when(model, (name) => ["a.answerer IN (SELECT id FROM answerers WHERE asked = ? OR model = ?)", name, name]),
+    ...when(model, (name) => [
+      "(d.asked = ? OR a.answerer IN (SELECT id FROM answerers WHERE asked = ? OR model = ?))",
+      name,
+      name,
+      name,
+    ]),
     ...when(question, (name) => ["q.name = ?", JSON.stringify(name)]),
     ...when(questionId, (number) => ["a.question = ?", number]),
     ...when(labelled, (is) => [is ? "a.label IS NOT NULL" : "a.label IS NULL"]),

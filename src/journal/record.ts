@@ -15,6 +15,7 @@ interface StoredQuestion {
 /** An entry that is ready to be written. */
 interface Prepared extends Omit<Entry, "questions"> {
   questions: [name: string, StoredQuestion][];
+  standIn?: string;
 }
 
 const storedQuestions = new Map<string, Promise<StoredQuestion>>();
@@ -86,7 +87,7 @@ function insertAll(database: Database, entries: readonly Prepared[]): void {
         "INSERT INTO answers (decision, question, answerer, confidence, audit_agrees, source, answer) VALUES (?, ?, ?, ?, ?, ?, ?)",
         decision,
         questionId(name, question),
-        answererId(entry.model, String(source.model)),
+        answererId(source.model === entry.model ? entry.model : (entry.standIn ?? entry.model), String(source.model)),
         answer.type === "refusal" ? null : answer.confidence,
         source.audit ? Number(source.audit.agrees) : null,
         JSON.stringify(source),
@@ -115,9 +116,12 @@ async function write(entries: readonly Prepared[]): Promise<void> {
   }
 }
 
-/** Redacts an entry and resolves once it is in the file. Entries that come together share one transaction. */
-export async function record(entry: Entry): Promise<void> {
-  const prepared = await prepare(entry);
+/**
+ * Redacts an entry and resolves once it is in the file. Entries that come together share one transaction.
+ * `standIn` is the backup that was asked when the entry's model failed.
+ */
+export async function record(entry: Entry, standIn?: string): Promise<void> {
+  const prepared = { ...(await prepare(entry)), standIn };
   if (!gathering) {
     const entries: Prepared[] = [];
     gathering = { entries, written: write(entries) };

@@ -1,13 +1,17 @@
 import { ask } from "../core/ask.js";
-import { DecisionModelError, type FailureKind } from "../core/errors.js";
+import { DecisionModelError, type FailureKind, messageOf, SaysoError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
+import { noteStandIn } from "./journal.js";
 import { restate } from "./restate.js";
 
 /** Failures that will not pass, but that are no fault of the request or the settings either. */
 const LASTING_OUTAGES: readonly FailureKind[] = ["quota", "invalid_reply", "unavailable"];
 
-const couldNotAnswer = (error: unknown): error is DecisionModelError =>
-  error instanceof DecisionModelError && (error.retryable || LASTING_OUTAGES.includes(error.kind));
+function couldNotAnswer(error: unknown): boolean {
+  if (error instanceof DecisionModelError) return error.retryable || LASTING_OUTAGES.includes(error.kind);
+  // A model of the user's own throws whatever its client does.
+  return !(error instanceof SaysoError);
+}
 
 /** Asks `backup` when `model` could not answer. A wrong request, a wrong key and a refusal are not asked again. */
 export function withFallback(model: DecisionModel, backup: DecisionModel): DecisionModel {
@@ -22,13 +26,15 @@ export function withFallback(model: DecisionModel, backup: DecisionModel): Decis
         return await model.decide(request, options);
       } catch (first) {
         if (!couldNotAnswer(first) || options?.signal?.aborted) throw first;
-        const cause = `${model.id} failed: ${first.message.split("\n")[0]}`;
+        const cause = `${model.id} failed: ${messageOf(first).split("\n")[0]}`;
         try {
           const result = await ask(backup, request, options);
+          noteStandIn(options, backup.id);
           return { ...result, warnings: [`${backup.id} answered, because ${cause}`, ...result.warnings] };
         } catch (second) {
           const failed = second instanceof DecisionModelError && second.kind !== "refused";
-          throw failed ? restate(second, `asked because ${cause}`, first.uncertain) : second;
+          const uncertain = !(first instanceof DecisionModelError) || first.uncertain;
+          throw failed ? restate(second, `asked because ${cause}`, uncertain) : second;
         }
       }
     },

@@ -6,8 +6,9 @@ import { label } from "../../api/label.js";
 import { scriptedModel } from "../../api/testing.js";
 import { score } from "../../core/questions.js";
 import { inJournal, journalPath } from "../../journal/database.js";
-import { decided, freshJournal, gathered, logged } from "../../journal/fixtures/journal.js";
+import { decided, freshJournal, gathered, logged, urgent } from "../../journal/fixtures/journal.js";
 import { topQuestions, totals } from "../../journal/questions.js";
+import { withFallback } from "../../models/fallback.js";
 import { withJournal } from "../../models/journal.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
 import { time } from "../journal-flags.js";
@@ -114,10 +115,15 @@ it("refuses to prune with a filter, which it would not heed", async () => {
 it("warns when the model behind an alias has changed, but not of a fallback", async () => {
   const answeredBy = (model, daysAgo) => decided("x", undefined, { id: "acme/latest", source: { model }, daysAgo });
   await answeredBy("judge-1", 9);
-  await answeredBy("backup-7", 8);
+  const outage = scriptedModel(new Error("down"), { id: "acme/latest" });
+  const backup = { id: "other/latest", decide: scriptedModel(undefined, { id: "judge-7" }).decide };
+  await withJournal(withFallback(outage, backup)).decide({ input: "x", questions: { urgent } });
+  for (const model of ["acme/latest", "other/latest", "judge-7"]) {
+    expect((await logged({ model }))[0].sources.urgent.model).toBe("judge-7");
+  }
   expect((await sayso(["log"])).stderr).toBe("");
-  await answeredBy("judge-2", 1);
-  expect((await sayso(["log"])).stderr).toContain("the model behind acme/latest changed from judge-1 to judge-2");
+  await answeredBy("arbiter", 1);
+  expect((await sayso(["log"])).stderr).toContain("the model behind acme/latest changed from judge-1 to arbiter");
   expect((await sayso(["log", "--since", "5d"])).stderr).toBe("");
 });
 
