@@ -22,6 +22,8 @@ it("asks a row's questions in one call, and counts it once against the limit", a
 it.each([
   ["local", 256],
   ["acme/judge", 8],
+  ["triage.sayso.json > local", 256],
+  ["triage.sayso.json > acme/judge", 8],
 ])("keeps calls in flight on %s: %i", async (id, expected) => {
   const inner = scriptedModel({ urgent: 1 });
   let [now, most] = [0, 0];

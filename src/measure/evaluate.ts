@@ -14,6 +14,10 @@ const FAILURES_IN_A_ROW = 20;
 /** Failures that the next row would meet too. */
 const LASTING: readonly FailureKind[] = ["auth", "quota", "unavailable"];
 
+/** A cascade's id names both its models, and a hosted one among them sets the pace. */
+const inFlightFor = ({ id }: DecisionModel): number =>
+  String(id).split(" > ").every(isOwnModel) ? IN_FLIGHT.own : IN_FLIGHT.hosted;
+
 /** One input and its labelled questions, which are asked in one call. */
 export interface Case {
   input: Input;
@@ -67,7 +71,7 @@ async function judge(
 export async function evaluate(
   model: DecisionModel,
   cases: AsyncIterable<Case> | Iterable<Case>,
-  { concurrency = isOwnModel(model.id) ? IN_FLIGHT.own : IN_FLIGHT.hosted, maxError, onProgress }: EvaluateOptions = {},
+  { concurrency = inFlightFor(model), maxError, onProgress }: EvaluateOptions = {},
 ): Promise<{ report: Report; stopped?: unknown }> {
   const tally = new Tally();
   const stop = new AbortController();

@@ -173,3 +173,9 @@ describe("--from-journal", () => {
     }
   });
 });
+
+it("warns that a learned file's own training rows certify nothing", async () => {
+  const answers = [{ type: "predicate", name: "answer", probability: 1 }];
+  await obedientModel({ respond: () => ({ body: { model: "triage.sayso.json", answers } }) });
+  expect((await evaluated([row(1, true)], "--max-error", "0.05")).stderr).toContain("learned from these same labels");
+});

@@ -36,14 +36,15 @@ function warnings({ failures, warnings, certificate, rows, models }: Report, { f
     ({ message, count, firstLine }) =>
       `${count === 1 ? "" : `${count} rows, from `}${fromJournal ? "row" : "line"} ${firstLine}: ${message}`,
   );
-  if (!certificate || !fromJournal) return lines;
-  if (certificate.rows < rows) {
+  if (!certificate) return lines;
+  if (fromJournal && certificate.rows < rows) {
     lines.push(
       `only the ${certificate.rows} of ${rows} labels that were picked at random may certify\n\`sayso log --pick random\` picks more, as does the Review tab.`,
     );
   }
-  if (model !== undefined && Object.keys(models).some((id) => id.includes(".sayso.json"))) {
-    lines.push("a bound is void if the file was learned from these same labels\nKeep to later ones with --since.");
+  if ((!fromJournal || model !== undefined) && Object.keys(models).some((id) => id.includes(".sayso.json"))) {
+    const fix = fromJournal ? "Keep to later ones with --since." : "Certify on rows that `sayso learn` has not seen.";
+    lines.push(`a bound is void if the file was learned from these same labels\n${fix}`);
   }
   return lines;
 }
