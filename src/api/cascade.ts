@@ -1,7 +1,7 @@
-import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { type CascadeOptions, cascade as cascadeOf } from "../models/cascade.js";
+import { checkOptions } from "./check-options.js";
 import { modelFrom } from "./lazy-model.js";
 import type { ModelSpec } from "./resolve-model.js";
 
@@ -12,10 +12,14 @@ export type { CascadeOptions };
  * @example const model = cascade("triage.sayso.json", "typesafe/jev-latest", { audit: 0.02 });
  */
 export function cascade(learned: ModelSpec, next: ModelSpec, options: CascadeOptions = {}): DecisionModel {
-  checkMembers(options, ["audit"], "the last argument of cascade()");
+  checkOptions(options, ["audit"], "the last argument of cascade()");
   const { audit = 0 } = options;
   if (!(typeof audit === "number" && audit >= 0 && audit <= 1)) {
     throw new InvalidRequestError(`audit is ${String(audit)}\nGive a share from 0 to 1, such as 0.02.`);
   }
-  return cascadeOf(modelFrom(learned), modelFrom(next), { audit });
+  return cascadeOf(
+    modelFrom(learned, "the first argument of cascade()"),
+    modelFrom(next, "the second argument of cascade()"),
+    { audit },
+  );
 }

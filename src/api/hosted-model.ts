@@ -1,9 +1,9 @@
-import { checkMembers } from "../core/check-questions.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, FIELDS } from "../settings/fields.js";
 import type { ProviderName, WireName } from "../settings/providers.js";
+import { checkOptions } from "./check-options.js";
 import { lazyModel } from "./lazy-model.js";
 
 /** The `decisions` section of the settings file, in code. */
@@ -52,7 +52,7 @@ function sectionFrom(options: HostedModelOptions): DecisionsSettings {
  * @example hostedModel({ endpoint: "http://gpu-box:8000/v1/systemone", wire: "systemone", model: "clef" })
  */
 export function hostedModel(options: HostedModelOptions): DecisionModel {
-  checkMembers(options, [...Object.keys(SETTING_OF), "fetch"], "the argument of hostedModel()");
+  checkOptions(options, [...Object.keys(SETTING_OF), "fetch"], "the argument of hostedModel()");
   const section = sectionFrom(options);
   if (hasOwnEndpoint(section) && section.model === undefined) {
     throw new SettingsError('an endpoint of your own needs a "model"\nGive the name that the server knows it by.');

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from "node:path";
-import { InvalidRequestError, SettingsError } from "../core/errors.js";
+import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { type Endpoint, endpointOf, endpointOfSpec, namesProvider } from "../settings/endpoint.js";
 import { readSettings, type Settings } from "../settings/settings.js";
 import { parseSpec } from "../settings/spec.js";
+import { checkedModel } from "./lazy-model.js";
 
 /** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
 export type ModelSpec = string | DecisionModel;
@@ -32,12 +32,7 @@ function pathFrom(folder: string, path: string): string {
 
 /** What a spec names. `place` is how a message names the spec; a relative path starts from `folder`. */
 export function targetOf(spec: ModelSpec, settings: Settings, place = "the model", folder?: string): Target {
-  if (typeof spec !== "string") {
-    if (isRecord(spec) && typeof spec.decide === "function") return { kind: "given", model: spec };
-    throw new InvalidRequestError(
-      `${place} is neither a spec nor a DecisionModel\nGive a string, or an object with decide().`,
-    );
-  }
+  if (typeof spec !== "string") return { kind: "given", model: checkedModel(spec, place) };
   const named = parseSpec(spec);
   // A URL is not repeated, since it may hold a key.
   if (typeof named === "string")

@@ -1,6 +1,7 @@
 import type { DecisionModel } from "../core/model.js";
 import { withFallback as fallingBack } from "../models/fallback.js";
-import { type RetryOptions, withRetry as retrying } from "../models/retry.js";
+import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/retry.js";
+import { checkOptions } from "./check-options.js";
 import { modelFrom } from "./lazy-model.js";
 import type { ModelSpec } from "./model-choice.js";
 
@@ -9,12 +10,17 @@ import type { ModelSpec } from "./model-choice.js";
  * returned model wait together. An attempt whose outcome was uncertain may be billed too.
  * @example withRetry("typesafe/jev-latest", { deadlineMs: 30_000 })
  */
-export const withRetry = (model: ModelSpec, options?: RetryOptions): DecisionModel =>
-  retrying(modelFrom(model), options);
+export function withRetry(model: ModelSpec, options: RetryOptions = {}): DecisionModel {
+  checkOptions(options, RETRY_OPTIONS, "the last argument of withRetry()");
+  return retrying(modelFrom(model, "the first argument of withRetry()"), options);
+}
 
 /**
  * Asks `backup` when `model` could not answer. A wrong request, a wrong key and a refusal are not asked again.
  * @example withFallback("typesafe/jev-latest", "local")
  */
 export const withFallback = (model: ModelSpec, backup: ModelSpec): DecisionModel =>
-  fallingBack(modelFrom(model), modelFrom(backup));
+  fallingBack(
+    modelFrom(model, "the first argument of withFallback()"),
+    modelFrom(backup, "the second argument of withFallback()"),
+  );

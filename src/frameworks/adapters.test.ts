@@ -94,3 +94,11 @@ describe("in LangChain", () => {
     );
   });
 });
+
+it("gives LangChain the model that was named, bare or in fields, and never the default in its place", async () => {
+  const model = scriptedModel(rounded);
+  await new SaysoDecisionModel(model).invoke({ state: "text", questions: questionsWith("noul") });
+  expect(model.calls).toHaveLength(1);
+  expect(new SaysoDecisionModel("triage.sayso.json").model).toBe("triage.sayso.json");
+  expect(() => new SaysoDecisionModel({ modelName: "local" })).toThrow('unknown member "modelName"');
+});

@@ -6,6 +6,7 @@ import {
   type State,
 } from "@langchain/core/decisions";
 import type { RunnableConfig } from "@langchain/core/runnables";
+import { checkOptions } from "../api/check-options.js";
 import { decide } from "../api/decide.js";
 import type { ModelSpec } from "../api/model-choice.js";
 import { mapValues } from "../core/records.js";
@@ -22,6 +23,13 @@ function systemOneQuestion(question: Question): object {
   return { ...question, criteria: Array.isArray(criteria) ? criteria.map(worded) : mapValues(criteria, worded) };
 }
 
+/** A model given bare must not be read as fields that name none, which would send the text to the default model. */
+function specIn(given: ModelSpec | { model?: ModelSpec }): ModelSpec | undefined {
+  if (typeof given === "string" || "decide" in given) return given;
+  checkOptions(given, ["model"], "the argument of SaysoDecisionModel");
+  return given.model;
+}
+
 /**
  * Any sayso model as a LangChain decision model; by default, the default model.
  * @example await new SaysoDecisionModel({ model: "local" }).invoke({ state: email, questions })
@@ -30,7 +38,8 @@ export class SaysoDecisionModel extends BaseDecisionModel {
   lc_namespace = ["sayso", "langchain"];
   readonly #spec: ModelSpec | undefined;
 
-  constructor({ model }: { model?: ModelSpec } = {}) {
+  constructor(given: ModelSpec | { model?: ModelSpec } = {}) {
+    const model = specIn(given);
     super({ model: typeof model === "object" ? model.id : (model ?? "default") });
     this.#spec = model;
   }

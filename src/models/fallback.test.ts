@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { DecisionModelError, decide, predicate, withFallback, withRetry } from "../api/index.js";
+import { cascade, DecisionModelError, decide, hostedModel, predicate, withFallback, withRetry } from "../api/index.js";
 import { scriptedModel } from "../api/testing.js";
 import { failureOf } from "./hosted/fixtures/servers.js";
 
@@ -39,4 +39,21 @@ it("forwards limits and close, as withRetry does", async () => {
   const wrapped = withFallback(withRetry(model), model);
   await wrapped.close();
   expect([wrapped.limits, close.mock.calls.length]).toEqual([{ options: 5 }, 2]);
+});
+
+it("asks the backup when a model of the user's own throws its client's error", async () => {
+  const own = { id: "own", decide: () => Promise.reject(new TypeError("fetch failed")) };
+  const { warnings } = await askOf(withFallback(own, scriptedModel()));
+  expect(warnings).toEqual(["scripted answered, because own failed: fetch failed"]);
+});
+
+it.each([
+  [(model) => withFallback(model), "second argument of withFallback() is neither"],
+  [(model) => withFallback([model, model]), "first argument of withFallback() is neither"],
+  [(model) => withRetry(model, 3), "last argument of withRetry() is not an object"],
+  [(model) => cascade(model), "second argument of cascade() is neither"],
+  [(model) => cascade(model, model, 0.5), "last argument of cascade() is not an object\nGive { audit }."],
+  [() => hostedModel("typesafe/jev-latest"), "argument of hostedModel() is not an object"],
+])("names a wrong argument when the model is made: %s", (make, message) => {
+  expect(() => make(scriptedModel())).toThrow(message);
 });

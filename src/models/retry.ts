@@ -1,5 +1,4 @@
 import { untilAborted } from "../core/abort.js";
-import { checkMembers } from "../core/check-questions.js";
 import { DecisionModelError, InvalidRequestError } from "../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../core/model.js";
 import { restate } from "./restate.js";
@@ -20,10 +19,10 @@ export interface RetryOptions {
 }
 
 const DEFAULTS = { attempts: 6, firstWaitMs: 500, maxWaitMs: 60_000, deadlineMs: 600_000 };
+export const RETRY_OPTIONS = [...Object.keys(DEFAULTS), "beforeAttempt", "onPause"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function checked(options: object): typeof DEFAULTS {
-  checkMembers(options, Object.keys(DEFAULTS), "the options of withRetry()");
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     if (typeof value !== "number" || !(value >= 0)) {

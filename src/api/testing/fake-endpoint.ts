@@ -11,6 +11,7 @@ import { WIRE_NAMES, type WireName } from "../../settings/providers.js";
 import { readDecisionsRequest } from "../../wire/decisions-server.js";
 import { errorBody, errorReply } from "../../wire/error-reply.js";
 import { readSystemOneRequest } from "../../wire/systemone-server.js";
+import { checkOptions } from "../check-options.js";
 import { type Script, scriptedModel } from "./scripted-model.js";
 
 export interface RecordedRequest {
@@ -59,6 +60,7 @@ export interface FakeEndpoint {
   close(): Promise<void>;
 }
 
+const OPTIONS = ["port", "script", "model", "apiKey", "latencyMs", "record", "onRequest", "respond"];
 const READERS = { systemone: readSystemOneRequest, decisions: readDecisionsRequest };
 
 /** TypeSafe's client compresses larger requests, where Node can. */
@@ -116,6 +118,7 @@ function send(response: ServerResponse, { status = 200, headers, body = "" }: Fa
  * const model = hostedModel({ endpoint: fake.endpoints.decisions, model: "test" });
  */
 export async function startFakeEndpoint(options: FakeEndpointOptions = {}): Promise<FakeEndpoint> {
+  checkOptions(options, OPTIONS, "the argument of startFakeEndpoint()");
   const { port = 0, script, model = scriptedModel(script, { record: false }), latencyMs, record = true } = options;
   const requests: RecordedRequest[] = [];
 

@@ -39,7 +39,10 @@ function expand(question: Question, scripted: ScriptedAnswer): unknown {
   if (question.type === "predicate" && typeof scripted === "number") return predicateAnswer(scripted);
   const outcomes = outcomesOf(question);
   const weights = new Map(typeof scripted === "object" ? Object.entries(scripted) : [[String(scripted), 1]]);
-  const distribution = outcomes.map((outcome) => weights.get(String(outcome)) ?? 0);
+  const given = outcomes.map((outcome) => weights.get(String(outcome)));
+  const left = Number(given.reduce((rest: number, weight) => rest - (weight ?? 0), 1).toFixed(12));
+  const share = Math.max(0, left) / given.filter((weight) => weight === undefined).length;
+  const distribution = given.map((weight) => weight ?? share);
   for (const outcome of outcomes) weights.delete(String(outcome));
   const [stray] = weights.keys();
   if (stray === undefined) return answerFrom(question, distribution);

@@ -26,6 +26,11 @@ describe("a scripted model", () => {
     });
   });
 
+  it("shares the rest among the options that the script leaves out", async () => {
+    const { pick } = await answersTo({ yes: true, pick: { a: 0.7 }, level: 0 });
+    expect(pick.probabilities).toEqual({ a: 0.7, type: 0.3 });
+  });
+
   it("has no confidence in anything when it has no script", async () => {
     expect(Object.values(await answersTo(undefined)).map(({ confidence }) => confidence)).toEqual([0, 0, 0]);
   });
@@ -52,6 +57,10 @@ describe("the fake endpoint", () => {
     0,
     ...json,
   ]);
+
+  it("refuses an option that it would ignore", async () => {
+    await expect(fakeEndpoint({ answers: { a: 0.9 } })).rejects.toThrow('unknown member "answers"');
+  });
 
   it.each([
     ["gzip", gzipSync(json)],
