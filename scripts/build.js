@@ -1,5 +1,5 @@
 // Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { fewChunks } from "./few-chunks.js";
 import { writeNotices } from "./notices.js";
@@ -38,4 +38,4 @@ const { metafile } = await build({
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
 await import("./hook-bundle.js");
-if (existsSync("web/build.js")) await import("../web/build.js");
+await import("../web/build.js");
