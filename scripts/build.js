@@ -5,8 +5,8 @@ import { fewChunks } from "./few-chunks.js";
 import { writeNotices } from "./notices.js";
 
 const entries = {
-  index: "src/api/index.ts",
-  testing: "src/api/testing.ts",
+  index: "src/entries/index.ts",
+  testing: "src/entries/testing.ts",
   nudge: "src/api/nudge.ts",
   learn: "src/api/learn.ts",
   langgraph: "src/frameworks/langgraph.ts",

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { scriptedModel } from "../../src/api/testing.js";
+import { scriptedModel } from "../../src/entries/testing.js";
 import { testServer } from "../../src/server/fixtures/servers.js";
 import { root } from "../../test/run.js";
 import { node22 } from "./node22.js";

@@ -7,9 +7,9 @@ import { connect, type RedisOptions } from "../batch/redis/connection.js";
 import { sharedTurns } from "../batch/redis/shared-turns.js";
 import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.js";
 import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
+import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
+import { describeModel } from "../resolve/describe-model.js";
 import { readSettings } from "../settings/settings.js";
-import { type BatchModelOptions, batchModel, modelName } from "./batch-model.js";
-import { describeModel } from "./describe-model.js";
 
 export type BatchRequest = Omit<BatchOptions, "ids"> & BatchModelOptions & Partial<RedisOptions>;
 

@@ -1,9 +1,9 @@
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { type CascadeOptions, cascade as cascadeOf } from "../models/cascade.js";
+import { modelFrom } from "../resolve/lazy-model.js";
+import type { ModelSpec } from "../resolve/resolve-model.js";
 import { checkOptions } from "./check-options.js";
-import { modelFrom } from "./lazy-model.js";
-import type { ModelSpec } from "./resolve-model.js";
 
 export type { CascadeOptions };
 

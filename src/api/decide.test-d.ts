@@ -1,5 +1,5 @@
 import { expectTypeOf } from "vitest";
-import { type Answer, choice, decide, predicate, type Questions, score } from "./index.js";
+import { type Answer, choice, decide, predicate, type Questions, score } from "../entries/index.js";
 
 const { answers } = await decide({
   input: "text",

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { choice, DecisionModelError, decide, predicate, RefusalError, SaysoError, score } from "./index.js";
+import { choice, DecisionModelError, decide, predicate, RefusalError, SaysoError, score } from "../entries/index.js";
 
 const answering = (answers) => ({ id: "mine", decide: vi.fn(async () => ({ answers })) });
 const urgent = predicate("Is it urgent?");

@@ -5,7 +5,7 @@ import { InvalidRequestError } from "../core/errors.js";
 import type { ResultOf } from "../core/model.js";
 import type { Input, Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
-import type { ResolveOptions } from "./resolve-model.js";
+import type { ResolveOptions } from "../resolve/resolve-model.js";
 
 export interface DecideOptions<Q extends Questions = Questions> extends Omit<ResolveOptions, "retry"> {
   /** A text, or a JSON object or array. */
@@ -18,7 +18,7 @@ export interface DecideOptions<Q extends Questions = Questions> extends Omit<Res
 }
 
 // Kept, because even a repeated import() looks the file up again.
-let resolving: Promise<typeof import("./resolve-model.js")> | undefined;
+let resolving: Promise<typeof import("../resolve/resolve-model.js")> | undefined;
 
 const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin"];
 
@@ -36,7 +36,7 @@ export async function decide<const Q extends Questions>(options: DecideOptions<Q
   // Before the model is found, so that a wrong call never starts a download.
   checkRequest({ input, questions });
   signal?.throwIfAborted();
-  resolving ??= import("./resolve-model.js");
+  resolving ??= import("../resolve/resolve-model.js");
   const { resolveModel } = await resolving;
   const model = await untilAborted(resolveModel(which), signal);
   // `ask` has checked each answer against its question.

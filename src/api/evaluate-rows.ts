@@ -3,9 +3,9 @@ import { FileError, InvalidRequestError } from "../core/errors.js";
 import { type Case, casesOf, type EvaluateOptions, evaluate } from "../measure/evaluate.js";
 import type { Report } from "../measure/report.js";
 import { type EvalRow, Tally } from "../measure/tally.js";
+import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
 import type { JournalRowsOptions } from "./journal-rows.js";
-import { type ResolveOptions, resolveModel } from "./resolve-model.js";
 
 export interface RunOptions extends Pick<ResolveOptions, "model" | "fallback">, Omit<EvaluateOptions, "onProgress"> {
   limit?: number;

@@ -1,8 +1,8 @@
 import { type JudgedStop, judgeAll, reportOn, type StopReport } from "../nudge/evaluate.js";
 import { readStops } from "../nudge/labelled-stops.js";
 import { fittedOn, shippedStopJudge } from "../nudge/stop-judge/index.js";
+import { policyFrom, resolveJudge } from "../resolve/stop-judge.js";
 import type { TableOptions } from "../tables/table.js";
-import { policyFrom, resolveJudge } from "./stop-judge.js";
 
 export interface EvaluateStopsOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
   model?: string;

@@ -2,9 +2,9 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, statSync, utimesSync, w
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { root } from "../../test/run.js";
+import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { switchOff, switchOn } from "../nudge/switch.js";
 import { handleStop } from "./handle-stop.js";
-import { scriptedModel, startFakeEndpoint } from "./testing.js";
 
 const YES = { nudge: 0.78, waiting: 0.1, progress: 0.9 };
 const inHome = (...path) => join(process.env.SAYSO_HOME, ...path);

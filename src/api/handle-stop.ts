@@ -1,6 +1,6 @@
 import { type HostStop, type StopOutcome, takeStop } from "../nudge/turn.js";
+import { type PolicyOptions, policyFrom } from "../resolve/stop-judge.js";
 import { readSettings } from "../settings/settings.js";
-import { type PolicyOptions, policyFrom } from "./stop-judge.js";
 
 export type { SkipReason } from "../nudge/verdict.js";
 export type { HostStop, StopOutcome };

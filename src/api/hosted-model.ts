@@ -1,10 +1,10 @@
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
+import { lazyModel } from "../resolve/lazy-model.js";
 import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, FIELDS } from "../settings/fields.js";
 import type { ProviderName, WireName } from "../settings/providers.js";
 import { checkOptions } from "./check-options.js";
-import { lazyModel } from "./lazy-model.js";
 
 /** The `decisions` section of the settings file, in code. */
 export interface HostedModelOptions {

@@ -4,9 +4,9 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { root, sayso, scratchFolder, script } from "../../test/run.js";
 import { predicate } from "../core/questions.js";
+import { startFakeEndpoint } from "../entries/testing.js";
 import { folder, team, tickets } from "../learn/fixtures/tickets.js";
 import { learn } from "./learn.js";
-import { startFakeEndpoint } from "./testing.js";
 
 const example = (phrase) => docExample("docs/learn.md", phrase);
 const questionsFile = join(folder, "questions.json");

@@ -2,10 +2,10 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { entries } from "../journal/entries.js";
 import { switchOff } from "../nudge/switch.js";
 import { judgeStop } from "./nudge.js";
-import { scriptedModel, startFakeEndpoint } from "./testing.js";
 
 const stop = { request: "Fix the tests", reply: "One is fixed. Next I'll fix the other." };
 const YES = { nudge: 0.78, waiting: 0.1, progress: 0.9 };

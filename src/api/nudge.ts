@@ -3,8 +3,8 @@ import { InvalidRequestError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
 import { decideStop, failed, type Stop } from "../nudge/policy.js";
 import type { Verdict } from "../nudge/verdict.js";
-import type { ModelSpec } from "./model-choice.js";
-import { policyFrom } from "./stop-judge.js";
+import type { ModelSpec } from "../resolve/model-choice.js";
+import { policyFrom } from "../resolve/stop-judge.js";
 
 export type { Reason, Signals } from "../nudge/verdict.js";
 export { NUDGE_TEXT } from "../nudge/wording.js";

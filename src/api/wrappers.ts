@@ -1,9 +1,9 @@
 import type { DecisionModel } from "../core/model.js";
 import { withFallback as fallingBack } from "../models/fallback.js";
 import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/retry.js";
+import { modelFrom } from "../resolve/lazy-model.js";
+import type { ModelSpec } from "../resolve/model-choice.js";
 import { checkOptions } from "./check-options.js";
-import { modelFrom } from "./lazy-model.js";
-import type { ModelSpec } from "./model-choice.js";
 
 /**
  * Asks again after a failure that may pass; never after a spent quota. When the endpoint is busy, all callers of the

@@ -2,9 +2,9 @@ import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, it } from "vitest";
-import { scriptedModel } from "../api/testing.js";
 import { DecisionModelError } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
+import { scriptedModel } from "../entries/testing.js";
 import { modelAnswerer } from "./answerer.js";
 import {
   answersTo,

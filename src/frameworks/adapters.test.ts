@@ -2,8 +2,8 @@ import { BaseDecisionModel } from "@langchain/core/decisions";
 import { HumanMessage } from "@langchain/core/messages";
 import { Experimental_DecisionRefusalError, experimental_decide } from "ai";
 import { describe, expect, it } from "vitest";
-import { choice, predicate, RefusalError, score } from "../api/index.js";
-import { scriptedModel } from "../api/testing.js";
+import { choice, predicate, RefusalError, score } from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
 import { decisionModel } from "./ai-sdk.js";
 import { SaysoDecisionModel } from "./langchain.js";
 

@@ -1,10 +1,10 @@
 import type { Experimental_DecisionModel } from "ai";
-import { type ModelSpec, resolveModel } from "../api/resolve-model.js";
 import { untilAborted } from "../core/abort.js";
 import type { Answer, Refusal } from "../core/answers.js";
 import { ask, checkRequest } from "../core/ask.js";
 import { InvalidRequestError } from "../core/errors.js";
 import { mapValues } from "../core/records.js";
+import { type ModelSpec, resolveModel } from "../resolve/resolve-model.js";
 import { answerIn, modelsOf } from "../wire/server.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 

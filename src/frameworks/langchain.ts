@@ -8,8 +8,8 @@ import {
 import type { RunnableConfig } from "@langchain/core/runnables";
 import { checkOptions } from "../api/check-options.js";
 import { decide } from "../api/decide.js";
-import type { ModelSpec } from "../api/model-choice.js";
 import { mapValues } from "../core/records.js";
+import type { ModelSpec } from "../resolve/model-choice.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 import { plainState } from "./plain-state.js";
 

@@ -1,8 +1,8 @@
 import { AIMessage, HumanMessage } from "@langchain/core/messages";
 import { Annotation, Command, END, interrupt, MemorySaver, START, StateGraph } from "@langchain/langgraph";
 import { describe, expect, it } from "vitest";
-import { DecisionModelError, RefusalError } from "../api/index.js";
-import { scriptedModel } from "../api/testing.js";
+import { DecisionModelError, RefusalError } from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
 import { failureOf, fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
 import { decisionEdge, decisionNode, EdgeConditionError, GraphValidationError } from "./langgraph.js";
 

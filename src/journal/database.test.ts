@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { cli, run, sayso, scratchFolder, script } from "../../test/run.js";
 import { label } from "../api/label.js";
-import { startFakeEndpoint } from "../api/testing.js";
+import { startFakeEndpoint } from "../entries/testing.js";
 import { inJournal, journalPath } from "./database.js";
 import { decided, freshJournal, logged } from "./fixtures/journal.js";
 import { pick } from "./picks.js";

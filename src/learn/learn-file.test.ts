@@ -1,11 +1,11 @@
 import { inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { scriptedModel } from "../api/testing.js";
 import { outcomeOf } from "../core/answers.js";
 import { ask } from "../core/ask.js";
 import { DecisionModelError } from "../core/errors.js";
 import { choice, predicate, score } from "../core/questions.js";
+import { scriptedModel } from "../entries/testing.js";
 import { readLearnedFile } from "../models/learned/file.js";
 import { modelOfEntries } from "../models/learned/model.js";
 import { rememberingEmbedder as embedder, team, tickets } from "./fixtures/tickets.js";

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { scriptedModel } from "../api/testing.js";
 import { DecisionModelError } from "../core/errors.js";
+import { scriptedModel } from "../entries/testing.js";
 import { gathered, team, urgent } from "../journal/fixtures/journal.js";
 import { casesOf, evaluate } from "./evaluate.js";
 

@@ -1,6 +1,14 @@
 import { expect, it, vi } from "vitest";
-import { cascade, DecisionModelError, decide, hostedModel, predicate, withFallback, withRetry } from "../api/index.js";
-import { scriptedModel } from "../api/testing.js";
+import {
+  cascade,
+  DecisionModelError,
+  decide,
+  hostedModel,
+  predicate,
+  withFallback,
+  withRetry,
+} from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
 import { failureOf } from "./hosted/fixtures/servers.js";
 
 const failing = (kind, details = {}) =>

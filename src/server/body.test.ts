@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { scriptedModel } from "../api/testing.js";
+import { scriptedModel } from "../entries/testing.js";
 import { BODIES, send, testServer } from "./fixtures/servers.js";
 
 const MIB = 2 ** 20;

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type ModelSpec, resolveModel } from "../api/resolve-model.js";
 import type { DecisionModel } from "../core/model.js";
+import { type ModelSpec, resolveModel } from "../resolve/resolve-model.js";
 
 export interface MenuOptions {
   /** The default model. Left out, it follows the settings as they change. */

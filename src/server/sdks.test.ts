@@ -6,8 +6,8 @@ import OpenAI from "openai";
 import { describe, expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { run, script } from "../../test/run.js";
-import { scriptedModel } from "../api/testing.js";
 import { DecisionModelError } from "../core/errors.js";
+import { scriptedModel } from "../entries/testing.js";
 import { BODIES, testServer, URGENT } from "./fixtures/servers.js";
 
 const mixed = () => scriptedModel({ urgent: 0.9, team: { refund: 2 / 3, other: 1 / 3 }, mood: [0.1, 0.7, 0.2] });

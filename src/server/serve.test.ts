@@ -3,8 +3,8 @@ import { connect } from "node:net";
 import { describe, expect, it, vi } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { sayso } from "../../test/run.js";
-import { scriptedModel } from "../api/testing.js";
 import { modelResult } from "../core/results.js";
+import { scriptedModel } from "../entries/testing.js";
 import {
   BODIES,
   bearer,

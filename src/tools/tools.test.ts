@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { scriptedModel } from "../api/testing.js";
 import { DecisionModelError, SettingsError } from "../core/errors.js";
+import { scriptedModel } from "../entries/testing.js";
 import { heldModel } from "./fixtures/held-model.js";
 import { decisionTools } from "./tools.js";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { scriptedModel } from "../api/testing.js";
 import { ask } from "../core/ask.js";
 import { DecisionModelError, InvalidRequestError, RefusalError } from "../core/errors.js";
 import { choice, predicate, score } from "../core/questions.js";
 import { modelResult } from "../core/results.js";
+import { scriptedModel } from "../entries/testing.js";
 import { BadReply } from "./client.js";
 import { decisionsClient } from "./decisions-client.js";
 import { readDecisionsRequest } from "./decisions-server.js";

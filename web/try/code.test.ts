@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { startFakeEndpoint } from "../../src/api/testing.js";
+import { startFakeEndpoint } from "../../src/entries/testing.js";
 import { freshJournal, logged } from "../../src/journal/fixtures/journal.js";
 import { cli, run, script } from "../../test/run.js";
 import { CODE } from "./code.js";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
 import { sayso, scratchFolder } from "../../../test/run.js";
-import { startFakeEndpoint } from "../../api/testing.js";
+import { startFakeEndpoint } from "../../entries/testing.js";
 
 const fake = await startFakeEndpoint({
   script: ({ questions }) => {

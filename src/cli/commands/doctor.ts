@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { TargetDescription } from "../../api/describe-model.js";
+import { type Checkup, checkup } from "../../api/doctor.js";
 import type { HostState } from "../../hosts/install/states.js";
-import { type Checkup, checkup } from "../checkup.js";
+import type { TargetDescription } from "../../resolve/describe-model.js";
 import { columns, print, printJson } from "../output.js";
 
 function* accessRows({ endpoint, wire, keySource, problem }: TargetDescription): Generator<string[]> {

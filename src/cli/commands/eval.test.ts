@@ -4,8 +4,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
 import { sayso, scratchFolder } from "../../../test/run.js";
 import { label } from "../../api/label.js";
-import { startFakeEndpoint } from "../../api/testing.js";
 import { DecisionModelError } from "../../core/errors.js";
+import { startFakeEndpoint } from "../../entries/testing.js";
 import { decided, freshJournal, logged, mood, team, urgent } from "../../journal/fixtures/journal.js";
 
 freshJournal();

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { resolveModel } from "../../api/resolve-model.js";
+import { resolveModel } from "../../resolve/resolve-model.js";
 import { serveOverStdio } from "../../server/mcp/stdio.js";
 import { decisionTools } from "../../tools/tools.js";
 import { exitSoon } from "../exit-soon.js";

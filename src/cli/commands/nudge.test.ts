@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
 import { sayso, scratchFolder, script } from "../../../test/run.js";
-import { startFakeEndpoint } from "../../api/testing.js";
+import { startFakeEndpoint } from "../../entries/testing.js";
 
 /** A home of its own, with these files in it, and `sayso nudge` run there. */
 function homeWith(files = {}) {

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import type { EvaluateStopsOptions } from "../../api/evaluate-stops.js";
-import { describeJudge } from "../../api/stop-judge.js";
 import { SaysoError } from "../../core/errors.js";
 import { isSwitchedOff, switchOff, switchOn } from "../../nudge/switch.js";
+import { describeJudge } from "../../resolve/stop-judge.js";
 import { readSettings } from "../../settings/settings.js";
 import { TABLE_FORMATS } from "../../tables/table.js";
 import { share, wholeNumber } from "../flags.js";

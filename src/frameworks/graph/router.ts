@@ -1,10 +1,10 @@
 import { decide } from "../../api/decide.js";
-import type { ModelSpec } from "../../api/model-choice.js";
 import { checkMembers, checkQuestion } from "../../core/check-questions.js";
 import { InvalidRequestError, messageOf } from "../../core/errors.js";
 import { type ChoiceQuestion, choice, type Input } from "../../core/questions.js";
 import { isRecord } from "../../core/records.js";
 import { suggest } from "../../core/suggest.js";
+import type { ModelSpec } from "../../resolve/model-choice.js";
 import { plainState } from "../plain-state.js";
 import { EdgeConditionError, GraphValidationError } from "./errors.js";
 

@@ -9,7 +9,7 @@ const HELP = `/decisions           this session's submissions, and what became o
 The agent makes them with decisions_submit, and reads them with decisions_status.`;
 
 async function modelFor(cmd: ModApi): Promise<DecisionModel> {
-  const { namesModel, resolveModel } = await import("../../api/resolve-model.js");
+  const { namesModel, resolveModel } = await import("../../resolve/resolve-model.js");
   return resolveModel({ model: namesModel() ? undefined : await ownModel(cmd), requireKey: true });
 }
 

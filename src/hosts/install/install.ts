@@ -1,7 +1,7 @@
-import { describeModel } from "../../api/describe-model.js";
-import { describeJudge, type JudgeDescription } from "../../api/stop-judge.js";
 import { localStatus } from "../../models/local/index.js";
 import { isSwitchedOff } from "../../nudge/switch.js";
+import { describeModel } from "../../resolve/describe-model.js";
+import { describeJudge, type JudgeDescription } from "../../resolve/stop-judge.js";
 import { apply, type FileChange } from "./apply.js";
 import { checkLasting, type Launcher, thisLauncher } from "./launcher.js";
 import { registrationOf } from "./registrations.js";

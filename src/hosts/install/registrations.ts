@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { keyVariables } from "../../api/describe-model.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import { quote, suggest } from "../../core/suggest.js";
+import { keyVariables } from "../../resolve/describe-model.js";
 import type { Place } from "../../settings/json-edit.js";
 import { HOOK_LABEL, hookEntry, hookFileEntry, loaderEntry, serverEntry, tomlServerEntry } from "./entries.js";
 import type { Entry } from "./entry.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { decide, hostedModel, predicate } from "../../api/index.js";
+import { decide, hostedModel, predicate } from "../../entries/index.js";
 import { failureOf, fakeEndpoint } from "./fixtures/servers.js";
 
 const KEY = 'made/up+key"for\\this<test';

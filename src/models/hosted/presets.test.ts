@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, it } from "vitest";
-import { choice, decide, hostedModel, predicate, probabilityOf, score } from "../../api/index.js";
+import { choice, decide, hostedModel, predicate, probabilityOf, score } from "../../entries/index.js";
 import { exchanges } from "../../wire/fixtures/arbitraries.js";
 import { commandCodeModel } from "./command-code.js";
 import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from "./fixtures/servers.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { choice, decide, hostedModel, predicate, RefusalError, score } from "../../api/index.js";
+import { choice, decide, hostedModel, predicate, RefusalError, score } from "../../entries/index.js";
 import { failureOf, fakeEndpoint } from "./fixtures/servers.js";
 
 const questions = {

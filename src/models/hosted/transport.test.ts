@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { inspect } from "node:util";
 import { describe, expect, it } from "vitest";
 import { sayso, script } from "../../../test/run.js";
-import { hostedModel, probabilityOf } from "../../api/index.js";
+import { hostedModel, probabilityOf } from "../../entries/index.js";
 import { failureOf, fakeEndpoint, ownHome, rawServer } from "./fixtures/servers.js";
 
 const KEY = "sk-live-9f8e7d6c5b4a39281706f5e4";

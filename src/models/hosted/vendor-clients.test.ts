@@ -1,7 +1,7 @@
 import { TypeSafeClient } from "@typesafe-ai/sdk";
 import { OpenAI } from "openai";
 import { expect, it } from "vitest";
-import { choice, decide, hostedModel, predicate, score } from "../../api/index.js";
+import { choice, decide, hostedModel, predicate, score } from "../../entries/index.js";
 import { fakeEndpoint } from "./fixtures/servers.js";
 
 const apiKey = "a-made-up-key";

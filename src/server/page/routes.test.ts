@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { label } from "../../api/label.js";
-import { scriptedModel } from "../../api/testing.js";
+import { scriptedModel } from "../../entries/testing.js";
 import { decided, freshJournal } from "../../journal/fixtures/journal.js";
 import { pageRoutes } from "./routes.js";
 

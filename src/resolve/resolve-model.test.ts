@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { learn } from "../api/learn.js";
+import { choice, choose, decide, label, predicate, probabilityOf, rate, withRetry } from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
 import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from "../models/hosted/fixtures/servers.js";
 import { changeSettings } from "../settings/edit.js";
 import { settingsFile } from "../settings/files.js";
 import { describeModel } from "./describe-model.js";
-import { choice, choose, decide, label, predicate, probabilityOf, rate, withRetry } from "./index.js";
-import { learn } from "./learn.js";
 import { resolveModel } from "./resolve-model.js";
-import { scriptedModel } from "./testing.js";
 
 const request = { input: "text", questions: { a: predicate("Is it?") } };
 const BOX = "https://box.test/v1/decisions";

@@ -1,11 +1,11 @@
-import { type Answer, answerFrom, predicateAnswer, type Refusal } from "../../core/answers.js";
-import { checkAnswer } from "../../core/check-answer.js";
-import { SaysoError } from "../../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest } from "../../core/model.js";
-import { outcomesOf, type Question } from "../../core/questions.js";
-import { isRecord, mapValues, own } from "../../core/records.js";
-import { modelResult } from "../../core/results.js";
-import { quote } from "../../core/suggest.js";
+import { type Answer, answerFrom, predicateAnswer, type Refusal } from "../core/answers.js";
+import { checkAnswer } from "../core/check-answer.js";
+import { SaysoError } from "../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest } from "../core/model.js";
+import { outcomesOf, type Question } from "../core/questions.js";
+import { isRecord, mapValues, own } from "../core/records.js";
+import { modelResult } from "../core/results.js";
+import { quote } from "../core/suggest.js";
 
 /**
  * For a predicate, the probability of yes, or true or false. For a choice, an option's name, or probabilities by name.

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { fakeEndpoint } from "../../models/hosted/fixtures/servers.js";
-import { choice, decide, predicate, score } from "../index.js";
-import { scriptedModel } from "../testing.js";
+import { choice, decide, predicate, score } from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
+import { fakeEndpoint } from "../models/hosted/fixtures/servers.js";
 
 describe("a scripted model", () => {
   const questions = {

@@ -3,15 +3,15 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
-import { ask } from "../../core/ask.js";
-import { LIMITS } from "../../core/limits.js";
-import type { DecisionModel } from "../../core/model.js";
-import { parseJson } from "../../settings/parse-json.js";
-import { WIRE_NAMES, type WireName } from "../../settings/providers.js";
-import { readDecisionsRequest } from "../../wire/decisions-server.js";
-import { errorBody, errorReply } from "../../wire/error-reply.js";
-import { readSystemOneRequest } from "../../wire/systemone-server.js";
-import { checkOptions } from "../check-options.js";
+import { checkOptions } from "../api/check-options.js";
+import { ask } from "../core/ask.js";
+import { LIMITS } from "../core/limits.js";
+import type { DecisionModel } from "../core/model.js";
+import { parseJson } from "../settings/parse-json.js";
+import { WIRE_NAMES, type WireName } from "../settings/providers.js";
+import { readDecisionsRequest } from "../wire/decisions-server.js";
+import { errorBody, errorReply } from "../wire/error-reply.js";
+import { readSystemOneRequest } from "../wire/systemone-server.js";
 import { type Script, scriptedModel } from "./scripted-model.js";
 
 export interface RecordedRequest {
@@ -65,7 +65,7 @@ const READERS = { systemone: readSystemOneRequest, decisions: readDecisionsReque
 
 /** TypeSafe's client compresses larger requests, where Node can. */
 async function decoded(bytes: Buffer, encoding: string | undefined): Promise<Uint8Array | undefined> {
-  if (encoding === "zstd") return (await import("../../wire/zstd.js")).unzstd(bytes, 2 * LIMITS.inputBytes);
+  if (encoding === "zstd") return (await import("../wire/zstd.js")).unzstd(bytes, 2 * LIMITS.inputBytes);
   return encoding === "gzip" ? gunzipSync(bytes) : bytes;
 }
 

@@ -1,3 +1,9 @@
+export { type CascadeOptions, cascade } from "../api/cascade.js";
+export { type DecideOptions, decide } from "../api/decide.js";
+export { type HostedModelOptions, hostedModel } from "../api/hosted-model.js";
+export { type Labelled, type LabelOptions, label } from "../api/label.js";
+export { choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
+export { withFallback, withRetry } from "../api/wrappers.js";
 export type { Answer, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "../core/answers.js";
 export {
   DecisionModelError,
@@ -21,10 +27,4 @@ export {
   score,
 } from "../core/questions.js";
 export type { RetryOptions } from "../models/retry.js";
-export { type CascadeOptions, cascade } from "./cascade.js";
-export { type DecideOptions, decide } from "./decide.js";
-export { type HostedModelOptions, hostedModel } from "./hosted-model.js";
-export { type Labelled, type LabelOptions, label } from "./label.js";
-export type { ModelSpec } from "./resolve-model.js";
-export { choose, probabilityOf, rate, type ShortcutOptions } from "./shortcuts.js";
-export { withFallback, withRetry } from "./wrappers.js";
+export type { ModelSpec } from "../resolve/resolve-model.js";

@@ -4,7 +4,7 @@ export {
   type FakeResponse,
   type RecordedRequest,
   startFakeEndpoint,
-} from "./testing/fake-endpoint.js";
+} from "../testing/fake-endpoint.js";
 export {
   type Script,
   type ScriptedAnswer,
@@ -12,4 +12,4 @@ export {
   type ScriptedModelOptions,
   type ScriptedReply,
   scriptedModel,
-} from "./testing/scripted-model.js";
+} from "../testing/scripted-model.js";
