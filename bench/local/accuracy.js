@@ -6,8 +6,8 @@ import { loadSource } from "../../scripts/load-source.js";
 import { root } from "../harness.js";
 
 const { decide } = await import("../../dist/index.js");
-const { markOf } = await loadSource(new URL("../../src/measure/marks.ts", import.meta.url));
-const { metricsOf } = await loadSource(new URL("../../src/measure/metrics.ts", import.meta.url));
+const { markOf } = await loadSource(new URL("../../src/stats/marks.ts", import.meta.url));
+const { metricsOf } = await loadSource(new URL("../../src/stats/metrics.ts", import.meta.url));
 const { outcomeOf } = await loadSource(new URL("../../src/core/answers.ts", import.meta.url));
 
 const SETS = [

@@ -1,14 +1,14 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { answerFrom } from "../../src/core/answers.js";
 import { outcomesOf } from "../../src/core/questions.js";
-import { markOf } from "../../src/measure/marks.js";
-import { metricsOf } from "../../src/measure/metrics.js";
 import { embedderIn, readerIn } from "../../src/models/local/process/engines.js";
 import { READER } from "../../src/models/local/pull/pins.js";
 import { readingOf } from "../../src/models/local/reading.js";
 import { distributionOf } from "../../src/models/local/recipe/distribution.js";
 import { evidenceFrom } from "../../src/models/local/recipe/evidence.js";
 import { modelsFolder } from "../../src/settings/folders.js";
+import { markOf } from "../../src/stats/marks.js";
+import { metricsOf } from "../../src/stats/metrics.js";
 import { casesIn } from "./cases.js";
 import { likeliestWeights } from "./newton.js";
 

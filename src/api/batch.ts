@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { modelAnswerer } from "../batch/answerer.js";
 import { type DryRun, dryRun } from "../batch/dry-run.js";
-import { evenTurns } from "../batch/pace.js";
 import { redisAnswerer } from "../batch/redis/answerer.js";
 import { connect, type RedisOptions } from "../batch/redis/connection.js";
 import { sharedTurns } from "../batch/redis/shared-turns.js";
@@ -9,6 +8,7 @@ import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.
 import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
 import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
 import { describeModel } from "../resolve/describe-model.js";
+import { evenTurns } from "../run/pace.js";
 import { readSettings } from "../settings/settings.js";
 
 export type BatchRequest = Omit<BatchOptions, "ids"> & BatchModelOptions & Partial<RedisOptions>;

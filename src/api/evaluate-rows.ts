@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { FileError, InvalidRequestError } from "../core/errors.js";
-import { type Case, casesOf, type EvaluateOptions, evaluate } from "../measure/evaluate.js";
-import type { Report } from "../measure/report.js";
-import { type EvalRow, Tally } from "../measure/tally.js";
+import { type Case, casesOf, type EvaluateOptions, evaluate } from "../eval/evaluate.js";
+import type { Report } from "../eval/report.js";
+import { type EvalRow, Tally } from "../eval/tally.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
 import type { JournalRowsOptions } from "./journal-rows.js";

@@ -1,6 +1,6 @@
 import type { DecisionModel } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
-import type { Pace } from "./pace.js";
+import type { Pace } from "../run/pace.js";
 import { type Reply, replyTo } from "./reply.js";
 import type { Store } from "./store.js";
 import type { Task } from "./task.js";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { DecisionRequest } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
+import { type Recurring, tallyOf } from "../run/tally.js";
 import { temporaryFolder } from "./destination.js";
 import { openSource, type SourceOptions } from "./source.js";
 import { openStore } from "./store.js";
-import { type Recurring, tallyOf } from "./tally.js";
 import { taskOf } from "./task.js";
 
 export interface Preview {

@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { DecisionModelError } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
 import { scriptedModel } from "../entries/testing.js";
+import { evenTurns, paceOf } from "../run/pace.js";
 import { modelAnswerer } from "./answerer.js";
 import {
   answersTo,
@@ -16,7 +17,6 @@ import {
   stallAfter,
   tickets,
 } from "./fixtures/desk.js";
-import { evenTurns, paceOf } from "./pace.js";
 import { runBatch } from "./run.js";
 
 /** Runs until `count` more texts are answered and four are out, and leaves the process to the caller. */

@@ -3,16 +3,16 @@ import { extname, join } from "node:path";
 import { InvalidRequestError } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
+import { type AskOptions, askAll } from "../run/ask-all.js";
+import type { Counts } from "../run/tally.js";
 import { formatOf } from "../tables/open-table.js";
 import type { OutputFormat } from "../tables/write-rows.js";
 import type { Answerer } from "./answerer.js";
-import { type AskOptions, askAll } from "./ask-all.js";
 import { type Destination, openDestination } from "./destination.js";
 import { layoutOf } from "./layout.js";
 import { resume } from "./resume.js";
 import { openSource, type SourceOptions } from "./source.js";
 import { openStore, type Store } from "./store.js";
-import type { Counts } from "./tally.js";
 import { writeAnswers } from "./write-answers.js";
 
 export interface BatchOptions extends SourceOptions, AskOptions {

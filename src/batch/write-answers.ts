@@ -2,12 +2,12 @@ import { open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
-import type { Asking } from "./ask-all.js";
+import type { Asking } from "../run/ask-all.js";
+import { type Counts, tallyOf } from "../run/tally.js";
 import type { Layout, RowResult } from "./layout.js";
 import type { Reply } from "./reply.js";
 import type { Source } from "./source.js";
 import type { Store } from "./store.js";
-import { type Counts, tallyOf } from "./tally.js";
 import { taskOf } from "./task.js";
 
 const WRITE_CHARACTERS = 64 * 1024;

@@ -1,10 +1,10 @@
 import type { Outcome } from "../core/questions.js";
-import { certificateText } from "../measure/certificate-text.js";
-import type { Metrics } from "../measure/metrics.js";
-import { outcomeText } from "../measure/outcome-text.js";
-import type { Side } from "../measure/recorded.js";
-import type { Asked, Report } from "../measure/report.js";
-import { oneLine } from "./one-line.js";
+import type { Side } from "../eval/recorded.js";
+import type { Asked, Report } from "../eval/report.js";
+import { certificateText } from "../stats/certificate-text.js";
+import type { Metrics } from "../stats/metrics.js";
+import { oneLine } from "../text/one-line.js";
+import { outcomeText } from "../text/outcome-text.js";
 import { columns, percent } from "./output.js";
 
 const MOST_QUESTIONS = 12;

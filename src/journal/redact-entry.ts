@@ -1,7 +1,7 @@
 import type { Input, Question } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
+import { redact } from "../text/redact.js";
 import type { Entry } from "./entry.js";
-import { redact } from "./redact.js";
 
 /** A member's name can be all that gives a secret away, as in `{"password": "hunter2"}`. */
 async function redactMember(name: string, value: string): Promise<string> {

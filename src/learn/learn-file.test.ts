@@ -8,10 +8,10 @@ import { choice, predicate, score } from "../core/questions.js";
 import { scriptedModel } from "../entries/testing.js";
 import { readLearnedFile } from "../models/learned/file.js";
 import { modelOfEntries } from "../models/learned/model.js";
+import { seededRandom, shuffled } from "../stats/random.js";
 import { rememberingEmbedder as embedder, team, tickets } from "./fixtures/tickets.js";
 import { heldCount, labelsToHold } from "./hold-out.js";
 import { learnFile } from "./learn-file.js";
-import { seededRandom, shuffled } from "./random.js";
 
 const [training, fresh] = [tickets.slice(0, 160), tickets.slice(160)];
 const STRAY = ["Who painted the Mona Lisa?", "My tomatoes have blight.", "The violin has four strings.", "xqzv jjkw"];

@@ -1,11 +1,11 @@
 import { answerFrom } from "../core/answers.js";
 import { outcomesOf, type Question } from "../core/questions.js";
-import { type Certificate, certify } from "../measure/certify.js";
-import { type Mark, markOf } from "../measure/marks.js";
-import { metricsOf } from "../measure/metrics.js";
 import type { StoredEntry } from "../models/learned/file.js";
 import { distributionOf } from "../models/learned/head.js";
 import { restoreHead, type StoredHead, storeHead } from "../models/learned/stored-head.js";
+import { type Certificate, certify } from "../stats/certify.js";
+import { type Mark, markOf } from "../stats/marks.js";
+import { metricsOf } from "../stats/metrics.js";
 import type { Sample } from "./examples.js";
 import { fitHead, type Means } from "./fit-head.js";
 import { holdOut, labelsToHold } from "./hold-out.js";

@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { checkInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { InvalidRequestError, messageOf } from "../core/errors.js";
-import { inputText } from "../core/input-text.js";
 import { LIMITS } from "../core/limits.js";
 import { type Input, type Outcome, outcomesOf, type Question, type Questions, questionKey } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import { readLabel } from "../tables/labels.js";
+import { inputText } from "../text/input-text.js";
 import type { Pause } from "./pacing.js";
 
 /** One input, and the true answer to one question about it. */

@@ -1,4 +1,4 @@
-import { redact } from "../journal/redact.js";
+import { redact } from "../text/redact.js";
 
 /** The most characters of each text that a judge is sent, or that are stored. */
 export const EXCERPT = { request: 2000, reply: 3000 };

@@ -2,7 +2,7 @@ import { untilAborted } from "../core/abort.js";
 import { ask, withoutRefusals } from "../core/ask.js";
 import { DecisionModelError, messageOf } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { redact } from "../journal/redact.js";
+import { redact } from "../text/redact.js";
 import { EXCERPT, excerpt } from "./excerpt.js";
 import { isHostError, isInterruption } from "./host-errors.js";
 import { QUESTIONS, type StopInput } from "./questions.js";

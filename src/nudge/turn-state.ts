@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { codeOf, FileError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
-import { parseJson } from "../settings/parse-json.js";
+import { parseJson } from "../text/parse-json.js";
 import { nudgeFolder } from "./switch.js";
 
 const VERSION = 1;

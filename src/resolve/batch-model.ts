@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { ModelIdentity, PacedModel } from "../batch/answerer.js";
-import { paceOf, type Turns } from "../batch/pace.js";
 import { fileDigest } from "../batch/source.js";
 import { digestOf } from "../batch/task.js";
+import { paceOf, type Turns } from "../run/pace.js";
 import { describeModel, type TargetDescription } from "./describe-model.js";
 import { resolveModel } from "./resolve-model.js";
 

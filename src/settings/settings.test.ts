@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, it } from "vitest";
 import { ownHome } from "../models/hosted/fixtures/servers.js";
+import { withJson, withoutJson } from "../text/json-edit.js";
 import { changeSettings, listSettings } from "./edit.js";
 import { keysFile, settingsFile } from "./files.js";
-import { withJson, withoutJson } from "./json-edit.js";
 import { readSettings } from "./settings.js";
 import { storedKeys } from "./stored-keys.js";
 

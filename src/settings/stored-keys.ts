@@ -1,7 +1,7 @@
 import { SettingsError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
+import { parseJson } from "../text/parse-json.js";
 import { keysFile, textOf } from "./files.js";
-import { parseJson } from "./parse-json.js";
 
 export const KEYS_VERSION = 1;
 

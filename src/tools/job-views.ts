@@ -1,5 +1,5 @@
-import { inputText } from "../core/input-text.js";
 import { isRecord } from "../core/records.js";
+import { inputText } from "../text/input-text.js";
 import type { Job } from "./job-board.js";
 import type { Outcome } from "./outcome.js";
 import type { Submission } from "./submission.js";

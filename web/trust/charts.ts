@@ -14,9 +14,9 @@ import {
   text,
   tip,
 } from "@observablehq/plot";
-import type { Certificate } from "../../src/measure/certify.js";
-import type { Cut } from "../../src/measure/cuts.js";
-import type { ReliabilityBin } from "../../src/measure/metrics.js";
+import type { Certificate } from "../../src/stats/certify.js";
+import type { Cut } from "../../src/stats/cuts.js";
+import type { ReliabilityBin } from "../../src/stats/metrics.js";
 import { counted, percent } from "../format.js";
 
 const [ACCENT, FAINT, BOUND, SURFACE] = ["var(--accent)", "var(--faint)", "var(--warning)", "var(--surface)"];

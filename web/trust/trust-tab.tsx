@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { certificateText } from "../../src/measure/certificate-text.js";
 import type { ListedQuestion, Overview, Trust } from "../../src/server/page/shapes.js";
+import { certificateText } from "../../src/stats/certificate-text.js";
 import { counted, percent } from "../format.js";
 import { EmptyJournal, QuestionPicker } from "../journal-parts.js";
 import { Empty, Failure, Notices } from "../notices.js";

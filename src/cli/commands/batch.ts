@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
-import { counted } from "../../batch/counted.js";
 import type { BatchSummary } from "../../batch/run.js";
-import { type Recurring, recurringText } from "../../batch/tally.js";
+import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
 import type { OutputFormat } from "../../tables/write-rows.js";
+import { counted } from "../../text/counted.js";
 import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
 import { Interrupted, interruption } from "../batch-interrupt.js";
 import { dryRunText, summaryText } from "../batch-report.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type Evaluation, evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
-import type { Report } from "../../measure/report.js";
+import type { Report } from "../../eval/report.js";
 import { evalReport } from "../eval-report.js";
 import { type ModelFlags, share, wholeNumber, withModelFlags } from "../flags.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../journal-flags.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { label } from "../../api/label.js";
 import { InvalidRequestError } from "../../core/errors.js";
-import { outcomeText } from "../../measure/outcome-text.js";
+import { outcomeText } from "../../text/outcome-text.js";
 import { print, printJson } from "../output.js";
 
 interface Flags {

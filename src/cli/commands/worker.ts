@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { worker } from "../../api/batch.js";
-import { counted } from "../../batch/counted.js";
+import { counted } from "../../text/counted.js";
 import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
 import { interruption } from "../batch-interrupt.js";
 import { print, printJson, warn } from "../output.js";

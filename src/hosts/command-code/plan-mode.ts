@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { textOf } from "../../settings/files.js";
-import { parseJson } from "../../settings/parse-json.js";
+import { parseJson } from "../../text/parse-json.js";
 import { stringAt } from "../payload.js";
 import type { ModApi } from "./mod-api.js";
 

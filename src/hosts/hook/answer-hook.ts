@@ -1,6 +1,6 @@
 import { handleStop } from "../../api/handle-stop.js";
 import { isRecord } from "../../core/records.js";
-import { parseJson } from "../../settings/parse-json.js";
+import { parseJson } from "../../text/parse-json.js";
 import { claudeCode } from "../claude-code.js";
 import { codex } from "../codex.js";
 import { copilotCli } from "../copilot-cli.js";

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import { parseJson } from "../../settings/parse-json.js";
+import { parseJson } from "../../text/parse-json.js";
 
 const KIB = 1024;
 const MIB = 1024 * KIB;

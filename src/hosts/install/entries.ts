@@ -2,7 +2,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { FileError } from "../../core/errors.js";
 import { isRecord, mapValues } from "../../core/records.js";
-import { type Blanks, jsonAt, type Place, withJson, withoutJson } from "../../settings/json-edit.js";
+import { type Blanks, jsonAt, type Place, withJson, withoutJson } from "../../text/json-edit.js";
 import { at, listAt, stringAt } from "../payload.js";
 import type { Entry, Found, Part } from "./entry.js";
 import { commandWords } from "./shell.js";

@@ -1,4 +1,4 @@
-import type { Blanks } from "../../settings/json-edit.js";
+import type { Blanks } from "../../text/json-edit.js";
 
 export type Part = "nudge" | "tools";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { FileError } from "../../core/errors.js";
 import { isRecord } from "../../core/records.js";
 import { dataFolder } from "../../settings/folders.js";
-import type { Blanks } from "../../settings/json-edit.js";
-import { parseJson } from "../../settings/parse-json.js";
+import type { Blanks } from "../../text/json-edit.js";
+import { parseJson } from "../../text/parse-json.js";
 import { readHostFile, saveHostFile } from "./host-files.js";
 
 const VERSION = 1;

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { InvalidRequestError } from "../../core/errors.js";
 import { quote, suggest } from "../../core/suggest.js";
 import { keyVariables } from "../../resolve/describe-model.js";
-import type { Place } from "../../settings/json-edit.js";
+import type { Place } from "../../text/json-edit.js";
 import { HOOK_LABEL, hookEntry, hookFileEntry, loaderEntry, serverEntry, tomlServerEntry } from "./entries.js";
 import type { Entry } from "./entry.js";
 import type { Launcher } from "./launcher.js";

@@ -3,7 +3,7 @@ import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.j
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import type { Endpoint } from "../../settings/endpoint.js";
-import { parseJson } from "../../settings/parse-json.js";
+import { parseJson } from "../../text/parse-json.js";
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
 import { restate } from "../restate.js";

@@ -3,8 +3,8 @@ import { DecisionModelError } from "../../core/errors.js";
 import { isRecord } from "../../core/records.js";
 import type { Endpoint } from "../../settings/endpoint.js";
 import { keysFile, settingsFile, textOf } from "../../settings/files.js";
-import { parseJson } from "../../settings/parse-json.js";
 import { checkKey, storedKeys } from "../../settings/stored-keys.js";
+import { parseJson } from "../../text/parse-json.js";
 
 export interface Key {
   value: string;

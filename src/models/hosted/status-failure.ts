@@ -1,6 +1,6 @@
 import { DecisionModelError, type FailureKind, RefusalError } from "../../core/errors.js";
 import type { Endpoint } from "../../settings/endpoint.js";
-import { parseJson } from "../../settings/parse-json.js";
+import { parseJson } from "../../text/parse-json.js";
 import { readError } from "../../wire/read-error.js";
 import { type Key, keyFix, withoutKey } from "./key.js";
 import type { Incoming } from "./post.js";

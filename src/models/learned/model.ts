@@ -1,9 +1,9 @@
 import { type Answer, answerFrom, outcomeOf } from "../../core/answers.js";
-import { inputText } from "../../core/input-text.js";
 import type { DecisionModel, DecisionRequest, Source } from "../../core/model.js";
 import { outcomesOf, type Question } from "../../core/questions.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
+import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
 import { embedTogether } from "./embed-together.js";
 import type { Entry } from "./file.js";

@@ -1,5 +1,5 @@
-import { inputText } from "../../core/input-text.js";
 import type { DecisionRequest } from "../../core/model.js";
+import { inputText } from "../../text/input-text.js";
 import type { Reading } from "./protocol.js";
 
 /** More than the embedder reads of a text. */

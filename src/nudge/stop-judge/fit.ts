@@ -1,4 +1,4 @@
-import { fitLogistic } from "../../learn/logistic.js";
+import { fitLogistic } from "../../stats/logistic.js";
 import { STOP_LABELS, type StopLabel } from "../labelled-stops.js";
 import { type Features, isWordFeature } from "./features.js";
 import { type Odds, oddsOf, type StopWeights } from "./model.js";

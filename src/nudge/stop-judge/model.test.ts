@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { writtenStops } from "../../../scripts/stop-judge/written-stops.js";
 import { judgeStop } from "../../api/nudge.js";
 import { predicate } from "../../core/questions.js";
-import { seededRandom } from "../../learn/random.js";
+import { seededRandom } from "../../stats/random.js";
 import { DONE, PAUSES, SERIES, STALLED, UNFINISHED, WAITING } from "../fixtures/rewordings.js";
 import { QUESTIONS } from "../questions.js";
 import { featuresOf } from "./features.js";

@@ -1,12 +1,12 @@
 // What the page and its routes say to each other.
 import type { ModelResult } from "../../core/model.js";
 import type { Question } from "../../core/questions.js";
+import type { Report } from "../../eval/report.js";
 import type { Item, Label } from "../../journal/entry.js";
 import type { Counts } from "../../journal/questions.js";
 import type { LearnProgress } from "../../learn/learn-file.js";
-import type { Cut } from "../../measure/cuts.js";
-import type { Report } from "../../measure/report.js";
 import type { ListedSetting } from "../../settings/edit.js";
+import type { Cut } from "../../stats/cuts.js";
 
 export type Tried = Pick<ModelResult, "answers" | "sources" | "warnings" | "usage">;
 

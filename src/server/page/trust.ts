@@ -1,9 +1,9 @@
 import { outcomeOf } from "../../core/answers.js";
+import { Tally } from "../../eval/tally.js";
 import { allItems } from "../../journal/all-items.js";
 import { inExistingJournal } from "../../journal/database.js";
 import { driftNotes } from "../../journal/drift.js";
-import { cutsOf, type Graded } from "../../measure/cuts.js";
-import { Tally } from "../../measure/tally.js";
+import { cutsOf, type Graded } from "../../stats/cuts.js";
 import type { Trust } from "./shapes.js";
 
 const CURVE_POINTS = 200;

@@ -1,13 +1,13 @@
 import type { Answer, Refusal } from "../core/answers.js";
-import { inputText } from "../core/input-text.js";
 import type { Source, Usage } from "../core/model.js";
 import type { Question } from "../core/questions.js";
 import { addUsage } from "../core/results.js";
 import { fingerprintOf } from "../journal/entry.js";
+import { certify } from "../stats/certify.js";
+import { type Mark, markOf } from "../stats/marks.js";
+import { atThresholds, confusions, metricsOf, reliability } from "../stats/metrics.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
-import { certify } from "./certify.js";
-import { type Mark, markOf } from "./marks.js";
-import { atThresholds, confusions, metricsOf, reliability } from "./metrics.js";
+import { inputText } from "../text/input-text.js";
 import { compare, recordedAnswer } from "./recorded.js";
 import type { Asked, Mistake, Recurring, Report } from "./report.js";
 

@@ -1,5 +1,5 @@
-import { inputText } from "../core/input-text.js";
 import type { Input } from "../core/questions.js";
+import { inputText } from "./input-text.js";
 
 /** The start of a text, on one line. */
 export function oneLine(input: Input, length: number): string {

@@ -1,4 +1,4 @@
-import type { Input } from "./questions.js";
+import type { Input } from "../core/questions.js";
 
 function* lines(value: unknown, label: string): Generator<string> {
   if (value === null) return;

@@ -1,7 +1,7 @@
 import type { Usage } from "../core/model.js";
 import type { Outcome, Question } from "../core/questions.js";
-import type { Certificate } from "./certify.js";
-import type { AtThreshold, Confusion, Metrics, ReliabilityBin } from "./metrics.js";
+import type { Certificate } from "../stats/certify.js";
+import type { AtThreshold, Confusion, Metrics, ReliabilityBin } from "../stats/metrics.js";
 import type { Comparison } from "./recorded.js";
 
 /** Which question a figure is about. */

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { seededRandom } from "../learn/random.js";
 import { binomialTail, rateInterval } from "./binomial.js";
 import { certificateText } from "./certificate-text.js";
 import { certify } from "./certify.js";
 import { RUNS, runs, SLOW, TREACHEROUS, USEFUL } from "./fixtures/synthetic.js";
+import { seededRandom } from "./random.js";
 
 const ranked = (outcomes) => outcomes.map((correct, rank) => ({ confidence: 1 - rank / outcomes.length, correct }));
 const right = (count) => Array(count).fill(true);

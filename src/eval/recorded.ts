@@ -3,8 +3,8 @@ import { checkAnswer } from "../core/check-answer.js";
 import { DecisionModelError } from "../core/errors.js";
 import type { Question } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
-import type { Mark } from "./marks.js";
-import { type Metrics, metricsOf } from "./metrics.js";
+import type { Mark } from "../stats/marks.js";
+import { type Metrics, metricsOf } from "../stats/metrics.js";
 
 const SURE = 0.9;
 
