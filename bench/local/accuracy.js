@@ -2,7 +2,7 @@
 // FOLDER holds the public data sets. Answers are kept in .scratch/, so a run that is stopped goes on.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadSource } from "../../scripts/load-source.js";
+import { loadSource } from "../../training/load-source.js";
 import { root } from "../harness.js";
 
 const { decide } = await import("../../dist/index.js");

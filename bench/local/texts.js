@@ -1,7 +1,7 @@
 // The benchmark's questions and texts, made here so that it needs no data set.
 import { readFileSync } from "node:fs";
 
-const written = readFileSync(new URL("../../scripts/recipe/model-written.jsonl", import.meta.url), "utf8");
+const written = readFileSync(new URL("../../training/entailment/model-written.jsonl", import.meta.url), "utf8");
 const sentences = written
   .trim()
   .split("\n")

@@ -5,7 +5,7 @@ import { label } from "../../src/api/label.js";
 import { choice } from "../../src/core/questions.js";
 import { scriptedModel } from "../../src/entries/testing.js";
 import { decided, freshJournal, logged } from "../../src/journal/fixtures/journal.js";
-import { withJournal } from "../../src/models/journal.js";
+import { withJournal } from "../../src/models/wrappers/journal.js";
 import { on, spawnServer, testEndpoint, until } from "../../src/server/fixtures/servers.js";
 import { docExample } from "../../test/doc-examples.js";
 import { sayso, scratchFolder } from "../../test/run.js";

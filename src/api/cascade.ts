@@ -1,6 +1,6 @@
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { type CascadeOptions, cascade as cascadeOf } from "../models/cascade.js";
+import { type CascadeOptions, cascade as cascadeOf } from "../models/wrappers/cascade.js";
 import { modelFrom } from "../resolve/lazy-model.js";
 import type { ModelSpec } from "../resolve/resolve-model.js";
 import { checkOptions } from "./check-options.js";

@@ -1,6 +1,6 @@
+import { fittedOn, shippedStopJudge } from "../models/stop-judge/index.js";
 import { type JudgedStop, judgeAll, reportOn, type StopReport } from "../nudge/evaluate.js";
 import { readStops } from "../nudge/labelled-stops.js";
-import { fittedOn, shippedStopJudge } from "../nudge/stop-judge/index.js";
 import { policyFrom, resolveJudge } from "../resolve/stop-judge.js";
 import type { TableOptions } from "../tables/table.js";
 

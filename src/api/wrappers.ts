@@ -1,6 +1,6 @@
 import type { DecisionModel } from "../core/model.js";
-import { withFallback as fallingBack } from "../models/fallback.js";
-import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/retry.js";
+import { withFallback as fallingBack } from "../models/wrappers/fallback.js";
+import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/wrappers/retry.js";
 import { modelFrom } from "../resolve/lazy-model.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { checkOptions } from "./check-options.js";

@@ -26,5 +26,5 @@ export {
   type ScoreQuestion,
   score,
 } from "../core/questions.js";
-export type { RetryOptions } from "../models/retry.js";
+export type { RetryOptions } from "../models/wrappers/retry.js";
 export type { ModelSpec } from "../resolve/resolve-model.js";

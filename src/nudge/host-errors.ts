@@ -1,4 +1,4 @@
-import { matching } from "./phrases.js";
+import { matching } from "../text/phrases.js";
 
 /** How hosts and model vendors word a failure that they deliver as if the agent had said it. */
 const FAILURE = matching(

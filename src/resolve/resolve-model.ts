@@ -1,10 +1,10 @@
 import type { DecisionModel } from "../core/model.js";
-import { cascade } from "../models/cascade.js";
-import { withFallback } from "../models/fallback.js";
 import { endpointModel, type HostedCallOptions } from "../models/hosted/index.js";
 import { keyFor } from "../models/hosted/key.js";
-import { withJournal } from "../models/journal.js";
-import { type RetryOptions, withRetry } from "../models/retry.js";
+import { cascade } from "../models/wrappers/cascade.js";
+import { withFallback } from "../models/wrappers/fallback.js";
+import { withJournal } from "../models/wrappers/journal.js";
+import { type RetryOptions, withRetry } from "../models/wrappers/retry.js";
 import { readSettings } from "../settings/settings.js";
 import { chooseModel, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 

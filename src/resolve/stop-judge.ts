@@ -37,7 +37,7 @@ const isStopJudge = (target: Target): boolean =>
 export async function resolveJudge(choice: JudgeChoice, { retry = false } = {}): Promise<DecisionModel> {
   const target = await judgeTarget(choice, readSettings());
   if (target.kind === "given") return target.model;
-  if (isStopJudge(target)) return (await import("../nudge/stop-judge/index.js")).shippedStopJudge;
+  if (isStopJudge(target)) return (await import("../models/stop-judge/index.js")).shippedStopJudge;
   return (await import("./resolve-model.js")).modelOf(target, { retry });
 }
 
@@ -52,7 +52,7 @@ export function policyFrom(options: PolicyOptions): Policy {
   return {
     async judge() {
       const judge = await resolveJudge(options);
-      return journal ? (await import("../models/journal.js")).withJournal(judge) : judge;
+      return journal ? (await import("../models/wrappers/journal.js")).withJournal(judge) : judge;
     },
     threshold: inRange("threshold", options.threshold ?? nudge.threshold, 0, 1),
     maxPerTurn: inRange("cap", options.maxPerTurn ?? nudge.max_per_turn, 0, 1000),

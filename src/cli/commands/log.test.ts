@@ -8,8 +8,8 @@ import { scriptedModel } from "../../entries/testing.js";
 import { inJournal, journalPath } from "../../journal/database.js";
 import { decided, freshJournal, gathered, logged, urgent } from "../../journal/fixtures/journal.js";
 import { topQuestions, totals } from "../../journal/questions.js";
-import { withFallback } from "../../models/fallback.js";
-import { withJournal } from "../../models/journal.js";
+import { withFallback } from "../../models/wrappers/fallback.js";
+import { withJournal } from "../../models/wrappers/journal.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
 import { time } from "../journal-flags.js";
 

@@ -6,7 +6,7 @@ import type { Endpoint } from "../../settings/endpoint.js";
 import { parseJson } from "../../text/parse-json.js";
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
-import { restate } from "../restate.js";
+import { restate } from "../wrappers/restate.js";
 import { jsonWithoutKey, type Key, keyFor, withoutKey } from "./key.js";
 import { type Incoming, post, REPLY_BYTES } from "./post.js";
 import { pricePerToken } from "./prices.js";

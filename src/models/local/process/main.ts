@@ -1,9 +1,9 @@
 // The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
 import { DecisionModelError, messageOf } from "../../../core/errors.js";
 import type { Reader } from "../engine/reader.js";
+import { distributionOf } from "../entailment/distribution.js";
+import { evidenceFrom, type Gather } from "../entailment/evidence.js";
 import type { FromProcess, Job, ToProcess } from "../protocol.js";
-import { distributionOf } from "../recipe/distribution.js";
-import { evidenceFrom, type Gather } from "../recipe/evidence.js";
 import { embedderIn, readerIn } from "./engines.js";
 
 const gatherers = new Map<Reader, Gather>();

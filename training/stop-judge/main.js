@@ -2,13 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { judgeStop } from "../../src/api/nudge.ts";
 import { stopTable } from "../../src/cli/stop-table.ts";
+import { featuresOf, isWordFeature } from "../../src/models/stop-judge/features.ts";
+import { stopJudge } from "../../src/models/stop-judge/model.ts";
 import { reportOn } from "../../src/nudge/evaluate.ts";
 import { readStops } from "../../src/nudge/labelled-stops.ts";
 import { stopInput } from "../../src/nudge/policy.ts";
-import { featuresOf, isWordFeature } from "../../src/nudge/stop-judge/features.ts";
-import { fitStopJudge, ownerOf } from "../../src/nudge/stop-judge/fit.ts";
-import { stopJudge } from "../../src/nudge/stop-judge/model.ts";
 import { seededRandom } from "../../src/stats/random.ts";
+import { fitStopJudge, ownerOf } from "./fit.ts";
 import { writtenStops } from "./written-stops.js";
 
 const withFeatures = (stops) =>

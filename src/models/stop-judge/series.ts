@@ -1,4 +1,4 @@
-import { anyOf } from "../phrases.js";
+import { anyOf } from "../../text/phrases.js";
 import { amountsIn, tallyOf } from "./tally.js";
 
 /** Where a job of many like steps stands, by the reply's own count. */

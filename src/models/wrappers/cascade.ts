@@ -1,11 +1,11 @@
-import { outcomeOf } from "../core/answers.js";
-import { ask } from "../core/ask.js";
-import { DecisionModelError, messageOf } from "../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../core/model.js";
-import { mapValues, own } from "../core/records.js";
-import { mergeResults, modelResult } from "../core/results.js";
-import { quote } from "../core/suggest.js";
-import { UnknownQuestionError } from "./learned/unknown-question.js";
+import { outcomeOf } from "../../core/answers.js";
+import { ask } from "../../core/ask.js";
+import { DecisionModelError, messageOf } from "../../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../../core/model.js";
+import { mapValues, own } from "../../core/records.js";
+import { mergeResults, modelResult } from "../../core/results.js";
+import { quote } from "../../core/suggest.js";
+import { UnknownQuestionError } from "../learned/unknown-question.js";
 
 export interface CascadeOptions {
   /** The share of the certified answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */

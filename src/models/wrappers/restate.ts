@@ -1,4 +1,4 @@
-import { DecisionModelError } from "../core/errors.js";
+import { DecisionModelError } from "../../core/errors.js";
 
 /** The same failure, with what a wrapper knows beside it: a note on its first line, or an earlier attempt's doubt. */
 export function restate(error: DecisionModelError, note: string, uncertain: boolean): DecisionModelError {

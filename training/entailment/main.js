@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { answerFrom } from "../../src/core/answers.js";
 import { outcomesOf } from "../../src/core/questions.js";
+import { distributionOf } from "../../src/models/local/entailment/distribution.js";
+import { evidenceFrom } from "../../src/models/local/entailment/evidence.js";
 import { embedderIn, readerIn } from "../../src/models/local/process/engines.js";
 import { READER } from "../../src/models/local/pull/pins.js";
 import { readingOf } from "../../src/models/local/reading.js";
-import { distributionOf } from "../../src/models/local/recipe/distribution.js";
-import { evidenceFrom } from "../../src/models/local/recipe/evidence.js";
 import { modelsFolder } from "../../src/settings/folders.js";
 import { markOf } from "../../src/stats/marks.js";
 import { metricsOf } from "../../src/stats/metrics.js";
@@ -95,6 +95,6 @@ export async function main(folder) {
   const withRealStrays = cases.filter(({ source }) => source === "clinc" || source === "strays");
   weights.manyOptions = withBestCatchAll(weights.manyOptions, withRealStrays);
   const fitted = kinds.map((kind) => `  "${kind}": ${JSON.stringify(weights[kind])}`);
-  writeFileSync("src/models/local/recipe/recipe.weights.json", `{\n${fitted.join(",\n")}\n}\n`);
+  writeFileSync("src/models/local/entailment/recipe.weights.json", `{\n${fitted.join(",\n")}\n}\n`);
   crossValidate(cases);
 }

@@ -1,10 +1,10 @@
 import { expect, it, vi } from "vitest";
-import { cascade } from "../api/cascade.js";
-import { DecisionModelError, FileError } from "../core/errors.js";
-import { predicate } from "../core/questions.js";
-import { mapValues } from "../core/records.js";
-import { scriptedModel } from "../entries/testing.js";
-import { UnknownQuestionError } from "./learned/unknown-question.js";
+import { cascade } from "../../api/cascade.js";
+import { DecisionModelError, FileError } from "../../core/errors.js";
+import { predicate } from "../../core/questions.js";
+import { mapValues } from "../../core/records.js";
+import { scriptedModel } from "../../entries/testing.js";
+import { UnknownQuestionError } from "../learned/unknown-question.js";
 
 /** Says yes to everything. It certifies the question `sure`, and does not know `strange` or `misspelt`. */
 const learned = {

@@ -27,7 +27,7 @@ export function casesIn(folder) {
     return { input, label: "other", question: { ...question, options } };
   };
   return {
-    written: lines("scripts/recipe/model-written.jsonl"),
+    written: lines("training/entailment/model-written.jsonl"),
     // These two have no training file. The first is reported by cross-validation, the second on its later rows.
     everyday: lines(join(folder, "everyday.jsonl")),
     nlupp: lines(join(folder, "nlupp.jsonl")).slice(0, 560),

@@ -7,7 +7,7 @@ const mean = (values: readonly number[]): number => values.reduce((sum, value) =
 /** The windows in which an option fits count most, so one clear paragraph is not outvoted by filler. */
 const softHighest = (logits: readonly number[]): number => Math.log(mean(logits.map(Math.exp)));
 
-/** A question's probabilities, over `outcomesOf` it. `scripts/fit-recipe.js` fits the weights. */
+/** A question's probabilities, over `outcomesOf` it. `training/fit-entailment.js` fits the weights. */
 export function distributionOf({ kind, windows }: Evidence["questions"][number], weights = fitted[kind]): number[] {
   const logit = (features: readonly number[] = []): number =>
     features.reduce((sum, feature, index) => sum + feature * (weights[index] ?? 0), 0);

@@ -1,7 +1,7 @@
-import { fitLogistic } from "../../stats/logistic.js";
-import { STOP_LABELS, type StopLabel } from "../labelled-stops.js";
-import { type Features, isWordFeature } from "./features.js";
-import { type Odds, oddsOf, type StopWeights } from "./model.js";
+import { type Features, isWordFeature } from "../../src/models/stop-judge/features.js";
+import { type Odds, oddsOf, type StopWeights } from "../../src/models/stop-judge/model.js";
+import { STOP_LABELS, type StopLabel } from "../../src/nudge/labelled-stops.js";
+import { fitLogistic } from "../../src/stats/logistic.js";
 
 export interface TrainingStop {
   features: Features;

@@ -1,6 +1,6 @@
-import { ask } from "../core/ask.js";
-import { messageOf } from "../core/errors.js";
-import type { CallOptions, DecisionModel } from "../core/model.js";
+import { ask } from "../../core/ask.js";
+import { messageOf } from "../../core/errors.js";
+import type { CallOptions, DecisionModel } from "../../core/model.js";
 
 /** Calls that measure or probe a model decide nothing. */
 const UNRECORDED = ["eval", "learn", "doctor"];
@@ -35,7 +35,7 @@ export function withJournal(model: DecisionModel): DecisionModel {
       const result = { ...(await ask(model, request, marked)), id: crypto.randomUUID() };
       const durationMs = Math.round((performance.now() - start) * 10) / 10;
       try {
-        const { record } = await import("../journal/record.js");
+        const { record } = await import("../../journal/record.js");
         await record(
           {
             ...request,

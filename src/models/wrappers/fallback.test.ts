@@ -7,9 +7,9 @@ import {
   predicate,
   withFallback,
   withRetry,
-} from "../entries/index.js";
-import { scriptedModel } from "../entries/testing.js";
-import { failureOf } from "./hosted/fixtures/servers.js";
+} from "../../entries/index.js";
+import { scriptedModel } from "../../entries/testing.js";
+import { failureOf } from "../hosted/fixtures/servers.js";
 
 const failing = (kind, details = {}) =>
   scriptedModel(new DecisionModelError(`${kind}\nfix`, { kind, ...details }), { id: "first" });

@@ -1,6 +1,6 @@
-import { ask } from "../core/ask.js";
-import { DecisionModelError, type FailureKind, messageOf, SaysoError } from "../core/errors.js";
-import type { DecisionModel } from "../core/model.js";
+import { ask } from "../../core/ask.js";
+import { DecisionModelError, type FailureKind, messageOf, SaysoError } from "../../core/errors.js";
+import type { DecisionModel } from "../../core/model.js";
 import { noteStandIn } from "./journal.js";
 import { restate } from "./restate.js";
 

@@ -1,7 +1,7 @@
 // Phrases that mean the same in anyone's repository, where single words mostly tell whose repository it is.
 // They decide nothing: each is a feature, and the fit gives it its weight. All read text in lower case.
 
-import { anyOf, matching, type Phrases } from "../phrases.js";
+import { anyOf, matching, type Phrases } from "../../text/phrases.js";
 
 /** Verbs, where an order would have them. */
 const ordered = (verbs: string): Phrases =>

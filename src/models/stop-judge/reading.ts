@@ -1,4 +1,4 @@
-import type { Phrases } from "../phrases.js";
+import type { Phrases } from "../../text/phrases.js";
 import { REPLY_CUES, REQUEST_CUES } from "./cues.js";
 import { isListItem, plain, sentencesOf } from "./prose.js";
 

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { withRetry } from "../api/wrappers.js";
-import { DecisionModelError } from "../core/errors.js";
-import { predicate } from "../core/questions.js";
-import { scriptedModel } from "../entries/testing.js";
+import { withRetry } from "../../api/wrappers.js";
+import { DecisionModelError } from "../../core/errors.js";
+import { predicate } from "../../core/questions.js";
+import { scriptedModel } from "../../entries/testing.js";
 
 beforeEach(() => vi.useFakeTimers({ now: 0 }));
 afterEach(() => vi.useRealTimers());

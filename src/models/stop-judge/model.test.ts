@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { writtenStops } from "../../../scripts/stop-judge/written-stops.js";
+import { fitStopJudge } from "../../../training/stop-judge/fit.js";
+import { writtenStops } from "../../../training/stop-judge/written-stops.js";
 import { judgeStop } from "../../api/nudge.js";
 import { predicate } from "../../core/questions.js";
+import { DONE, PAUSES, SERIES, STALLED, UNFINISHED, WAITING } from "../../nudge/fixtures/rewordings.js";
+import { QUESTIONS } from "../../nudge/questions.js";
 import { seededRandom } from "../../stats/random.js";
-import { DONE, PAUSES, SERIES, STALLED, UNFINISHED, WAITING } from "../fixtures/rewordings.js";
-import { QUESTIONS } from "../questions.js";
 import { featuresOf } from "./features.js";
-import { fitStopJudge } from "./fit.js";
 import { shippedStopJudge } from "./index.js";
 import { stopJudge } from "./model.js";
 import { madeProgress } from "./progress.js";

@@ -1,4 +1,4 @@
-import { anyOf } from "../phrases.js";
+import { anyOf } from "../../text/phrases.js";
 import { GRAVE_ACT, REPLY_CUES } from "./cues.js";
 import { asksForPause } from "./pause.js";
 import type { Reading } from "./reading.js";

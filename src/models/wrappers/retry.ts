@@ -1,6 +1,6 @@
-import { untilAborted } from "../core/abort.js";
-import { DecisionModelError, InvalidRequestError } from "../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../core/model.js";
+import { untilAborted } from "../../core/abort.js";
+import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
 import { restate } from "./restate.js";
 
 export interface RetryOptions {

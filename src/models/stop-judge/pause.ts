@@ -1,4 +1,4 @@
-import { anyOf } from "../phrases.js";
+import { anyOf } from "../../text/phrases.js";
 import { asksForSeries } from "./series.js";
 
 const PAUSE = anyOf(

@@ -1,6 +1,6 @@
 // Fits the stop judge from a folder that holds natural.jsonl, dev.jsonl and train.jsonl.
-//   node scripts/fit-stop-judge.js FOLDER            writes the weights
-//   node scripts/fit-stop-judge.js FOLDER --report   writes nothing, and measures leaving one owner out at a time
+//   node training/fit-stop-judge.js FOLDER            writes the weights
+//   node training/fit-stop-judge.js FOLDER --report   writes nothing, and measures leaving one owner out at a time
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,10 +13,10 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     report: { type: "boolean" },
-    out: { type: "string", default: inRepository("src/nudge/stop-judge/stops.weights.json") },
+    out: { type: "string", default: inRepository("src/models/stop-judge/stops.weights.json") },
   },
 });
-if (!positionals[0]) throw new Error("usage: node scripts/fit-stop-judge.js FOLDER [--report]");
+if (!positionals[0]) throw new Error("usage: node training/fit-stop-judge.js FOLDER [--report]");
 
 // An empty home, so that nobody's own threshold or switch changes the figures.
 process.env.SAYSO_HOME = mkdtempSync(join(tmpdir(), "sayso-fit-"));

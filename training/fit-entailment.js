@@ -1,8 +1,8 @@
 // Fits the embedded model's constants. Run it from the repository's root, on the folder of the public data sets:
-//   node scripts/fit-recipe.js FOLDER
+//   node training/fit-entailment.js FOLDER
 import { loadSource } from "./load-source.js";
 
 const [folder] = process.argv.slice(2);
-if (!folder) throw new Error("usage: node scripts/fit-recipe.js FOLDER");
+if (!folder) throw new Error("usage: node training/fit-entailment.js FOLDER");
 const { main } = await loadSource(new URL("recipe/main.js", import.meta.url));
 await main(folder);

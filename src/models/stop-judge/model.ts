@@ -4,7 +4,7 @@ import type { DecisionModel } from "../../core/model.js";
 import { isRecord, mapValues, own } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
 import { softmax } from "../../core/softmax.js";
-import type { StopInput } from "../questions.js";
+import type { StopInput } from "../../nudge/questions.js";
 import { type Features, featuresOf } from "./features.js";
 import { madeProgress } from "./progress.js";
 

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import Sqlite from "libsql";
 import { expect, it } from "vitest";
-import { choice } from "../core/questions.js";
-import { scriptedModel } from "../entries/testing.js";
-import { inJournal, journalPath } from "../journal/database.js";
-import { decided, freshJournal, logged, team, urgent } from "../journal/fixtures/journal.js";
+import { choice } from "../../core/questions.js";
+import { scriptedModel } from "../../entries/testing.js";
+import { inJournal, journalPath } from "../../journal/database.js";
+import { decided, freshJournal, logged, team, urgent } from "../../journal/fixtures/journal.js";
 import { withJournal } from "./journal.js";
 
 freshJournal();
