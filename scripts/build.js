@@ -15,9 +15,9 @@ const entries = {
   cli: "src/cli/main.ts",
   "model-process": "src/models/local/process/main.ts",
   // Command Code names a mod after its file.
-  sayso: "src/hosts/command-code.ts",
-  pi: "src/hosts/pi.ts",
-  opencode: "src/hosts/opencode.ts",
+  sayso: "src/hosts/command-code/mod.ts",
+  pi: "src/hosts/pi/extension.ts",
+  opencode: "src/hosts/opencode/plugin.ts",
 };
 
 rmSync("dist", { recursive: true, force: true });

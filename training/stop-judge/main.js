@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { judgeStop } from "../../src/api/nudge.ts";
-import { stopTable } from "../../src/cli/stop-table.ts";
+import { stopTable } from "../../src/cli/render/stop-table.ts";
 import { featuresOf, isWordFeature } from "../../src/models/stop-judge/features.ts";
 import { stopJudge } from "../../src/models/stop-judge/model.ts";
 import { reportOn } from "../../src/nudge/evaluate.ts";

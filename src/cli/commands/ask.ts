@@ -5,10 +5,10 @@ import { InvalidRequestError, RefusalError } from "../../core/errors.js";
 import type { DecisionResult } from "../../core/model.js";
 import { choice, predicate, type Question, type Questions, score } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
-import { answerBars } from "../answer-bars.js";
-import { type ModelFlags, repeated, withModelFlags } from "../flags.js";
-import { print, printJson, warn } from "../output.js";
+import { type ModelFlags, repeated, withModelFlags } from "../flags/values.js";
 import { readText } from "../read-text.js";
+import { answerBars } from "../render/answer-bars.js";
+import { print, printJson, warn } from "../render/output.js";
 
 interface Flags extends ModelFlags {
   text?: string;

@@ -5,13 +5,13 @@ import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
 import type { OutputFormat } from "../../tables/write-rows.js";
 import { counted } from "../../text/counted.js";
-import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
 import { Interrupted, interruption } from "../batch-interrupt.js";
-import { dryRunText, summaryText } from "../batch-report.js";
-import { wholeNumber } from "../flags.js";
-import { print, printable, printJson, warn } from "../output.js";
-import { progressBar } from "../progress.js";
-import { type TableFlags, withTableFlags } from "../table-flags.js";
+import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
+import { type TableFlags, withTableFlags } from "../flags/table.js";
+import { wholeNumber } from "../flags/values.js";
+import { dryRunText, summaryText } from "../render/batch-report.js";
+import { print, printable, printJson, warn } from "../render/output.js";
+import { progressBar } from "../render/progress.js";
 
 interface Flags extends TableFlags, PaceFlags {
   questions: string;

@@ -6,8 +6,8 @@ import { changeSettings, knownField, type ListedSetting, listSettings } from "..
 import { FIELDS, type Field, type SettingValue } from "../../settings/fields.js";
 import { settingsFile } from "../../settings/files.js";
 import { parseSpec } from "../../settings/spec.js";
-import { columns, print, printJson, warn } from "../output.js";
 import { readSecret } from "../read-secret.js";
+import { columns, print, printJson, warn } from "../render/output.js";
 
 const HIDDEN = "(hidden)";
 

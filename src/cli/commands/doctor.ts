@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type Checkup, checkup } from "../../api/doctor.js";
 import type { HostState } from "../../hosts/install/states.js";
 import type { TargetDescription } from "../../resolve/describe-model.js";
-import { columns, print, printJson } from "../output.js";
+import { columns, print, printJson } from "../render/output.js";
 
 function* accessRows({ endpoint, wire, keySource, problem }: TargetDescription): Generator<string[]> {
   if (!endpoint) return;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { install } from "../../hosts/install/install.js";
-import { type InstallFlags, reportText, withHostFlags } from "../install-report.js";
-import { print, printJson } from "../output.js";
+import { type InstallFlags, reportText, withHostFlags } from "../render/install-report.js";
+import { print, printJson } from "../render/output.js";
 
 async function run(host: string, flags: InstallFlags): Promise<void> {
   const report = await install(host, { project: flags.project ? process.cwd() : undefined });

@@ -11,7 +11,7 @@ import { topQuestions, totals } from "../../journal/questions.js";
 import { withFallback } from "../../models/wrappers/fallback.js";
 import { withJournal } from "../../models/wrappers/journal.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
-import { time } from "../journal-flags.js";
+import { time } from "../flags/journal.js";
 
 freshJournal();
 

@@ -12,10 +12,10 @@ import type { Filter } from "../../journal/filter.js";
 import { PICKS, type PickOrder, pick } from "../../journal/picks.js";
 import { prune } from "../../journal/prune.js";
 import { recordLines } from "../../tables/write-rows.js";
-import { share, wholeNumber } from "../flags.js";
-import { time, withJournalFilters } from "../journal-flags.js";
-import { logTable } from "../log-table.js";
-import { print, printJson, warn } from "../output.js";
+import { time, withJournalFilters } from "../flags/journal.js";
+import { share, wholeNumber } from "../flags/values.js";
+import { logTable } from "../render/log-table.js";
+import { print, printJson, warn } from "../render/output.js";
 
 const FORMATS = ["json", "jsonl", "csv", "tsv"] as const;
 const SHOWN = 20;

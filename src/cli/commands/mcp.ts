@@ -3,8 +3,8 @@ import { resolveModel } from "../../resolve/resolve-model.js";
 import { serveOverStdio } from "../../server/mcp/stdio.js";
 import { decisionTools } from "../../tools/tools.js";
 import { exitSoon } from "../exit-soon.js";
-import { type ModelFlags, withModelFlags } from "../flags.js";
-import { warn } from "../output.js";
+import { type ModelFlags, withModelFlags } from "../flags/values.js";
+import { warn } from "../render/output.js";
 
 async function run({ model, fallback }: ModelFlags): Promise<void> {
   if (process.stdin.isTTY)

@@ -6,10 +6,10 @@ import { isSwitchedOff, switchOff, switchOn } from "../../nudge/switch.js";
 import { describeJudge } from "../../resolve/stop-judge.js";
 import { readSettings } from "../../settings/settings.js";
 import { TABLE_FORMATS } from "../../tables/table.js";
-import { share, wholeNumber } from "../flags.js";
-import { print, printJson, warn } from "../output.js";
-import { progressBar } from "../progress.js";
-import { stopTable } from "../stop-table.js";
+import { share, wholeNumber } from "../flags/values.js";
+import { print, printJson, warn } from "../render/output.js";
+import { progressBar } from "../render/progress.js";
+import { stopTable } from "../render/stop-table.js";
 
 interface Flags {
   json?: boolean;

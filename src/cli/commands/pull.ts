@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { EMBEDDERS, type EmbedderName } from "../../models/local/pull/pins.js";
 import { refresh } from "../../models/local/pull/refresh.js";
-import { print, printJson } from "../output.js";
+import { print, printJson } from "../render/output.js";
 
 function localSpec(spec: string): string {
   if (/^local(\/|$)/.test(spec)) return spec;

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULTS, serve } from "../../server/serve.js";
 import { exitSoon } from "../exit-soon.js";
-import { type ModelFlags, repeated, wholeNumber, withModelFlags } from "../flags.js";
-import { print, printJson, warn } from "../output.js";
+import { type ModelFlags, repeated, wholeNumber, withModelFlags } from "../flags/values.js";
+import { print, printJson, warn } from "../render/output.js";
 
 interface Flags extends ModelFlags {
   host: string;

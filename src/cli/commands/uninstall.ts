@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { uninstall } from "../../hosts/install/install.js";
-import { type InstallFlags, reportText, withHostFlags } from "../install-report.js";
-import { print, printJson } from "../output.js";
+import { type InstallFlags, reportText, withHostFlags } from "../render/install-report.js";
+import { print, printJson } from "../render/output.js";
 
 function run(host: string, flags: InstallFlags): void {
   const report = uninstall(host, { project: flags.project ? process.cwd() : undefined });

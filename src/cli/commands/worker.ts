@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { worker } from "../../api/batch.js";
 import { counted } from "../../text/counted.js";
-import { type PaceFlags, withPaceFlags } from "../batch-flags.js";
 import { interruption } from "../batch-interrupt.js";
-import { print, printJson, warn } from "../output.js";
+import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
+import { print, printJson, warn } from "../render/output.js";
 
 interface Flags extends PaceFlags {
   redis: string;

@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
 import { packageFile } from "../../settings/folders.js";
 import { honourProxyVariables } from "../../settings/proxy.js";
-import { warn } from "../output.js";
+import { warn } from "../render/output.js";
 
 type Load = () => Promise<{ define(command: Command): void }>;
 

@@ -1,10 +1,10 @@
 import { handleStop } from "../../api/handle-stop.js";
 import { isRecord } from "../../core/records.js";
 import { parseJson } from "../../text/parse-json.js";
-import { claudeCode } from "../claude-code.js";
-import { codex } from "../codex.js";
-import { copilotCli } from "../copilot-cli.js";
-import { geminiCli } from "../gemini-cli.js";
+import { claudeCode } from "../claude-code/dialect.js";
+import { codex } from "../codex/dialect.js";
+import { copilotCli } from "../copilot-cli/dialect.js";
+import { geminiCli } from "../gemini-cli/dialect.js";
 
 // Claude Code is last, since Codex and Copilot CLI send its members too, and some of their own.
 const DIALECTS = [geminiCli, copilotCli, codex, claudeCode];

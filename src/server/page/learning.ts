@@ -1,6 +1,6 @@
 import { journalRows } from "../../api/journal-rows.js";
 import { type LearnOptions, type LearnRow, learn } from "../../api/learn.js";
-import { learnReport } from "../../cli/learn-report.js";
+import { learnReport } from "../../cli/render/learn-report.js";
 import { messageOf } from "../../core/errors.js";
 import type { LearnEvent } from "./shapes.js";
 

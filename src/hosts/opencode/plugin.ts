@@ -1,8 +1,8 @@
 // OpenCode takes every export of this file for a plugin.
-import { handleStop, type SkipReason } from "../api/handle-stop.js";
-import { honourProxyVariables } from "../settings/proxy.js";
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import { at, listAt, stringAt, wordsOf } from "./payload.js";
+import { handleStop, type SkipReason } from "../../api/handle-stop.js";
+import { honourProxyVariables } from "../../settings/proxy.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import { at, listAt, stringAt, wordsOf } from "../payload.js";
 
 type Call = (request?: { path?: { id: string }; query?: object; body?: object }) => Promise<{ data?: unknown }>;
 

@@ -1,5 +1,5 @@
-import type { QuestionReport } from "../api/learn.js";
-import { certificateText } from "../stats/certificate-text.js";
+import type { QuestionReport } from "../../api/learn.js";
+import { certificateText } from "../../stats/certificate-text.js";
 import { percent } from "./output.js";
 
 const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };

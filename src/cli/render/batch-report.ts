@@ -1,6 +1,6 @@
-import type { DryRun } from "../batch/dry-run.js";
-import type { BatchSummary } from "../batch/run.js";
-import { counted } from "../text/counted.js";
+import type { DryRun } from "../../batch/dry-run.js";
+import type { BatchSummary } from "../../batch/run.js";
+import { counted } from "../../text/counted.js";
 import { columns, percent } from "./output.js";
 
 const MOST_ANSWERS = 8;

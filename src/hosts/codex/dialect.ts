@@ -1,7 +1,7 @@
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import { blockingAnswer, type Dialect } from "./hook/dialect.js";
-import { rowsBackward } from "./hook/transcript.js";
-import { at, stringAt, wordsOf } from "./payload.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import { blockingAnswer, type Dialect } from "../hook/dialect.js";
+import { rowsBackward } from "../hook/transcript.js";
+import { at, stringAt, wordsOf } from "../payload.js";
 
 function* steps(rows: Iterable<unknown>, turnId: string | undefined): Generator<Step> {
   // A turn's mode is in the row before its request, so requests are held back until that row.

@@ -1,7 +1,7 @@
-import { lastTurn, type Step, stopOf, type Turn } from "./conversation.js";
-import { blockingAnswer, type Dialect } from "./hook/dialect.js";
-import { onceWritten, rowsBackward } from "./hook/transcript.js";
-import { at, listAt, stringAt, wordsOf } from "./payload.js";
+import { lastTurn, type Step, stopOf, type Turn } from "../conversation.js";
+import { blockingAnswer, type Dialect } from "../hook/dialect.js";
+import { onceWritten, rowsBackward } from "../hook/transcript.js";
+import { at, listAt, stringAt, wordsOf } from "../payload.js";
 
 const unspaced = (text: string): string => text.replace(/\s+/g, "");
 

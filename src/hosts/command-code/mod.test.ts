@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { scratchFolder } from "../../test/run.js";
-import { commandCodeModel } from "../models/hosted/command-code.js";
-import { NUDGE_TEXT } from "../nudge/wording.js";
-import mod from "./command-code.js";
-import { eagerJudge, REPLY, REQUEST, writeSettings } from "./fixtures/stops.js";
+import { scratchFolder } from "../../../test/run.js";
+import { commandCodeModel } from "../../models/hosted/command-code.js";
+import { NUDGE_TEXT } from "../../nudge/wording.js";
+import { eagerJudge, REPLY, REQUEST, writeSettings } from "../fixtures/stops.js";
+import mod from "./mod.js";
 
 // The real model, but for its default address, which no test may reach.
-vi.mock("../models/hosted/command-code.js", async (original) => {
+vi.mock("../../models/hosted/command-code.js", async (original) => {
   const real = await original();
   return {
     commandCodeModel: vi.fn((options) =>

@@ -1,4 +1,4 @@
-import type { Rate, StopReport } from "../nudge/evaluate.js";
+import type { Rate, StopReport } from "../../nudge/evaluate.js";
 import { columns, percent } from "./output.js";
 
 const rate = ({ count, of }: Rate): string => (of === 0 ? "-" : `${percent(count / of, 1)} (${count}/${of})`);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { JournalRowsOptions } from "../api/journal-rows.js";
-import { InvalidRequestError } from "../core/errors.js";
+import type { JournalRowsOptions } from "../../api/journal-rows.js";
+import { InvalidRequestError } from "../../core/errors.js";
 
 export interface JournalFlags {
   fromJournal?: boolean;

@@ -1,10 +1,10 @@
-import type { Outcome } from "../core/questions.js";
-import type { Side } from "../eval/recorded.js";
-import type { Asked, Report } from "../eval/report.js";
-import { certificateText } from "../stats/certificate-text.js";
-import type { Metrics } from "../stats/metrics.js";
-import { oneLine } from "../text/one-line.js";
-import { outcomeText } from "../text/outcome-text.js";
+import type { Outcome } from "../../core/questions.js";
+import type { Side } from "../../eval/recorded.js";
+import type { Asked, Report } from "../../eval/report.js";
+import { certificateText } from "../../stats/certificate-text.js";
+import type { Metrics } from "../../stats/metrics.js";
+import { oneLine } from "../../text/one-line.js";
+import { outcomeText } from "../../text/outcome-text.js";
 import { columns, percent } from "./output.js";
 
 const MOST_QUESTIONS = 12;

@@ -1,7 +1,7 @@
-import type { Answer } from "../core/answers.js";
-import type { DecisionResult } from "../core/model.js";
-import type { Question, Questions } from "../core/questions.js";
-import { own } from "../core/records.js";
+import type { Answer } from "../../core/answers.js";
+import type { DecisionResult } from "../../core/model.js";
+import type { Question, Questions } from "../../core/questions.js";
+import { own } from "../../core/records.js";
 import { columns, percent } from "./output.js";
 
 const BAR_WIDTH = 24;

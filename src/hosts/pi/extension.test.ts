@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { expect, it } from "vitest";
-import { NUDGE_TEXT } from "../nudge/wording.js";
-import { eagerJudge, REPLY, REQUEST } from "./fixtures/stops.js";
-import extension from "./pi.js";
+import { NUDGE_TEXT } from "../../nudge/wording.js";
+import { eagerJudge, REPLY, REQUEST } from "../fixtures/stops.js";
+import extension from "./extension.js";
 
 const judge = eagerJudge();
 const entry = (role, text) => ({

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import type { LabelledOptions } from "../tables/labelled-rows.js";
-import { readQuestions } from "../tables/questions-file.js";
-import { TABLE_FORMATS, type TableFormat } from "../tables/table.js";
-import { repeated, wholeNumber } from "./flags.js";
-import { warn } from "./output.js";
+import type { LabelledOptions } from "../../tables/labelled-rows.js";
+import { readQuestions } from "../../tables/questions-file.js";
+import { TABLE_FORMATS, type TableFormat } from "../../tables/table.js";
+import { warn } from "../render/output.js";
+import { repeated, wholeNumber } from "./values.js";
 
 export interface TableFlags {
   column?: string[];

@@ -1,12 +1,12 @@
-import { handleStop, type StopOutcome } from "../api/handle-stop.js";
-import { messageOf } from "../core/errors.js";
-import { honourProxyVariables } from "../settings/proxy.js";
-import { addFlags, overridesFrom } from "./command-code/flags.js";
-import type { ModApi, Stopping } from "./command-code/mod-api.js";
-import { watchPlanMode } from "./command-code/plan-mode.js";
-import { addTools } from "./command-code/tools.js";
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import { at, listAt, stringAt, wordsOf } from "./payload.js";
+import { handleStop, type StopOutcome } from "../../api/handle-stop.js";
+import { messageOf } from "../../core/errors.js";
+import { honourProxyVariables } from "../../settings/proxy.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import { at, listAt, stringAt, wordsOf } from "../payload.js";
+import { addFlags, overridesFrom } from "./flags.js";
+import type { ModApi, Stopping } from "./mod-api.js";
+import { watchPlanMode } from "./plan-mode.js";
+import { addTools } from "./tools.js";
 
 const STARTS_JOB = /^(?:monitor_command|schedule_wakeup|cron_create)$/;
 const ENDS_JOB = /^(?:(?:shell|task|agent)_output|kill_shell|task_stop|cron_delete)$/;

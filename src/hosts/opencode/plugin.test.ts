@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { expect, it } from "vitest";
-import { NUDGE_TEXT } from "../nudge/wording.js";
-import { eagerJudge, REPLY, REQUEST } from "./fixtures/stops.js";
-import * as plugin from "./opencode.js";
+import { NUDGE_TEXT } from "../../nudge/wording.js";
+import { eagerJudge, REPLY, REQUEST } from "../fixtures/stops.js";
+import * as plugin from "./plugin.js";
 
 const judge = eagerJudge();
 const model = { providerID: "vendor", modelID: "m" };

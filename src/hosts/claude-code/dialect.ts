@@ -1,8 +1,8 @@
-import type { SkipReason } from "../api/handle-stop.js";
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import type { Dialect, Payload } from "./hook/dialect.js";
-import { onceWritten, rowsBackward } from "./hook/transcript.js";
-import { at, listAt, stringAt, wordsOf } from "./payload.js";
+import type { SkipReason } from "../../api/handle-stop.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import type { Dialect, Payload } from "../hook/dialect.js";
+import { onceWritten, rowsBackward } from "../hook/transcript.js";
+import { at, listAt, stringAt, wordsOf } from "../payload.js";
 
 const INTERRUPTION = /^(?:\[Request interrupted by user|The user doesn't want to (?:proceed|take this action))/;
 const NOT_TYPED = /^\s*(?:<(?:local-command-\w+|bash-\w+|system-reminder)>|Stop hook feedback:)/;

@@ -1,7 +1,7 @@
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import type { Dialect } from "./hook/dialect.js";
-import { onceWritten, rowsBackward } from "./hook/transcript.js";
-import { at, listAt, stringAt } from "./payload.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import type { Dialect } from "../hook/dialect.js";
+import { onceWritten, rowsBackward } from "../hook/transcript.js";
+import { at, listAt, stringAt } from "../payload.js";
 
 const RUNNING_SHELL = /<command (?:started in background with shellId: (\S+)>|with shellId: (\S+) is still running)/;
 const ENDED_SHELL = /shellId: (\S+) (?:completed|stopped)/;

@@ -1,7 +1,7 @@
-import { handleStop } from "../api/handle-stop.js";
-import { honourProxyVariables } from "../settings/proxy.js";
-import { lastTurn, type Step, stopOf } from "./conversation.js";
-import { at, stringAt, wordsOf } from "./payload.js";
+import { handleStop } from "../../api/handle-stop.js";
+import { honourProxyVariables } from "../../settings/proxy.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
+import { at, stringAt, wordsOf } from "../payload.js";
 
 interface Settling {
   outcome: string;

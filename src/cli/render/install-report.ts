@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { InstallReport } from "../hosts/install/install.js";
-import { HOST_NAMES } from "../hosts/install/registrations.js";
+import type { InstallReport } from "../../hosts/install/install.js";
+import { HOST_NAMES } from "../../hosts/install/registrations.js";
 import { columns } from "./output.js";
 
 export interface InstallFlags {

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { docExample } from "../../test/doc-examples.js";
-import { cli, run, sayso, scratchFolder } from "../../test/run.js";
-import { fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
-import { FIELDS } from "../settings/fields.js";
-import { keysFile, settingsFile } from "../settings/files.js";
-import { readSettings } from "../settings/settings.js";
+import { docExample } from "../../../test/doc-examples.js";
+import { cli, run, sayso, scratchFolder } from "../../../test/run.js";
+import { fakeEndpoint, ownHome } from "../../models/hosted/fixtures/servers.js";
+import { FIELDS } from "../../settings/fields.js";
+import { keysFile, settingsFile } from "../../settings/files.js";
+import { readSettings } from "../../settings/settings.js";
 
 const KEY = "sk-made-up-0123456789";
 const json = async (...args) => JSON.parse((await sayso([...args, "--json"])).stdout);

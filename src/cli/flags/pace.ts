@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type ModelFlags, wholeNumber, withModelFlags } from "./flags.js";
+import { type ModelFlags, wholeNumber, withModelFlags } from "./values.js";
 
 export interface PaceFlags extends ModelFlags {
   concurrency?: number;
