@@ -4,5 +4,5 @@ import { loadSource } from "./load-source.js";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("usage: node training/fit-entailment.js FOLDER");
-const { main } = await loadSource(new URL("recipe/main.js", import.meta.url));
+const { main } = await loadSource(new URL("entailment/main.js", import.meta.url));
 await main(folder);

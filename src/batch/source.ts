@@ -8,7 +8,7 @@ import { type ColumnOption, expectedColumns, inputColumns } from "../tables/inpu
 import { openTable } from "../tables/open-table.js";
 import type { Row, Table, TableOptions } from "../tables/table.js";
 import { byteChunks, nameOf } from "../tables/text-chunks.js";
-import { counted } from "../text/counted.js";
+import { counted } from "../text/wording.js";
 import { digestOf } from "./task.js";
 
 export interface SourceOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {

@@ -13,6 +13,8 @@ export interface CallOptions {
   origin?: string;
   /** The questions' names mean nothing to the caller, so a wire that can do without names leaves them out. */
   unnamed?: boolean;
+  /** An embedded or learned model answers from the start of an input that is too long for it, and does not refuse. */
+  truncate?: boolean;
 }
 
 /** What one request to a model may hold. A limit that is left out is sayso's own. */
@@ -20,6 +22,16 @@ export interface ModelLimits {
   questions?: number;
   options?: number;
   levels?: number;
+}
+
+/** What a model says of itself. */
+export interface ModelInfo {
+  /** Whether it runs on this machine, so that no text leaves it and no vendor's terms apply. */
+  local?: boolean;
+  /** Changes whenever the answers under the same id may. */
+  revision?: string;
+  /** US dollars for one input token, where that is known. */
+  pricePerToken?: number;
 }
 
 /** Who answered one question. */
@@ -55,9 +67,10 @@ export type ResultOf<Q extends Questions> = DecisionResult<AnswersTo<Q>>;
 /** A model's result, in which any question may have been refused. */
 export type ModelResult = DecisionResult<Record<string, Answer | Refusal>>;
 
-/** Anything that answers questions. A wrapper forwards `limits` and `close`. */
+/** Anything that answers questions. A wrapper forwards `info`, `limits` and `close`. */
 export interface DecisionModel {
   readonly id: string;
+  readonly info?: ModelInfo;
   readonly limits?: ModelLimits;
   decide(request: DecisionRequest, options?: CallOptions): Promise<ModelResult>;
   /** Frees what the model holds. No program has to call it in order to exit. */

@@ -4,7 +4,7 @@ import { outcomeOf } from "../core/answers.js";
 import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
 import { mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
-import { counted } from "../text/counted.js";
+import { counted } from "../text/wording.js";
 
 /** A message, with how many rows got it and where the first of them is. */
 export interface Recurring {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../src/eval/report.js";
 import type { Certificate } from "../../src/stats/certify.js";
-import { outcomeText } from "../../src/text/outcome-text.js";
+import { outcomeText } from "../../src/text/wording.js";
 import { breakable, grouped, percent } from "../format.js";
 
 function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {

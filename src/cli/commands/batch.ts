@@ -4,14 +4,14 @@ import type { BatchSummary } from "../../batch/run.js";
 import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
 import type { OutputFormat } from "../../tables/write-rows.js";
-import { counted } from "../../text/counted.js";
+import { progressBar } from "../../text/progress-bar.js";
+import { counted } from "../../text/wording.js";
 import { Interrupted, interruption } from "../batch-interrupt.js";
 import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
 import { type TableFlags, withTableFlags } from "../flags/table.js";
 import { wholeNumber } from "../flags/values.js";
 import { dryRunText, summaryText } from "../render/batch-report.js";
 import { print, printable, printJson, warn } from "../render/output.js";
-import { progressBar } from "../render/progress.js";
 
 interface Flags extends TableFlags, PaceFlags {
   questions: string;

@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import { type Evaluation, evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
 import type { Report } from "../../eval/report.js";
+import { progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
 import { type ModelFlags, share, wholeNumber, withModelFlags } from "../flags/values.js";
 import { openShare } from "../open-share.js";
 import { evalReport } from "../render/eval-report.js";
 import { print, printJson, warn } from "../render/output.js";
-import { progressBar } from "../render/progress.js";
 
 interface Flags extends ModelFlags, LabelledFlags, JournalFlags {
   limit?: number;

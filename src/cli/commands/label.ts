@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { label } from "../../api/label.js";
 import { InvalidRequestError } from "../../core/errors.js";
-import { outcomeText } from "../../text/outcome-text.js";
+import { outcomeText } from "../../text/wording.js";
 import { print, printJson } from "../render/output.js";
 
 interface Flags {

@@ -6,12 +6,12 @@ import { mapValues } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
 import { EMBEDDER_NAMES } from "../../models/learned/index.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
+import { type Progress, progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
 import { openShare } from "../open-share.js";
 import { learnReport } from "../render/learn-report.js";
 import { print, printJson, warn } from "../render/output.js";
-import { type Progress, progressBar } from "../render/progress.js";
 
 interface Flags
   extends LabelledFlags,

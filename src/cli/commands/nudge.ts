@@ -6,9 +6,9 @@ import { isSwitchedOff, switchOff, switchOn } from "../../nudge/switch.js";
 import { describeJudge } from "../../resolve/stop-judge.js";
 import { readSettings } from "../../settings/settings.js";
 import { TABLE_FORMATS } from "../../tables/table.js";
+import { progressBar } from "../../text/progress-bar.js";
 import { share, wholeNumber } from "../flags/values.js";
 import { print, printJson, warn } from "../render/output.js";
-import { progressBar } from "../render/progress.js";
 import { stopTable } from "../render/stop-table.js";
 
 interface Flags {

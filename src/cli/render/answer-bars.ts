@@ -2,7 +2,8 @@ import type { Answer } from "../../core/answers.js";
 import type { DecisionResult } from "../../core/model.js";
 import type { Question, Questions } from "../../core/questions.js";
 import { own } from "../../core/records.js";
-import { columns, percent } from "./output.js";
+import { percent } from "../../text/wording.js";
+import { columns } from "./output.js";
 
 const BAR_WIDTH = 24;
 const MOST_OPTIONS = 8;

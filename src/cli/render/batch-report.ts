@@ -1,7 +1,7 @@
 import type { DryRun } from "../../batch/dry-run.js";
 import type { BatchSummary } from "../../batch/run.js";
-import { counted } from "../../text/counted.js";
-import { columns, percent } from "./output.js";
+import { counted, percent } from "../../text/wording.js";
+import { columns } from "./output.js";
 
 const MOST_ANSWERS = 8;
 

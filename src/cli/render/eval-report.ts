@@ -3,9 +3,8 @@ import type { Side } from "../../eval/recorded.js";
 import type { Asked, Report } from "../../eval/report.js";
 import { certificateText } from "../../stats/certificate-text.js";
 import type { Metrics } from "../../stats/metrics.js";
-import { oneLine } from "../../text/one-line.js";
-import { outcomeText } from "../../text/outcome-text.js";
-import { columns, percent } from "./output.js";
+import { oneLine, outcomeText, percent } from "../../text/wording.js";
+import { columns } from "./output.js";
 
 const MOST_QUESTIONS = 12;
 const LISTED = 5;

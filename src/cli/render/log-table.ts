@@ -1,8 +1,7 @@
 import { outcomeOf } from "../../core/answers.js";
 import { own } from "../../core/records.js";
 import type { Entry } from "../../journal/entry.js";
-import { oneLine } from "../../text/one-line.js";
-import { outcomeText } from "../../text/outcome-text.js";
+import { oneLine, outcomeText } from "../../text/wording.js";
 import { columns } from "./output.js";
 
 /** As `2026-01-31 09:00`, on the user's own clock. */

@@ -15,8 +15,6 @@ export function warn(message: string): void {
   process.stderr.write(`sayso: ${printable(message).replaceAll("\n", "\n  ")}\n`);
 }
 
-export const percent = (share: number, decimals = 0): string => `${(share * 100).toFixed(decimals)}%`;
-
 /** Rows of cells as aligned lines. */
 export function columns(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];

@@ -1,5 +1,6 @@
 import type { Rate, StopReport } from "../../nudge/evaluate.js";
-import { columns, percent } from "./output.js";
+import { percent } from "../../text/wording.js";
+import { columns } from "./output.js";
 
 const rate = ({ count, of }: Rate): string => (of === 0 ? "-" : `${percent(count / of, 1)} (${count}/${of})`);
 
