@@ -102,7 +102,13 @@ export const FIELDS: readonly Field[] = [
     default: 120,
     range: { min: 1, max: 600 },
   },
-  { name: "nudge.model", type: "string", description: "The spec of the model that judges stops", check: checkSpec },
+  {
+    name: "nudge.model",
+    type: "string",
+    // No `default`, since Command Code's mod has its own while this is left out.
+    description: 'The model that judges stops: a spec, or "decisions" for the hosted model; "local" if left out',
+    check: (text) => (text === "decisions" ? undefined : checkSpec(text)),
+  },
   {
     name: "nudge.threshold",
     type: "number",

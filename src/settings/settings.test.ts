@@ -45,6 +45,13 @@ describe("reading the settings", () => {
     expect(readSettings().journal).toBe(true);
   });
 
+  it('takes the word "decisions" for the judge of stops, and for no other model', () => {
+    ownHome({ nudge: { model: "decisions" } });
+    expect(readSettings().nudge.model).toBe("decisions");
+    ownHome({ model: "decisions" });
+    expect(readSettings).toThrow(/"model" names no model/);
+  });
+
   it("sees an edit at once", () => {
     ownHome({ audit: 0.1 });
     expect(readSettings()).toBe(readSettings());

@@ -5,6 +5,7 @@ import { settingsFile, textOf } from "./files.js";
 import { type Problem, parseSettings, sectionOf } from "./parse.js";
 
 export interface NudgeSettings {
+  /** A spec, or `decisions` for that section's model. */
   model?: string;
   threshold: number;
   max_per_turn: number;
