@@ -1,6 +1,5 @@
 import { readFileSync, writeSync } from "node:fs";
 import { answerHook } from "../../hosts/hook/answer-hook.js";
-import { honourProxyVariables } from "../../settings/proxy.js";
 
 /** Hosts take some exit codes for "go on, and here is why", so even a crash ends in 0. */
 function leave(error?: unknown): never {
@@ -22,7 +21,6 @@ async function readStdin(): Promise<string> {
 
 export async function main(onJudged?: () => void): Promise<void> {
   process.on("uncaughtException", leave);
-  honourProxyVariables();
   try {
     writeSync(1, await answerHook(await readStdin(), onJudged));
     leave();

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
 import { packageFile } from "../../settings/folders.js";
-import { honourProxyVariables } from "../../settings/proxy.js";
 import { warn } from "../render/output.js";
 
 type Load = () => Promise<{ define(command: Command): void }>;
@@ -51,7 +50,6 @@ function report(error: unknown): number {
 }
 
 export async function main(args: readonly string[]): Promise<void> {
-  honourProxyVariables();
   // A reader that has seen enough, as `head` does, is no failure.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : report(error)));
   try {

@@ -1,6 +1,5 @@
 import { handleStop, type StopOutcome } from "../../api/handle-stop.js";
 import { messageOf } from "../../core/errors.js";
-import { honourProxyVariables } from "../../settings/proxy.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
 import { addFlags, overridesFrom } from "./flags.js";
@@ -33,7 +32,6 @@ function* steps(messages: readonly unknown[]): Generator<Step> {
 
 /** The nudge and the decision tools, as a mod of Command Code. */
 export default function sayso(cmd: ModApi): void {
-  honourProxyVariables();
   addFlags(cmd);
   addTools(cmd);
   const isPlanning = watchPlanMode(cmd);

@@ -1,6 +1,5 @@
 // OpenCode takes every export of this file for a plugin.
 import { handleStop, type SkipReason } from "../../api/handle-stop.js";
-import { honourProxyVariables } from "../../settings/proxy.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
 
@@ -75,7 +74,6 @@ async function onIdle(client: Client, id: string): Promise<void> {
 
 /** The nudge, as a plugin of OpenCode. It has no stop hook, so the plugin sends a prompt when a session goes idle. */
 export default async function sayso({ client }: { client: Client }): Promise<{ event(sent: unknown): Promise<void> }> {
-  honourProxyVariables();
   return {
     async event(sent) {
       const id = stringAt(sent, "event", "properties", "sessionID");

@@ -1,5 +1,4 @@
 import { handleStop } from "../../api/handle-stop.js";
-import { honourProxyVariables } from "../../settings/proxy.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, stringAt, wordsOf } from "../payload.js";
 
@@ -37,7 +36,6 @@ function* steps(branch: readonly unknown[]): Generator<Step> {
 
 /** The nudge, as an extension of Pi. */
 export default function sayso(pi: Pi): void {
-  honourProxyVariables();
   let dialogOpen = false;
   pi.on("ui_prompt_start", () => {
     dialogOpen = true;
