@@ -1,3 +1,34 @@
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
+import type { Writable } from "node:stream";
+import { codeOf } from "../../core/errors.js";
+import { unwritable } from "../../files/writable.js";
+
+/** Node's own writer for a file takes a short write, as on a full disk, for a whole one. */
+const writeWhole: Writable["_write"] = (chunk, _encoding, done) => {
+  let failure: Error | undefined;
+  try {
+    writeFileSync(1, chunk);
+  } catch (error) {
+    failure = unwritable("stdout", error);
+  }
+  done(failure);
+};
+
+/**
+ * Makes each write to stdout whole, or an error. A reader that has seen enough, as `head` does, is no error: the rest
+ * is dropped, and the command runs on to its own exit code.
+ */
+export function guardOutput(): void {
+  const stdout: Writable = process.stdout;
+  const write = stdout instanceof Socket ? stdout._write.bind(stdout) : writeWhole;
+  stdout._writev = undefined;
+  stdout._write = (chunk, encoding, done) =>
+    write(chunk, encoding, (error) => done(codeOf(error) === "EPIPE" ? null : error));
+  // There is nowhere left to tell of this one.
+  process.stderr.on("error", () => {});
+}
+
 /** Users' text without the control characters by which it could drive a terminal. Line breaks and tabs stay. */
 export const printable = (text: string): string => text.replace(/(?![\n\t])\p{Cc}/gu, "\uFFFD");
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
 import { packageFile } from "../../settings/folders.js";
-import { warn } from "../render/output.js";
+import { guardOutput, warn } from "../render/output.js";
 
 type Load = () => Promise<{ define(command: Command): void }>;
 
@@ -50,11 +50,13 @@ function report(error: unknown): number {
 }
 
 export async function main(args: readonly string[]): Promise<void> {
-  // A reader that has seen enough, as `head` does, is no failure.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : report(error)));
-  try {
-    await (await programFor(args)).parseAsync(args, { from: "user" });
-  } catch (error) {
-    process.exitCode = report(error);
+  // A failed write comes as an event, and again from a command that waits for its output.
+  const reported = new Set<unknown>();
+  function fail(error: unknown): void {
+    if (!reported.has(error)) process.exitCode = report(error) || process.exitCode;
+    reported.add(error);
   }
+  guardOutput();
+  process.stdout.on("error", fail);
+  await (await programFor(args)).parseAsync(args, { from: "user" }).catch(fail);
 }
