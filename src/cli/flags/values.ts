@@ -3,11 +3,15 @@ import { type Command, InvalidArgumentError } from "commander";
 export interface ModelFlags {
   model?: string;
   fallback?: string;
+  truncate?: boolean;
 }
+
+export const withTruncateFlag = (command: Command): Command =>
+  command.option("--truncate", "read the start of a text that is too long for an embedded or learned model");
 
 /** Adds the flags of every command that asks a model. */
 export function withModelFlags(command: Command): Command {
-  return command
+  return withTruncateFlag(command)
     .option("--model <spec>", "local, PROVIDER/MODEL or a .sayso.json file (default: the settings, else local)")
     .option("--fallback <spec>", "the model to ask when the first fails, or when a learned file is unsure");
 }
@@ -25,6 +29,12 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (val
 export function share(value: string): number {
   if (value.trim() !== "" && Number(value) >= 0 && Number(value) <= 1) return Number(value);
   throw new InvalidArgumentError("Give a number from 0 to 1, such as 0.05.");
+}
+
+/** Reads a flag's value as a share that is neither none nor all, as an error bound must be. */
+export function betweenZeroAndOne(value: string): number {
+  if (Number(value) > 0 && Number(value) < 1) return Number(value);
+  throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.05.");
 }
 
 /** Collects a flag that may be given several times. */

@@ -1,0 +1,8 @@
+export {
+  type LearnOptions,
+  type LearnProgress,
+  type LearnResult,
+  type LearnRow,
+  learn,
+  type QuestionReport,
+} from "../api/learn.js";
