@@ -34,11 +34,11 @@ export async function decide<const Q extends Questions>(options: DecideOptions<Q
   checkMembers(options, MEMBERS, "the argument of decide()");
   const { input, questions, signal, origin = "code", ...which } = options;
   // Before the model is found, so that a wrong call never starts a download.
-  checkRequest({ input, questions });
+  const request = checkRequest({ input, questions });
   signal?.throwIfAborted();
   resolving ??= import("../resolve/resolve-model.js");
   const { resolveModel } = await resolving;
   const model = await untilAborted(resolveModel(which), signal);
   // `ask` has checked each answer against its question.
-  return withoutRefusals(await ask(model, { input, questions }, { signal, origin })) as ResultOf<Q>;
+  return withoutRefusals(await ask(model, request, { signal, origin })) as ResultOf<Q>;
 }

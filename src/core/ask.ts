@@ -9,37 +9,70 @@ import type { Question } from "./questions.js";
 import { mapValues, own } from "./records.js";
 import { modelResult } from "./results.js";
 
-/** Throws `InvalidRequestError` for a request that no model should be asked. */
-export function checkRequest({ input, questions }: DecisionRequest): void {
+/** A request as `checkRequest` leaves it. `ask` puts its `warnings` in the result. */
+export interface CheckedRequest extends DecisionRequest {
+  warnings?: string[];
+}
+
+/**
+ * Throws `InvalidRequestError` for a request that no model should be asked, and otherwise gives the one to ask.
+ *
+ * A request is checked once, where it enters:
+ * - An entry (decide, a command, a route, a tool call, an adapter) calls `ask(model, checkRequest(request))`. One that
+ *   reads a file may check its questions once with `checkQuestions`, and each row with `checkInput`.
+ * - A function that hands a model to a program returns `checkingRequests(model)`.
+ * - Nothing else checks: not `ask`, a model or a wrapper.
+ */
+export function checkRequest({ input, questions }: { input: unknown; questions: unknown }): CheckedRequest {
   checkQuestions(questions);
   checkInput(input);
+  return { input, questions };
+}
+
+/** The requests that have been handed to a model since an entry checked them. */
+const checked = new WeakSet<DecisionRequest>();
+
+function vouchedFor(request: DecisionRequest): DecisionRequest {
+  checked.add(request);
+  return request;
+}
+
+/** Makes a new model an entry, for a program that calls its `decide`. What comes through `ask` is not checked again. */
+export function checkingRequests<Model extends DecisionModel>(model: Model): Model {
+  const decide = model.decide.bind(model);
+  model.decide = async (request, options) => {
+    if (checked.has(request)) return decide(request, options);
+    const { warnings = [], ...plain } = checkRequest({ ...request });
+    const result = await decide(vouchedFor(plain), options);
+    return { ...result, warnings: [...warnings, ...(result.warnings ?? [])] };
+  };
+  return model;
 }
 
 const isForegone = (question: Question): boolean =>
   question.type === "choice" && Object.keys(question.options).length === 1;
 
 /**
- * The way every use calls a model. It checks the request and the answers, settles a choice of one option without
+ * The way every use calls a model, with a checked request. It checks the answers, settles a choice of one option without
  * the model, and rejects at once on an abort, whether or not the model listens. Refusals stay in the result.
  */
 export async function ask(
   model: DecisionModel,
-  request: DecisionRequest,
+  { input, questions, warnings = [] }: CheckedRequest,
   options: CallOptions = {},
 ): Promise<ModelResult> {
-  checkRequest(request);
   options.signal?.throwIfAborted();
-  const { input, questions } = request;
   const open = Object.entries(questions).filter(([, question]) => !isForegone(question));
   const reply: Partial<ModelResult> | undefined =
     open.length === 0
       ? {}
       : await untilAborted(
-          Promise.resolve(model.decide({ input, questions: Object.fromEntries(open) }, options)),
+          Promise.resolve(model.decide(vouchedFor({ input, questions: Object.fromEntries(open) }), options)),
           options.signal,
         );
   return modelResult(model.id, {
     ...reply,
+    warnings: [...warnings, ...(reply?.warnings ?? [])],
     answers: mapValues(questions, (question, name) =>
       isForegone(question)
         ? answerFrom(question, [1])

@@ -46,8 +46,8 @@ export function decisionModel(model?: ModelSpec): SdkModel {
         state: stateFrom(state),
         questions: mapValues(questions, (asked) => (asked.type === "boolean" ? { ...asked, type: "noul" } : asked)),
       });
-      checkRequest(request);
-      const result = await ask(await untilAborted(resolveModel({ model }), signal), request, {
+      const checked = checkRequest(request);
+      const result = await ask(await untilAborted(resolveModel({ model }), signal), checked, {
         signal,
         origin: "code",
       });

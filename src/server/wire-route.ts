@@ -1,4 +1,4 @@
-import { ask } from "../core/ask.js";
+import { ask, checkRequest } from "../core/ask.js";
 import type { ModelResult } from "../core/model.js";
 import type { WireName } from "../settings/providers.js";
 import { readDecisionsRequest } from "../wire/decisions-server.js";
@@ -18,7 +18,8 @@ export async function answerOnWire(
 ): Promise<Response> {
   const { read, idHeader } = WIRES[wire];
   const { model, request, unnamed, reply } = read(body);
-  const result = await ask(await menu.pick(model), request, { signal, origin: "server", unnamed });
+  const checked = checkRequest(request);
+  const result = await ask(await menu.pick(model), checked, { signal, origin: "server", unnamed });
   onResult(result);
   const { id, warnings } = result;
   // Neither wire has a place for warnings, and the clients of both pass over members that they do not know.

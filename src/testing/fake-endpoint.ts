@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { checkOptions } from "../api/check-options.js";
-import { ask } from "../core/ask.js";
+import { ask, checkRequest } from "../core/ask.js";
 import { LIMITS } from "../core/limits.js";
 import type { DecisionModel } from "../core/model.js";
 import { WIRE_NAMES, type WireName } from "../settings/providers.js";
@@ -94,7 +94,7 @@ async function answer(
   }
   try {
     const incoming = READERS[wire](body);
-    const result = await ask(model, incoming.request, { unnamed: incoming.unnamed });
+    const result = await ask(model, checkRequest(incoming.request), { unnamed: incoming.unnamed });
     // A rough count, so that code which adds up usage has something to add.
     const inputTokens = result.usage.inputTokens || Math.ceil(JSON.stringify(incoming.request).length / 4);
     return { body: incoming.reply({ ...result, usage: { ...result.usage, inputTokens } }, incoming.model) };

@@ -1,4 +1,5 @@
 import { type Answer, answerFrom, predicateAnswer, type Refusal } from "../core/answers.js";
+import { checkingRequests } from "../core/ask.js";
 import { checkAnswer } from "../core/check-answer.js";
 import { SaysoError } from "../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest } from "../core/model.js";
@@ -71,7 +72,7 @@ export function scriptedModel(
 ): ScriptedModel {
   const calls: DecisionRequest[] = [];
   let count = 0;
-  return {
+  return checkingRequests<ScriptedModel>({
     id,
     calls,
     async decide(request, options = {}) {
@@ -88,5 +89,5 @@ export function scriptedModel(
       });
       return modelResult(id, { answers });
     },
-  };
+  });
 }
