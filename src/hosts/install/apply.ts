@@ -1,8 +1,10 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
+import { replaceFile } from "../../files/replace.js";
+import { checkWritable } from "../../files/writable.js";
 import type { Entry, Part } from "./entry.js";
-import { checkWritable, type HostFile, readHostFile, saveHostFile, within } from "./host-files.js";
+import { type HostFile, readHostFile, within } from "./host-files.js";
 import { openReceipt, type Receipt } from "./receipt.js";
 
 export interface FileChange {
@@ -50,11 +52,13 @@ export function apply(action: "add" | "remove", entries: readonly Entry[], proje
       return "deleted";
     }
     // Hosts go on to keep logins in some of the user's files.
-    saveHostFile(file, kept ?? text, project ? 0o666 : 0o600);
+    replaceFile(file.path, file.mark + (kept ?? text), { mode: project ? 0o666 : 0o600 });
     return file.exists ? "updated" : "created";
   }
   if (action === "add") receipt.save();
-  const changes = edits.map(({ file, text, provides }) => ({ file: file.path, provides, change: save(file, text) }));
+  // The longest goes first, so that a lack of room most likely leaves all untouched.
+  const longestFirst = edits.toSorted((a, b) => b.text.length - a.text.length);
+  const changes = new Map(longestFirst.map(({ file, text }) => [file, save(file, text)]));
   if (action === "remove") receipt.save();
-  return changes;
+  return edits.map(({ file, provides }) => ({ file: file.path, provides, change: changes.get(file) ?? "unchanged" }));
 }

@@ -1,6 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { readFileSync } from "node:fs";
 import { codeOf, FileError } from "../../core/errors.js";
 
 const BOM = "\uFEFF";
@@ -34,30 +32,5 @@ export function within<T>(path: string, work: () => T): T {
     if (!(error instanceof FileError)) throw error;
     const [what, fix = "Fix that"] = error.message.split("\n");
     throw new FileError(`${path} ${what}\n${fix}, and try again. Nothing was changed.`);
-  }
-}
-
-const unwritable = (path: string, error: unknown): FileError =>
-  new FileError(`${path} cannot be written (${codeOf(error)})\nMake it and its folder writable, and try again.`);
-
-/** Throws unless the file, or else the nearest folder that is there, can be written. */
-export function checkWritable(path: string): void {
-  let nearest = path;
-  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
-  try {
-    accessSync(nearest, constants.W_OK);
-  } catch (error) {
-    throw unwritable(path, error);
-  }
-}
-
-/** Writes through links. A file that is there keeps its mode and owner, and a crash cannot leave it cut short. */
-export function saveHostFile({ path, exists, mark }: HostFile, text: string, newMode: number): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    if (exists) writeFileAtomic.sync(path, mark + text);
-    else writeFileSync(path, text, { mode: newMode });
-  } catch (error) {
-    throw unwritable(path, error);
   }
 }

@@ -2,10 +2,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { FileError } from "../../core/errors.js";
 import { isRecord } from "../../core/records.js";
+import { replaceFile } from "../../files/replace.js";
 import { dataFolder } from "../../settings/folders.js";
 import type { Blanks } from "../../text/json-edit.js";
 import { parseJson } from "../../text/parse-json.js";
-import { readHostFile, saveHostFile } from "./host-files.js";
+import { readHostFile } from "./host-files.js";
 
 const VERSION = 1;
 
@@ -45,7 +46,7 @@ export function openReceipt(): Receipt {
     save() {
       const text = `${JSON.stringify({ version: VERSION, blanks: Object.fromEntries(blanks) }, null, 2)}\n`;
       if (blanks.size === 0) rmSync(file.path, { force: true });
-      else if (text !== file.text) saveHostFile(file, text, 0o600);
+      else if (text !== file.text) replaceFile(file.path, text, { mode: 0o600 });
     },
   };
 }
