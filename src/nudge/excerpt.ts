@@ -12,9 +12,17 @@ export function headAndTail(text: string, most: number): string {
   return `${text.slice(0, head)}${GAP}${text.slice(head + GAP.length - most)}`.toWellFormed();
 }
 
-/** How much of a text is searched for secrets. Its own cut lies far inside the part that an excerpt drops. */
-const SEARCHED = 200_000;
+/** How much of each end of a text is searched for secrets. */
+const SEARCHED = 100_000;
+/** Longer than any secret. So much is dropped beside a cut that was made before the search. */
+const MARGIN = 20_000;
+
+async function redactedEnds(text: string): Promise<string> {
+  if (text.length <= 2 * SEARCHED) return redact(text);
+  const [head, tail] = [await redact(text.slice(0, SEARCHED)), await redact(text.slice(-SEARCHED))];
+  return `${head.slice(0, -MARGIN)}${GAP}${tail.slice(MARGIN)}`.toWellFormed();
+}
 
 /** Redacts first: a cut through a secret would leave a piece that no rule knows. */
 export const excerpt = async (text: string, most: number): Promise<string> =>
-  headAndTail((await redact(headAndTail(text.trim(), SEARCHED))).trim(), most);
+  headAndTail((await redactedEnds(text.trim())).trim(), most);
