@@ -57,7 +57,10 @@ const fakeArgs = [join(root, "scripts/fake-endpoint.js"), "--port", "0", "--log"
 const fake = spawn(process.execPath, fakeArgs, { stdio: ["ignore", "pipe", "inherit"] });
 try {
   const [url] = /http:\/\/[\d.:]+/.exec(await once(fake.stdout, "data"));
-  const hosted = home("hosted", { decisions: { endpoint: `${url}/v1/systemone`, wire: "systemone", model: "fake" } });
+  const hosted = home("hosted", {
+    decisions: { endpoint: `${url}/v1/systemone`, wire: "systemone", model: "fake" },
+    nudge: { model: "decisions" },
+  });
   const local = home("local");
   const small = transcript("small.jsonl", request + reply);
   const times = await race(

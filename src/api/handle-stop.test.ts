@@ -83,7 +83,7 @@ describe("what is said", () => {
 
   it("shows the judge's failure to the user, and nothing to the agent", async () => {
     const fake = await startFakeEndpoint({ apiKey: "another" });
-    configure({ decisions: { endpoint: fake.endpoints.decisions, model: "m" } });
+    configure({ decisions: { endpoint: fake.endpoints.decisions, model: "m" }, nudge: { model: "decisions" } });
     const unauthorised = await stop({}, { model: undefined });
     await fake.close();
     for (const outcome of [unauthorised, await stop({}, { model: undefined })]) {

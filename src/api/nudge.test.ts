@@ -127,6 +127,14 @@ describe("what the judge is sent", () => {
     });
   });
 
+  it("holds no piece of a secret in a huge text that redaction shrinks to a few words", async () => {
+    const blob = (length) => `-----BEGIN PRIVATE KEY-----${"\n".repeat(length - 52)}-----END PRIVATE KEY-----`;
+    for (const length of [66_650, 99_985, 133_315]) {
+      const reply = [blob(length), token, ".".repeat(300_000), token, blob(length)].join(" ");
+      expect((await sent({ reply })).reply).not.toMatch(/x1Y2|ghp_/);
+    }
+  });
+
   it("holds no piece of a secret that the cut runs through", async () => {
     await fc.assert(
       fc.asyncProperty(
@@ -182,7 +190,7 @@ describe("when something fails", () => {
 });
 
 describe("which judge answers", () => {
-  it("is nudge.model, else decisions, else the stop judge, and never the model for questions", async () => {
+  it("is the stop judge until nudge.model names another, whatever model answers questions", async () => {
     const fake = await startFakeEndpoint({ script: YES });
     const decisions = { endpoint: fake.endpoints.decisions, model: "m" };
     const asksFake = async (settings) => {
@@ -193,9 +201,18 @@ describe("which judge answers", () => {
     };
     vi.stubEnv("SAYSO_MODEL", "typesafe/jev-latest");
     expect(await asksFake({ model: "openai/gpt-6-luna" })).toBe(false);
-    expect(await asksFake({ decisions, model: "local" })).toBe(true);
+    expect(await asksFake({ decisions })).toBe(false);
+    expect(await asksFake({ decisions, model: "local", nudge: { model: "decisions" } })).toBe(true);
     expect(await asksFake({ decisions, nudge: { model: "local" } })).toBe(false);
     await fake.close();
+  });
+
+  it("is nobody when nudge.model says decisions and that names no provider", async () => {
+    configure({ nudge: { model: "decisions" } });
+    expect(await judgeStop(stop)).toMatchObject({
+      action: "stop",
+      error: expect.stringContaining("names no provider"),
+    });
   });
 
   it("is journalled, with the origin nudge, when the journal is on", async () => {

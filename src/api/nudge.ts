@@ -11,7 +11,7 @@ export { NUDGE_TEXT } from "../nudge/wording.js";
 export type { Stop, Verdict };
 
 export interface JudgeStopOptions {
-  /** By default `nudge.model`, else `decisions`, else `local`, which here is the built-in stop judge. */
+  /** By default `nudge.model`, else `local`, the built-in stop judge. `decisions` is the settings' hosted model. */
   model?: ModelSpec;
   /** The `nudge` probability from which a stop is nudged. By default `nudge.threshold`, else 0.5. */
   threshold?: number;

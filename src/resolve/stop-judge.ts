@@ -1,16 +1,17 @@
+import { dirname } from "node:path";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { DEADLINE_MS, type Policy } from "../nudge/policy.js";
 import { readSettings, type Settings } from "../settings/settings.js";
-import { decisionsTarget, type ModelSpec, settingTarget, type Target, targetOf } from "./model-choice.js";
+import { decisionsTarget, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 
 /** A judge, or a function that makes one when a stop needs it. */
 export type JudgeSource = ModelSpec | (() => ModelSpec | Promise<ModelSpec>);
 
 export interface JudgeChoice {
-  /** By default `nudge.model`, else `decisions`, else `defaultModel`. Here `local` is the stop judge. */
+  /** By default `nudge.model`, else `defaultModel`. Here `local` is the stop judge, and `decisions` that section's model. */
   model?: JudgeSource;
-  /** The judge when the settings name none. By default `local`. */
+  /** The judge while `nudge.model` is left out. By default `local`. */
   defaultModel?: JudgeSource;
 }
 
@@ -21,13 +22,18 @@ export interface PolicyOptions extends JudgeChoice {
   signal?: AbortSignal;
 }
 
-/** `SAYSO_MODEL` and the top-level `model` are not consulted: naming a model for questions sends it no conversation. */
+/** No setting but `nudge.model` counts: naming a model for questions sends it no conversation. */
 async function judgeTarget({ model, defaultModel = "local" }: JudgeChoice, settings: Settings): Promise<Target> {
-  const from = async (source: JudgeSource): Promise<Target> =>
-    targetOf(typeof source === "function" ? await source() : source, settings, "the judge");
-  if (model !== undefined) return from(model);
-  if (settings.nudge.model !== undefined) return settingTarget(settings.nudge.model, settings);
-  return decisionsTarget(settings) ?? from(defaultModel);
+  const source = model ?? settings.nudge.model ?? defaultModel;
+  const spec = typeof source === "function" ? await source() : source;
+  if (spec !== "decisions") {
+    return targetOf(spec, settings, "the judge", source === model ? undefined : dirname(settings.file));
+  }
+  const hosted = decisionsTarget(settings);
+  if (hosted) return hosted;
+  throw new SettingsError(
+    'the judge is "decisions", but that section names no provider\nSet decisions.provider, or set nudge.model to local.',
+  );
 }
 
 const isStopJudge = (target: Target): boolean =>

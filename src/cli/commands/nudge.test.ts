@@ -34,7 +34,10 @@ beforeAll(async () => {
       waiting: 0,
     }),
   });
-  config = JSON.stringify({ decisions: { endpoint: fake.endpoints.systemone, wire: "systemone", model: "m" } });
+  config = JSON.stringify({
+    decisions: { endpoint: fake.endpoints.systemone, wire: "systemone", model: "m" },
+    nudge: { model: "decisions" },
+  });
 });
 afterAll(() => fake.close());
 

@@ -24,13 +24,14 @@ function turn(on: boolean, { json }: Flags): void {
 
 async function status({ json }: Flags): Promise<void> {
   const on = !isSwitchedOff();
-  const { threshold, max_per_turn: maxPerTurn, shadow, verbose } = readSettings().nudge;
+  const { model, threshold, max_per_turn: maxPerTurn, shadow, verbose } = readSettings().nudge;
   const { sentence, ...judge } = await describeJudge();
   if (judge.problem) warn(judge.problem);
   if (json) return printJson({ on, ...judge, threshold, maxPerTurn, shadow, verbose });
   const state = shadow ? "on, in shadow mode: it reports and never nudges" : "on";
   print(`The nudge is ${on ? state : "off. `sayso nudge on` switches it on"}.`);
   print(`${sentence}\nIt nudges from a probability of ${threshold}, at most ${maxPerTurn} times a turn.`);
+  if (model === undefined) print("The Command Code mod alone asks Jev at Command Code, until nudge.model is set.");
 }
 
 async function evaluate(files: string[], flags: Flags & EvaluateStopsOptions): Promise<void> {

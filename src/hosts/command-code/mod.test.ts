@@ -77,8 +77,8 @@ describe("the nudge", () => {
     expect(host.flags).toEqual(["threshold", "max", "verbose", "base-url", "model"].map((name) => `jev-nudge-${name}`));
   });
 
-  it("asks Jev at Command Code, on the key of cmd login, when nothing else is named", async () => {
-    writeSettings({});
+  it("asks Jev at Command Code, on the key of cmd login, until nudge.model names a judge", async () => {
+    writeSettings({ decisions: judge.settings.decisions });
     writeInHome("auth.json", { apiKey: "from-login" });
     await load().stop();
     expect(commandCodeModel).toHaveBeenCalledWith({ apiRoot: undefined, model: undefined });

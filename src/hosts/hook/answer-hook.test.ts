@@ -38,7 +38,7 @@ async function nudgesUntilStop(session, between = () => {}) {
 
 /** Checks that the stop is let be for this reason, and that no judge is paid for it. */
 async function expectSkipped(payload, why) {
-  writeSettings({ ...judge.settings, nudge: { verbose: true } });
+  writeSettings({ ...judge.settings, nudge: { model: "decisions", verbose: true } });
   const answer = await hook(payload);
   expect(nudgeIn(answer)).toBeUndefined();
   expect(answer?.systemMessage ?? answer?.message).toBe(why && `nudge skipped: ${why}`);

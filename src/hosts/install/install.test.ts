@@ -234,6 +234,20 @@ it.skipIf(process.platform === "win32")("writes through a link, and keeps the fi
   ]);
 });
 
+it.skipIf(process.platform === "win32")("fails, and leaves the files untouched, when one does not fit", async () => {
+  const limited = (command) => run("sh", ["-c", 'ulimit -f 8; "$@"', "sh", process.execPath, cli, command, "claude"]);
+  write({ ".claude.json": JSON.stringify({ history: "x".repeat(20_000) }) });
+  for (const command of ["install", "uninstall"]) {
+    const before = tree(home);
+    expect(await limited(command)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(".claude.json cannot be written (EFBIG)"),
+    });
+    expect(tree(home)).toEqual(before);
+    await install("claude-code");
+  }
+});
+
 it("follows the variables by which hosts move their folders", async () => {
   for (const name of MOVERS) vi.stubEnv(name, join(project, name));
   for (const host of HOST_NAMES) await install(host);
@@ -320,6 +334,8 @@ describe("the commands", () => {
     expect(read(".codex/hooks.json")).toContain(`${process.execPath} ${cli} hook`);
     expect(await printed("install", "cmd")).toContain("https://api.commandcode.ai/provider/v1/systemone");
     writeSettings({ decisions: { provider: "typesafe" } });
+    expect(await printed("install", "claude")).toContain("judged on this machine");
+    writeSettings({ decisions: { provider: "typesafe" }, nudge: { model: "decisions" } });
     const hosted = await printed("install", "Claude Code");
     expect(hosted).toMatch(/sent to typesafe\/jev-latest at https:\/\/api\.typesafe\.ai.*TYPESAFE_API_KEY/s);
     expect(hosted).not.toContain("sayso pull");
