@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { ask } from "../core/ask.js";
 import { messageOf } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
-import { type HostState, hostStates } from "../hosts/install/states.js";
 import { journalPath } from "../journal/database.js";
 import { type LocalStatus, localStatus } from "../models/local/index.js";
 import { isSwitchedOff } from "../nudge/switch.js";
@@ -11,12 +10,13 @@ import { chooseModel } from "../resolve/model-choice.js";
 import { modelOf } from "../resolve/resolve-model.js";
 import { describeJudge, type JudgeDescription } from "../resolve/stop-judge.js";
 import { listSettings } from "../settings/edit.js";
-import { keysFile, settingsFile } from "../settings/files.js";
+import { keysFile, settingsFile, textOf } from "../settings/files.js";
+import { parseSettings } from "../settings/parse.js";
 import { PRESETS } from "../settings/providers.js";
 import { readSettings } from "../settings/settings.js";
 
 /** What is set up and what is wrong. The parts that depend on the settings are left out while those are broken. */
-export interface Checkup {
+export interface Checkup<Host> {
   settings: { file: string; exists: boolean };
   model?: ModelDescription;
   /** Who answered a test question, and in how many milliseconds. */
@@ -24,7 +24,7 @@ export interface Checkup {
   nudge?: JudgeDescription & { on: boolean };
   journal?: { on: boolean; file: string };
   local: LocalStatus;
-  hosts: HostState[];
+  hosts: Host[];
   /** Worth knowing, but nothing fails because of it. */
   notes: string[];
   problems: string[];
@@ -37,14 +37,18 @@ const isPlainRemote = (url: string): boolean => /^http:\/\/(?!(localhost|127\.[\
 const othersCanRead = (file: string): boolean =>
   process.platform !== "win32" && ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
 
+function checkKeyFiles({ settings: { file }, notes, problems }: Checkup<unknown>): void {
+  if (othersCanRead(keysFile())) problems.push(`other users can read ${keysFile()}\nRun chmod 600 on it.`);
+  if (!parseSettings(textOf(file)).values.has("decisions.api_key")) return;
+  const fix = "The next save moves it to a private file: run `sayso config set decisions.api_key`.";
+  if (othersCanRead(file)) problems.push(`other users can read the key in ${file}\n${fix}`);
+  else notes.push(`the key is written in ${file}\n${fix}`);
+}
+
 function* notesOn(models: readonly TargetDescription[]): Generator<string> {
   for (const { endpoint, keySource } of models) {
     if (endpoint && keySource && isPlainRemote(endpoint)) yield `the key goes to ${endpoint} unencrypted\nUse https.`;
   }
-  if (readSettings().decisions.api_key !== undefined) {
-    yield "the key is written in the settings file\n`sayso config set decisions.api_key` keeps it in a private file.";
-  }
-  if (othersCanRead(keysFile())) yield `other users can read ${keysFile()}\nRun chmod 600 on it.`;
   if (chooseModel().by !== "default") return;
   for (const [provider, { keyVariables }] of Object.entries(PRESETS)) {
     const variable = keyVariables.find((name) => process.env[name]);
@@ -54,7 +58,7 @@ function* notesOn(models: readonly TargetDescription[]): Generator<string> {
 }
 
 /** Opens each model, which checks a learned file, and with `probe` asks each hosted one a question. */
-async function tryModels(report: Checkup, probe: boolean): Promise<void> {
+async function tryModels(report: Checkup<unknown>, probe: boolean): Promise<void> {
   const { first, fallback } = chooseModel();
   for (const target of fallback ? [first, fallback] : [first]) {
     try {
@@ -70,7 +74,8 @@ async function tryModels(report: Checkup, probe: boolean): Promise<void> {
   }
 }
 
-async function checkSettings(report: Checkup, probe: boolean): Promise<void> {
+async function checkSettings(report: Checkup<unknown>, probe: boolean): Promise<void> {
+  checkKeyFiles(report);
   report.problems.push(...listSettings().problems);
   report.journal = { on: readSettings().journal, file: journalPath() };
   report.nudge = { ...(await describeJudge()), on: !isSwitchedOff() };
@@ -82,16 +87,19 @@ async function checkSettings(report: Checkup, probe: boolean): Promise<void> {
 }
 
 /** Looks at everything that sayso depends on. Nothing is downloaded, and nothing is sent unless `probe` is set. */
-export async function checkup({ probe = false } = {}): Promise<Checkup> {
+export async function checkup<Host extends { problems: string[] }>(
+  hosts: Host[],
+  { probe = false } = {},
+): Promise<Checkup<Host>> {
   const file = settingsFile();
-  const report: Checkup = {
+  const report: Checkup<Host> = {
     settings: { file, exists: existsSync(file) },
     local: localStatus(),
-    hosts: hostStates(),
+    hosts,
     notes: [],
     problems: [],
   };
   await checkSettings(report, probe).catch((error) => report.problems.push(messageOf(error)));
-  report.problems.push(...report.hosts.flatMap((host) => host.problems));
+  report.problems.push(...hosts.flatMap((host) => host.problems));
   return { ...report, problems: [...new Set(report.problems)] };
 }

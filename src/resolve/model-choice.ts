@@ -49,8 +49,10 @@ export const settingTarget = (spec: string, settings: Settings): Target =>
   targetOf(spec, settings, "the model", dirname(settings.file));
 
 /** The hosted model of the `decisions` section, if that names one. */
-export const decisionsTarget = ({ decisions }: Settings): Target | undefined =>
-  namesProvider(decisions) ? { kind: "hosted", endpoint: endpointOf(decisions) } : undefined;
+export function decisionsTarget({ decisions, incomplete }: Settings): Target | undefined {
+  if (incomplete) throw new SettingsError(incomplete);
+  return namesProvider(decisions) ? { kind: "hosted", endpoint: endpointOf(decisions) } : undefined;
+}
 
 function firstOf(model: ModelSpec | undefined, settings: Settings): Pick<ModelChoice, "first" | "by"> {
   if (model !== undefined) return { first: targetOf(model, settings), by: "argument" };

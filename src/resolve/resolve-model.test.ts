@@ -19,14 +19,26 @@ describe("which model answers", () => {
     [{ decisions: { timeout_seconds: 5 } }, "local"],
     [{ decisions: { provider: "typesafe" } }, "typesafe/jev-latest"],
     [{ decisions: { api_key_env: "MINE" } }, "openai/gpt-6-luna"],
-    [{ decisions: { model: "gpt-7" } }, "openai/gpt-7"],
+    [{ decisions: { provider: "openai", model: "gpt-7" } }, "openai/gpt-7"],
     [{ decisions: { endpoint: "https://api.openai.com/v1/decisions" } }, "openai/gpt-6-luna"],
     [{ decisions: { endpoint: BOX, model: "m" } }, "box.test/m"],
+    [{ model: "local", decisions: { model: "left-behind" } }, "local"],
     [{ model: "local", decisions: { provider: "typesafe" } }, "local"],
   ])("under %j is %s, whatever keys lie in the environment", (settings, id) => {
     ownHome(settings);
     setVariables({ OPENAI_API_KEY: "k", TYPESAFE_API_KEY: "k" });
     expect(describeModel().id).toBe(id);
+  });
+
+  it.each([
+    [{ model: "served" }, /:1: "decisions.model" has no provider or endpoint\n/],
+    [{ endpoint: BOX }, /:1: an endpoint of your own needs a "model"\n/],
+  ])("is none, and nothing is sent, under the incomplete section %j", async (decisions, message) => {
+    ownHome({ decisions });
+    setVariables({ OPENAI_API_KEY: "k" });
+    const send = divertedFetch(await fakeEndpoint());
+    await expect(decide({ ...request, fetch: send })).rejects.toThrow(message);
+    expect(send.urls).toEqual([]);
   });
 
   it("is the argument's, else SAYSO_MODEL's, else the settings'", () => {
@@ -88,7 +100,7 @@ describe("a resolved model", () => {
   it("sends a stored key to its own origin, and to no endpoint that is typed in later", async () => {
     const [first, second] = [await fakeEndpoint(), await fakeEndpoint()];
     ownHome({ decisions: { endpoint: first.endpoints.decisions, model: "m" } });
-    changeSettings({ "decisions.api_key": "the-firsts" });
+    await changeSettings({ "decisions.api_key": "the-firsts" });
     await decide(request);
     writeFileSync(settingsFile(), JSON.stringify({ decisions: { endpoint: second.endpoints.decisions, model: "m" } }));
     await decide(request);

@@ -35,9 +35,9 @@ const DEFAULT_TIMEOUT_SECONDS = 120;
 
 const providerOf = ({ provider }: DecisionsSettings): ProviderName => providerNamed(provider ?? "") ?? "openai";
 
-/** Whether the section names a hosted model. A time-out or a wire alone does not. */
-export function namesProvider({ provider, endpoint, model, api_key, api_key_env }: DecisionsSettings): boolean {
-  return (provider ?? endpoint ?? model ?? api_key ?? api_key_env) !== undefined;
+/** Whether the section says where text goes. A model, a wire or a time-out alone does not. */
+export function namesProvider({ provider, endpoint, api_key, api_key_env }: DecisionsSettings): boolean {
+  return (provider ?? endpoint ?? api_key ?? api_key_env) !== undefined;
 }
 
 export function hasOwnEndpoint(section: DecisionsSettings): boolean {

@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { quote } from "../core/suggest.js";
-import { type DecisionsSettings, hasOwnEndpoint } from "./endpoint.js";
+import { type DecisionsSettings, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { checkField, fieldNamed, type SettingValue, suggestField } from "./fields.js";
 
 export interface Problem {
@@ -19,8 +19,10 @@ export interface ParsedSettings {
 
 const SECTIONS = ["decisions", "nudge"];
 
+export const describeProblem = (file: string, { line, message }: Problem): string => `${file}:${line}: ${message}`;
+
 /** The members of one section, by their own names. */
-export function sectionOf(values: ReadonlyMap<string, SettingValue>, section: string): Record<string, SettingValue> {
+export function sectionOf<Value>(values: ReadonlyMap<string, Value>, section: string): Record<string, Value> {
   const members = [...values].filter(([name]) => name.startsWith(`${section}.`));
   return Object.fromEntries(members.map(([name, value]) => [name.slice(section.length + 1), value]));
 }
@@ -74,6 +76,13 @@ export function parseSettings(text: string): ParsedSettings {
     report(
       offsets.get("decisions.endpoint") ?? 0,
       'an endpoint of your own needs a "model"\nName it with `sayso config set decisions.model NAME`.',
+      "incomplete",
+    );
+  }
+  if (problems.length === 0 && decisions.model !== undefined && !namesProvider(decisions)) {
+    report(
+      offsets.get("decisions.model") ?? 0,
+      '"decisions.model" has no provider or endpoint\nName one with `sayso config set decisions.provider NAME`, or unset the model.',
       "incomplete",
     );
   }

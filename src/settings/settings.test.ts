@@ -1,4 +1,15 @@
-import { lstatSync, readFileSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, it } from "vitest";
@@ -7,9 +18,10 @@ import { withJson, withoutJson } from "../text/json-edit.js";
 import { changeSettings, listSettings } from "./edit.js";
 import { keysFile, settingsFile } from "./files.js";
 import { readSettings } from "./settings.js";
-import { storedKeys } from "./stored-keys.js";
+import { readKeys } from "./stored-keys.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+const storedKeys = () => readKeys().keys;
 const saved = () => readFileSync(settingsFile(), "utf8");
 const keyIsSet = () => listSettings().settings.find(({ secret }) => secret).isSet;
 
@@ -72,7 +84,6 @@ describe("reading the settings", () => {
     ['"decisions": {"wire": "chat"}', /unknown wire/],
     ['"decisions": {"model": "local"}', /vendor's model id/],
     ['"decisions": {"model": "a.sayso.json"}', /vendor's model id/],
-    ['"decisions": {"endpoint": "http://box/v1"}', /needs a "model"/],
     ['"decisions": {"endpoint": "https://box/v1?key=sk-secret"}', /has a query/],
     ['"decisions": {"api_key_env": "sk-secret"}', /not the key itself/],
     ['"decisions": {"api_key": sk-secret}', /invalid symbol/],
@@ -87,9 +98,9 @@ describe("reading the settings", () => {
 });
 
 describe("changing the settings", () => {
-  it("keeps each comment where it was", () => {
+  it("keeps each comment where it was", async () => {
     ownHome('// mine\n{\n\t"audit": 0.1, // drift\n\t// costly\n\t"journal": true // for now\n}\n');
-    changeSettings({ audit: null, journal: false, model: "local" });
+    await changeSettings({ audit: null, journal: false, model: "local" });
     expect(saved()).toBe(
       '// mine\n{\n\t// drift\n\t// costly\n\t"journal": false, // for now\n\t"model": "local"\n}\n',
     );
@@ -123,72 +134,94 @@ describe("changing the settings", () => {
     );
   });
 
-  it("keeps a key in a private file of its own, for its origin only", () => {
+  it("keeps a key in a private file of its own, for its origin only", async () => {
     ownHome({ decisions: { provider: "typesafe", api_key_env: "OLD" } });
-    changeSettings({ "decisions.api_key": " sk-secret\n" });
+    await changeSettings({ "decisions.api_key": " sk-secret\n" });
     expect([...storedKeys()]).toEqual([["https://api.typesafe.ai", "sk-secret"]]);
     expect(statSync(keysFile()).mode & 0o777).toBe(0o600);
     expect(parse(saved())).toEqual({ decisions: { provider: "typesafe" } });
     expect([keyIsSet(), JSON.stringify(listSettings()).includes("sk-secret")]).toEqual([true, false]);
-    changeSettings({ "decisions.api_key": null });
+    await changeSettings({ "decisions.api_key": null });
     expect(storedKeys().size).toBe(0);
   });
 
   it.each([
     [{ "decisions.provider": "openrouter" }],
     [{ "decisions.endpoint": "https://box.test/v1", "decisions.model": "m" }],
-  ])("carries no key along on %j", (change) => {
+  ])("carries no key along on %j", async (change) => {
     ownHome({ decisions: { provider: "typesafe", api_key: "sk-secret", api_key_env: "OLD" } });
-    changeSettings(change);
+    await changeSettings(change);
     expect([saved().match(/api_key/), keyIsSet()]).toEqual([null, false]);
     expect([...storedKeys()]).toEqual([["https://api.typesafe.ai", "sk-secret"]]);
   });
 
-  it("changes vendor with one string, even where the file spelt the old preset out", () => {
+  it("changes vendor with one string, even where the file spelt the old preset out", async () => {
     const endpoint = "https://api.openai.com/v1/decisions";
     ownHome({
       decisions: { provider: "openai", endpoint, wire: "decisions", model: "gpt-6-luna", timeout_seconds: 9 },
     });
-    changeSettings({ "decisions.provider": "typesafe" });
+    await changeSettings({ "decisions.provider": "typesafe" });
     expect(readSettings().decisions).toEqual({ provider: "typesafe", timeout_seconds: 9 });
   });
 
-  it("lets an endpoint be set before its model, and says what is still missing", () => {
+  it("lets an endpoint be set before its model, and says what is still missing", async () => {
     ownHome();
-    expect(changeSettings({ "decisions.endpoint": "http://box.test/v1" })).toEqual([
+    expect(await changeSettings({ "decisions.endpoint": "http://box.test/v1" })).toEqual([
       expect.stringMatching(/needs a "model"/),
     ]);
-    expect(changeSettings({ "decisions.model": "m" })).toEqual([]);
+    expect(await changeSettings({ "decisions.model": "m" })).toEqual([]);
   });
 
-  it("writes nothing for a wrong value, or to a file that cannot be parsed", () => {
+  it("writes nothing for a wrong value, or to a file that cannot be parsed", async () => {
     ownHome("{ }");
-    expect(() => changeSettings({ journal: true, audit: 2 })).toThrow(/"audit" is 2/);
+    await expect(changeSettings({ journal: true, audit: 2 })).rejects.toThrow(/"audit" is 2/);
     expect(saved()).toBe("{ }");
     ownHome("{ oops");
-    expect(() => changeSettings({ journal: true })).toThrow(/config.jsonc:1:/);
+    await expect(changeSettings({ journal: true })).rejects.toThrow(/config.jsonc:1:/);
     expect(saved()).toBe("{ oops");
   });
 
-  it("stores no key while the endpoint is mistyped, since it would go to another origin", () => {
+  it("stores no key while the endpoint is mistyped, since it would go to another origin", async () => {
     ownHome({ decisions: { endpont: "https://box.test/v1", model: "m" } });
-    expect(() => changeSettings({ "decisions.api_key": "sk-secret" })).toThrow(/Did you mean "decisions.endpoint"/);
+    await expect(changeSettings({ "decisions.api_key": "sk-secret" })).rejects.toThrow(
+      /Did you mean "decisions.endpoint"/,
+    );
     expect(storedKeys().size).toBe(0);
   });
 
-  it.each(["", "// mine", '{"nudge": null}', '{"nudge": "on"}'])("sets and unsets a section's member in %j", (text) => {
-    ownHome(text);
-    changeSettings({ "nudge.shadow": true, "decisions.wire": null });
-    expect(readSettings().nudge.shadow).toBe(true);
-    changeSettings({ "nudge.shadow": null });
-    expect([readSettings().nudge.shadow, saved().includes("mine")]).toEqual([false, text.includes("mine")]);
+  it.each(["", "// mine", '{"nudge": null}', '{"nudge": "on"}'])(
+    "sets and unsets a section's member in %j",
+    async (text) => {
+      ownHome(text);
+      await changeSettings({ "nudge.shadow": true, "decisions.wire": null });
+      expect(readSettings().nudge.shadow).toBe(true);
+      await changeSettings({ "nudge.shadow": null });
+      expect([readSettings().nudge.shadow, saved().includes("mine")]).toEqual([false, text.includes("mine")]);
+    },
+  );
+
+  it("makes the keys file private again, and keeps the mode of the settings", async () => {
+    ownHome({ decisions: { provider: "typesafe" } });
+    writeFileSync(keysFile(), fixture("keys-v1.json"));
+    chmodSync(keysFile(), 0o644);
+    chmodSync(settingsFile(), 0o660);
+    await changeSettings({ "decisions.api_key": "sk-secret", journal: true });
+    expect([keysFile(), settingsFile()].map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o660]);
   });
 
-  it("writes through a link", () => {
+  it("takes over the lock of a save that was killed", async () => {
+    const lock = `${ownHome()}/config.lock`;
+    mkdirSync(lock);
+    utimesSync(lock, 0, 0);
+    await changeSettings({ journal: true });
+    expect([readSettings().journal, existsSync(lock)]).toEqual([true, false]);
+  });
+
+  it("writes through a link", async () => {
     const home = ownHome({});
     renameSync(settingsFile(), `${home}/dotfile`);
     symlinkSync(`${home}/dotfile`, settingsFile());
-    changeSettings({ journal: true });
+    await changeSettings({ journal: true });
     expect([lstatSync(settingsFile()).isSymbolicLink(), readSettings().journal]).toEqual([true, true]);
   });
 });

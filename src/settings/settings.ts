@@ -2,7 +2,7 @@ import { SettingsError } from "../core/errors.js";
 import type { DecisionsSettings } from "./endpoint.js";
 import { FIELDS, type SettingValue } from "./fields.js";
 import { settingsFile, textOf } from "./files.js";
-import { type Problem, parseSettings, sectionOf } from "./parse.js";
+import { describeProblem, parseSettings, sectionOf } from "./parse.js";
 
 export interface NudgeSettings {
   /** A spec, or `decisions` for that section's model. */
@@ -21,22 +21,30 @@ export interface Settings {
   fallback?: string;
   audit: number;
   decisions: DecisionsSettings;
+  /** What `decisions` lacks. It is an error only for a call that would use that section's model. */
+  incomplete?: string;
   nudge: NudgeSettings;
   journal: boolean;
 }
 
-export const describeProblem = (file: string, { line, message }: Problem): string => `${file}:${line}: ${message}`;
-
 function settingsFrom(file: string, text: string): Settings {
   const { values, problems } = parseSettings(text);
-  if (problems[0]) throw new SettingsError(describeProblem(file, problems[0]));
+  const [problem] = problems;
+  if (problem && problem.kind !== "incomplete") throw new SettingsError(describeProblem(file, problem));
+  const incomplete = problem && describeProblem(file, problem);
   const all = new Map<string, SettingValue>();
   for (const field of FIELDS) {
     const value = values.get(field.name) ?? field.default;
     if (value !== undefined) all.set(field.name, value);
   }
   const top = Object.fromEntries([...all].filter(([name]) => !name.includes(".")));
-  const settings: object = { file, ...top, decisions: sectionOf(all, "decisions"), nudge: sectionOf(all, "nudge") };
+  const settings: object = {
+    file,
+    incomplete,
+    ...top,
+    decisions: sectionOf(all, "decisions"),
+    nudge: sectionOf(all, "nudge"),
+  };
   // Each value has been checked against its field, and the fields are those of `Settings`.
   return settings as Settings;
 }

@@ -10,8 +10,9 @@ interface Props {
   onEdit(edit: Edit | undefined): void;
 }
 
-function Secret({ setting: { name, isSet }, edit, onEdit }: Props): JSX.Element {
-  const placeholder = edit === null ? "Removed when you save" : isSet ? "A key is stored" : "No key is stored";
+function Secret({ setting: { name, isSet, origin }, edit, onEdit }: Props): JSX.Element {
+  const stored = isSet ? `A key is stored for ${origin}` : "No key is stored";
+  const placeholder = edit === null ? `Saving removes the key for ${origin}` : stored;
   return (
     <div class="row">
       <input

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { SettingsView } from "../../src/server/page/shapes.js";
-import type { ListedSetting, SettingChanges } from "../../src/settings/edit.js";
+import type { SettingChanges } from "../../src/settings/draft.js";
+import type { ListedSetting } from "../../src/settings/edit.js";
 import { Failure, Notices } from "../notices.js";
-import { call } from "../server.js";
+import { call, withQuery } from "../server.js";
 import { useReply } from "../use-reply.js";
 import { type Edit, SettingRow } from "./setting-row.js";
 
@@ -42,7 +43,9 @@ export function SettingsTab(): JSX.Element | null {
   async function save(event: Event): Promise<void> {
     event.preventDefault();
     try {
-      setSaving({ saved: await call("PATCH", "api/settings", changes) });
+      // The file may name another provider by now, whose key Remove must not touch.
+      const path = withQuery("api/settings", { key_shown: settings.find(({ secret }) => secret)?.origin });
+      setSaving({ saved: await call("PATCH", path, changes) });
       setEdits({});
     } catch (error) {
       setSaving({ saved, error });

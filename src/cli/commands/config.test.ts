@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
@@ -40,6 +40,45 @@ describe("sayso config", () => {
   it("has every setting in the docs", () => {
     const page = readFileSync("docs/settings.md", "utf8");
     expect(FIELDS.filter(({ name }) => !page.includes(`| \`${name}\` |`))).toEqual([]);
+  });
+
+  it("loses none of several changes that are made at once", async () => {
+    ownHome({ decisions: { provider: "typesafe" } });
+    const changes = {
+      audit: 0.1,
+      journal: true,
+      "nudge.shadow": true,
+      "nudge.threshold": 0.7,
+      "decisions.api_key": KEY,
+    };
+    await Promise.all(Object.entries(changes).map(([name, value]) => sayso(["config", "set", name, String(value)])));
+    expect(await json("config", "list")).toMatchObject({ ...changes, "decisions.api_key": "(hidden)" });
+  });
+
+  it("leaves the file whole when there is no room for the new one", async () => {
+    const text = `// ${"mine ".repeat(4000)}\n{}`;
+    ownHome(text);
+    const { code } = await run("sh", [
+      "-c",
+      'ulimit -f 8; exec "$0" "$1" config set journal on',
+      process.execPath,
+      cli,
+    ]);
+    expect([code, readFileSync(settingsFile(), "utf8") === text]).toEqual([1, true]);
+  });
+
+  it("deletes the key of the provider that was just unset, and says whose", async () => {
+    ownHome({ decisions: { provider: "typesafe" } });
+    const keys = { "https://api.openai.com": "openais", "https://api.typesafe.ai": "typesafes" };
+    writeFileSync(keysFile(), JSON.stringify({ version: 1, keys }));
+    await sayso(["config", "unset", "provider"]);
+    expect((await sayso(["config", "unset", "api_key"])).stderr).toContain(
+      "deleted the key for https://api.typesafe.ai",
+    );
+    expect(JSON.parse(readFileSync(keysFile(), "utf8"))).toEqual({
+      version: 1,
+      keys: { "https://api.openai.com": "openais" },
+    });
   });
 
   it("finds a learned file from the working folder, but no settings there", async () => {
@@ -86,6 +125,17 @@ describe("sayso doctor", () => {
     expect([code, stdout]).toEqual([1, expect.stringMatching(/Set OPENAI_API_KEY.*no learned file/s)]);
   });
 
+  it("fails on a key that other users can read, until a save has moved it", async () => {
+    ownHome({ decisions: { provider: "typesafe", api_key: KEY } });
+    chmodSync(settingsFile(), 0o644);
+    const { code, stdout } = await sayso(["doctor"]);
+    expect([code, stdout]).toEqual([1, expect.stringContaining(`other users can read the key in ${settingsFile()}`)]);
+    await sayso(["config", "set", "audit", "0"]);
+    expect(await json("doctor")).toMatchObject({ ok: true, model: { keySource: keysFile() } });
+    chmodSync(keysFile(), 0o640);
+    expect((await json("doctor")).problems).toEqual([expect.stringContaining(`other users can read ${keysFile()}`)]);
+  });
+
   it("shows each agent host's state", async () => {
     ownHome();
     const cwd = scratchFolder();
@@ -98,6 +148,7 @@ describe("sayso doctor", () => {
   it("sends nothing unless it is asked to probe", async () => {
     const fake = await fakeEndpoint({ apiKey: "another" });
     ownHome({ decisions: { endpoint: fake.endpoints.decisions, model: "m", api_key: KEY } });
+    chmodSync(settingsFile(), 0o600);
     expect([(await json("doctor")).ok, fake.requests.length]).toEqual([true, 0]);
     expect((await json("doctor", "--probe")).problems).toEqual([expect.stringContaining("answered 401")]);
   });

@@ -62,8 +62,8 @@ function get(name: string, json: boolean): void {
   else throw new SettingsError(`"${field.name}" is not set`);
 }
 
-function change(field: Field, value: SettingValue | null, json: boolean): void {
-  const notes = changeSettings({ [field.name]: value });
+async function change(field: Field, value: SettingValue | null, json: boolean): Promise<void> {
+  const notes = await changeSettings({ [field.name]: value });
   const shown = field.secret && value !== null ? HIDDEN : value;
   for (const note of notes) warn(note);
   if (json) printJson({ file: settingsFile(), name: field.name, value: shown, notes });
@@ -75,7 +75,7 @@ async function set(name: string, text: string | undefined, json: boolean): Promi
   const field = fieldFor(name);
   const typed = field.secret && (text ?? "-") === "-" ? await readSecret("Key: ") : text;
   if (typed === undefined) throw new InvalidRequestError(`"${field.name}" needs a value\n${field.description}.`);
-  change(field, valueFrom(field, typed), json);
+  await change(field, valueFrom(field, typed), json);
 }
 
 export function define(command: Command): void {

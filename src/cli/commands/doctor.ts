@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Checkup, checkup } from "../../api/doctor.js";
-import type { HostState } from "../../hosts/install/states.js";
+import { type HostState, hostStates } from "../../hosts/install/states.js";
 import type { TargetDescription } from "../../resolve/describe-model.js";
 import { columns, print, printJson } from "../render/output.js";
 
@@ -18,7 +18,7 @@ function hostState({ nudge, tools, scope, files, problems }: HostState): string 
   return problems.length > 0 ? `${state}; see below` : state;
 }
 
-function* rows({ settings, model, probes, local, nudge, journal, hosts }: Checkup): Generator<string[]> {
+function* rows({ settings, model, probes, local, nudge, journal, hosts }: Checkup<HostState>): Generator<string[]> {
   yield ["Settings", `${settings.file}${settings.exists ? "" : " (none yet)"}`];
   if (model) yield* [["Model", `${model.id}, because ${model.why}`], ...accessRows(model)];
   if (model?.fallback) {
@@ -34,7 +34,7 @@ function* rows({ settings, model, probes, local, nudge, journal, hosts }: Checku
 }
 
 async function run({ probe, json }: { probe?: boolean; json?: boolean }): Promise<void> {
-  const report = await checkup({ probe });
+  const report = await checkup(hostStates(), { probe });
   const { notes, problems } = report;
   if (problems.length > 0) process.exitCode = 1;
   if (json) return printJson({ ok: problems.length === 0, ...report });

@@ -3,7 +3,7 @@ import { DecisionModelError } from "../../core/errors.js";
 import { isRecord } from "../../core/records.js";
 import type { Endpoint } from "../../settings/endpoint.js";
 import { keysFile, settingsFile, textOf } from "../../settings/files.js";
-import { checkKey, storedKeys } from "../../settings/stored-keys.js";
+import { checkKey, readKeys } from "../../settings/stored-keys.js";
 import { parseJson } from "../../text/parse-json.js";
 
 export interface Key {
@@ -36,7 +36,7 @@ function findKey({ key, keyVariable, origin, preset, presetKey }: Endpoint): Key
   const named =
     found(key, '"api_key"') ??
     (keyVariable === undefined ? undefined : fromVariable(keyVariable)) ??
-    found(storedKeys().get(origin), keysFile());
+    found(readKeys().keys.get(origin), keysFile());
   if (named || keyVariable !== undefined || presetKey === "never") return named;
   return preset.keyVariables.map(fromVariable).find(Boolean) ?? (preset.login && fromLogin(preset.login.file));
 }

@@ -1,13 +1,12 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { label } from "../../api/label.js";
-import { ask } from "../../core/ask.js";
+import { ask, checkRequest } from "../../core/ask.js";
 import { DecisionModelError, InvalidRequestError, SaysoError } from "../../core/errors.js";
-import type { DecisionRequest } from "../../core/model.js";
+import type { DecisionModel } from "../../core/model.js";
 import { PICKS } from "../../journal/picks.js";
 import { changeSettings, listSettings } from "../../settings/edit.js";
 import { overview, reviewItems } from "./review.js";
-import type { PageOptions } from "./routes.js";
 import type { SettingsView, Tried } from "./shapes.js";
 import { trust } from "./trust.js";
 
@@ -16,11 +15,8 @@ const maxError = z.coerce.number().gt(0).lt(1).default(0.05);
 const plain = z.union([z.string(), z.number(), z.boolean()]);
 
 const SHAPES = {
-  // `ask` checks both members, with better messages than a schema's.
-  decide: z.object({
-    input: z.custom<DecisionRequest["input"]>(),
-    questions: z.custom<DecisionRequest["questions"]>(),
-  }),
+  // `checkRequest` has better messages than a schema.
+  decide: z.object({ input: z.unknown().optional(), questions: z.unknown().optional() }),
   review: z.object({ order: z.enum(PICKS).default("unsure"), question: count.optional(), skip: count.default(0) }),
   label: z.object({
     id: z.string(),
@@ -52,7 +48,7 @@ function failure(error: Error, c: Context): Response {
   return c.json({ error: { message: error.message } }, status);
 }
 
-export function pageApi({ model }: PageOptions): Hono {
+export function pageApi({ model }: { model(): Promise<DecisionModel> }): Hono {
   const api = new Hono().basePath("/api");
   api.use(async (c, next) => {
     await next();
@@ -60,7 +56,8 @@ export function pageApi({ model }: PageOptions): Hono {
     c.header("x-content-type-options", "nosniff");
   });
   api.post("/decide", async (c) => {
-    const request = await body(c, SHAPES.decide);
+    const { input, questions } = await body(c, SHAPES.decide);
+    const request = checkRequest({ input, questions });
     const { answers, sources, warnings, usage } = await ask(await model(), request, {
       origin: "server",
       signal: c.req.raw.signal,
@@ -79,7 +76,7 @@ export function pageApi({ model }: PageOptions): Hono {
   api.post("/learn", async (c) => (await import("./learning.js")).learning(await body(c, SHAPES.learn)));
   api.get("/settings", (c) => c.json<SettingsView>(listSettings()));
   api.patch("/settings", async (c) => {
-    const notes = changeSettings(await body(c, SHAPES.settings));
+    const notes = await changeSettings(await body(c, SHAPES.settings), c.req.query("key_shown"));
     return c.json<SettingsView>({ ...listSettings(), notes });
   });
   return api.notFound((c) => c.json({ error: { message: "there is no such route" } }, 404)).onError(failure);
