@@ -5,9 +5,9 @@ import { InvalidRequestError } from "../../core/errors.js";
 import { quote, suggest } from "../../core/suggest.js";
 import { keyVariables } from "../../resolve/describe-model.js";
 import type { Place } from "../../text/json-edit.js";
-import { HOOK_LABEL, hookEntry, hookFileEntry, loaderEntry, serverEntry, tomlServerEntry } from "./entries.js";
 import type { Entry } from "./entry.js";
 import type { Launcher } from "./launcher.js";
+import { HOOK_LABEL, hookEntry, hookFileEntry, loaderEntry, serverEntry, tomlServerEntry } from "./patches.js";
 import { posixCommand, powerShellCommand } from "./shell.js";
 
 /** What is installed, and for whom: one project's folder, or else the user. */

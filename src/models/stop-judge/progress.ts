@@ -1,6 +1,6 @@
+import { tallyOf } from "./count.js";
 import { REPLY_CUES } from "./cues.js";
 import { plain, sentencesOf, wordsOf } from "./prose.js";
-import { tallyOf } from "./tally.js";
 
 /** Words that can change while a reply says the same. */
 const FILLER = new Set(

@@ -1,5 +1,5 @@
 import { anyOf } from "../../text/phrases.js";
-import { amountsIn, tallyOf } from "./tally.js";
+import { amountsIn, tallyOf } from "./count.js";
 
 /** Where a job of many like steps stands, by the reply's own count. */
 export type SeriesState =
