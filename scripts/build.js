@@ -1,17 +1,17 @@
 // Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
-import { fewChunks } from "./few-chunks.js";
 import { writeNotices } from "./notices.js";
 
 const entries = {
   index: "src/entries/index.ts",
   testing: "src/entries/testing.ts",
-  nudge: "src/api/nudge.ts",
-  learn: "src/api/learn.ts",
+  nudge: "src/entries/nudge.ts",
+  learn: "src/entries/learn.ts",
   langgraph: "src/frameworks/langgraph.ts",
   "ai-sdk": "src/frameworks/ai-sdk.ts",
   langchain: "src/frameworks/langchain.ts",
+  // Installed hosts point at cli, sayso, pi and opencode, so those names must stay.
   cli: "src/cli/main.ts",
   "model-process": "src/models/local/process/main.ts",
   // Command Code names a mod after its file.
@@ -20,22 +20,32 @@ const entries = {
   opencode: "src/hosts/opencode/plugin.ts",
 };
 
+const bundle = (entryPoints) =>
+  build({
+    entryPoints,
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    packages: "external",
+    // Nearly every chunk needs a part of the core. If all import the whole, it stays in one chunk.
+    inject: ["src/core/ask.ts"],
+    // Every stop reads the settings, and these two load much faster from a bundle.
+    alias: {
+      "jsonc-parser": "./node_modules/jsonc-parser/lib/esm/main.js",
+      "env-paths": "./node_modules/env-paths/index.js",
+    },
+    logLevel: "warning",
+    metafile: true,
+  });
+
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: entries,
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  packages: "external",
-  logLevel: "warning",
-  metafile: true,
-  plugins: [fewChunks],
-});
+const { metafile } = await bundle(entries);
+// The hook runs at every stop. Built apart, it shares no code with the others, and loads half as many chunks.
+await bundle({ hook: "src/cli/commands/hook.ts" });
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
-await import("./hook-bundle.js");
 await import("../web/build.js");

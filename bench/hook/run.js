@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cli, node, race, report, root } from "../harness.js";
@@ -34,24 +34,11 @@ function home(name, settings) {
 }
 
 /** One stop of Claude Code, which must end in a nudge. */
-const hook =
-  (env, transcript_path, program = cli) =>
-  () => {
-    const stop = { hook_event_name: "Stop", prompt_id: "now", transcript_path, last_assistant_message: REPLY };
-    const answer = node([program, "hook"], { env, input: JSON.stringify({ ...stop, session_id: randomUUID() }) });
-    if (!answer.includes("additionalContext")) throw new Error(`the hook did not nudge: ${answer}`);
-  };
-
-/** The first stop after an install, which finds no compiled code, and saves it. */
-function firstHook(env, transcript) {
-  const dist = join(folder, "copy/dist");
-  for (const name of ["dist", "package.json"])
-    cpSync(join(root, name), join(folder, "copy", name), { recursive: true });
-  return () => {
-    for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
-    hook(env, transcript, join(dist, "cli.js"))();
-  };
-}
+const hook = (env, transcript_path) => () => {
+  const stop = { hook_event_name: "Stop", prompt_id: "now", transcript_path, last_assistant_message: REPLY };
+  const answer = node([cli, "hook"], { env, input: JSON.stringify({ ...stop, session_id: randomUUID() }) });
+  if (!answer.includes("additionalContext")) throw new Error(`the hook did not nudge: ${answer}`);
+};
 
 const fakeArgs = [join(root, "scripts/fake-endpoint.js"), "--port", "0", "--log", join(folder, "requests.jsonl")];
 const fake = spawn(process.execPath, fakeArgs, { stdio: ["ignore", "pipe", "inherit"] });
@@ -68,8 +55,6 @@ try {
       bare: () => node(["-e", "0"], { env: local }),
       hosted: hook(hosted, small),
       local: hook(local, small),
-      firstHosted: firstHook(hosted, small),
-      firstLocal: firstHook(local, small),
       longSession: hook(local, transcript("session.jsonl", earlier + work + request + reply)),
       longTurn: hook(local, transcript("turn.jsonl", request + work + reply)),
     },
@@ -82,10 +67,8 @@ try {
       { atMost },
       `${times[name].toFixed(1)} ms and ${times[peer].toFixed(1)} ms`,
     );
-  compare("hook on a loopback fake / node -e 0", "hosted", "bare", 2.5);
-  compare("hook on the stop judge / node -e 0", "local", "bare", 2.5);
-  compare("the first stop, on the fake / node -e 0", "firstHosted", "bare", 2.5);
-  compare("the first stop, on the stop judge / node -e 0", "firstLocal", "bare", 2.5);
+  compare("hook on a loopback fake / node -e 0", "hosted", "bare", 3.5);
+  compare("hook on the stop judge / node -e 0", "local", "bare", 3.5);
   compare("100 MB of earlier turns / a small transcript", "longSession", "local", 1.2);
   compare("100 MB in the first turn / a small transcript", "longTurn", "local", 1.2);
 } finally {

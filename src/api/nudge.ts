@@ -6,10 +6,6 @@ import type { Verdict } from "../nudge/verdict.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { policyFrom } from "../resolve/stop-judge.js";
 
-export type { Reason, Signals } from "../nudge/verdict.js";
-export { NUDGE_TEXT } from "../nudge/wording.js";
-export type { Stop, Verdict };
-
 export interface JudgeStopOptions {
   /** By default `nudge.model`, else `local`, the built-in stop judge. `decisions` is the settings' hosted model. */
   model?: ModelSpec;

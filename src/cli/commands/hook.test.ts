@@ -1,8 +1,8 @@
-import { cpSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
-import { root, run, sayso, scratchFolder } from "../../../test/run.js";
+import { cli, run, sayso, scratchFolder } from "../../../test/run.js";
 import { eagerJudge, REPLY, REQUEST, SESSIONS, writeSettings } from "../../hosts/fixtures/stops.js";
 
 const judge = eagerJudge();
@@ -63,21 +63,13 @@ it("redacts a secret before it leaves", async () => {
   expect(judge.asked[0].reply).not.toContain(token);
 });
 
-it("keeps its compiled code beside itself, and works the same with that, or with a damaged copy", async () => {
-  const copy = scratchFolder();
-  const filter = (path) => !path.includes(".cache");
-  for (const name of ["dist", "package.json"]) cpSync(join(root, name), join(copy, name), { recursive: true, filter });
-  symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
-  // This secret makes it import a library, which cached code cannot do by itself.
-  const hook = () =>
-    run(process.execPath, [join(copy, "dist/cli.js"), "hook"], { input: stop(`With ${token}. Next.`) });
-  const first = await hook();
-  expect(first).toMatchObject({ stdout: expect.stringContaining("block"), stderr: "" });
-  const caches = readdirSync(join(copy, "dist")).filter((name) => name.endsWith(".cache"));
-  expect(caches).toHaveLength(1);
-  expect(await hook()).toEqual(first);
-  truncateSync(join(copy, "dist", caches[0]), 1000);
-  expect(await hook()).toEqual(first);
+it.skipIf(process.platform === "win32")("refuses 200 MB on stdin within a small heap, and exits 0", async () => {
+  const line = 'head -c 200000000 /dev/zero 2> /dev/null | "$@"';
+  expect(await run("sh", ["-c", line, "sh", process.execPath, "--max-old-space-size=256", cli, "hook"])).toEqual({
+    code: 0,
+    stdout: "",
+    stderr: expect.stringContaining("stdin holds over 16 MiB"),
+  });
 });
 
 it("answers the manual's example with the stop judge", async () => {

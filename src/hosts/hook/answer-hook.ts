@@ -10,12 +10,11 @@ import { geminiCli } from "../gemini-cli/dialect.js";
 const DIALECTS = [geminiCli, copilotCli, codex, claudeCode];
 
 /** What a hook prints for what it was sent: one JSON object, or nothing, which lets the agent stop. */
-export async function answerHook(input: string, onJudged?: () => void): Promise<string> {
+export async function answerHook(input: string): Promise<string> {
   const payload = parseJson(input.trim());
   if (!isRecord(payload)) return "";
   const dialect = DIALECTS.find(({ recognises }) => recognises(payload));
   if (!dialect) return "";
   const outcome = await handleStop(await dialect.read(payload));
-  if (outcome.signals.nudge !== undefined) onJudged?.();
   return outcome.nudge || outcome.notice ? `${JSON.stringify(dialect.answer(outcome))}\n` : "";
 }
