@@ -3,14 +3,14 @@ import { answerFrom } from "../../src/core/answers.js";
 import { outcomesOf } from "../../src/core/questions.js";
 import { distributionOf } from "../../src/models/local/entailment/distribution.js";
 import { evidenceFrom } from "../../src/models/local/entailment/evidence.js";
+import { readingOf } from "../../src/models/local/entailment/reading.js";
 import { embedderIn, readerIn } from "../../src/models/local/process/engines.js";
 import { READER } from "../../src/models/local/pull/pins.js";
-import { readingOf } from "../../src/models/local/reading.js";
 import { modelsFolder } from "../../src/settings/folders.js";
 import { markOf } from "../../src/stats/marks.js";
 import { metricsOf } from "../../src/stats/metrics.js";
+import { likeliestWeights } from "../newton.js";
 import { casesIn } from "./cases.js";
-import { likeliestWeights } from "./newton.js";
 
 const CACHE = ".scratch/recipe-pairs.jsonl";
 

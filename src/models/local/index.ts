@@ -7,11 +7,11 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
+import { readingOf } from "./entailment/reading.js";
 import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
 import { readerSource } from "./reader-source.js";
-import { readingOf } from "./reading.js";
 
 /** What the embedded model's probabilities depend on. `recipe` goes up when the wording rules or constants change. */
 export const ZERO_SHOT = { reader: READER.repository, revision: READER.revision, recipe: 1 } as const;

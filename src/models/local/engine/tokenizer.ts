@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
-import { recent } from "./recent.js";
+import { recent } from "./remembered.js";
 
 export interface Tokens {
   ids: number[];

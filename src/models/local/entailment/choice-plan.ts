@@ -1,7 +1,7 @@
 import { type ChoiceQuestion, catchAllOf } from "../../../core/questions.js";
+import { type OptionProfile, profilesOf, similarities } from "../shortlist.js";
 import { optionStatement } from "./option-wording.js";
 import type { Look, Plan } from "./plan.js";
-import { type OptionProfile, profilesOf, similarities } from "./similarity.js";
 
 /** Up to this many options, the reader reads them all. */
 const FEW = 8;

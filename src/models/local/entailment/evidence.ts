@@ -3,13 +3,13 @@ import type { Question } from "../../../core/questions.js";
 import { quote } from "../../../core/suggest.js";
 import type { Embed } from "../engine/embedder.js";
 import { PAIR_TOKENS, type Reader } from "../engine/reader.js";
-import { recent } from "../engine/recent.js";
+import { recent } from "../engine/remembered.js";
 import type { Reading } from "../protocol.js";
+import { passagesOf, READING_BUDGET, type Window, windowsOf } from "../windows.js";
 import { choicePlan } from "./choice-plan.js";
 import type { Kind, Look, Plan } from "./plan.js";
 import { predicatePlan } from "./predicate-plan.js";
 import { scorePlan } from "./score-plan.js";
-import { passagesOf, READING_BUDGET, type Window, windowsOf } from "./windows.js";
 
 const STATEMENT_TOKENS = 253;
 const BLANK_TEXT = "Here is a message.";

@@ -1,8 +1,8 @@
 import type { PredicateQuestion } from "../../../core/questions.js";
+import { cosine, nearest } from "../shortlist.js";
 import { claimOf } from "./claim.js";
 import type { Kind, Look, Plan } from "./plan.js";
 import { isAbout, suggests } from "./sentence.js";
-import { cosine, nearest } from "./similarity.js";
 
 const COMPARES = /\b(same|similar|duplicates?|relevant|related|match(es)?|equivalent|paraphrases?)\b/i;
 

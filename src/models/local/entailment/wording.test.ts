@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { windowsOf } from "../windows.js";
 import { claimOf } from "./claim.js";
 import { levelStatement, optionStatement } from "./option-wording.js";
-import { windowsOf } from "./windows.js";
 
 it.each([
   ["Is it urgent?", "This text is urgent.", "This text is not urgent."],

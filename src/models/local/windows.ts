@@ -1,4 +1,4 @@
-import type { Tokens } from "../engine/tokenizer.js";
+import type { Tokens } from "./engine/tokenizer.js";
 
 /** How many tokens of an input are read. */
 export const READING_BUDGET = 4096;

@@ -1,6 +1,6 @@
 // How near a text lies to each option of a choice, in meaning and in spelling. It picks the shortlist for the reader.
-import type { Embed } from "../engine/embedder.js";
-import { spokenName } from "./option-wording.js";
+import type { Embed } from "./engine/embedder.js";
+import { spokenName } from "./entailment/option-wording.js";
 
 /** What shared spelling counts for beside the embedder's cosine. */
 const SPELLING = 0.2;

@@ -2,12 +2,12 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { scratchFolder } from "../../../test/run.js";
-import { choice, predicate, score } from "../../core/questions.js";
-import { modelsFolder } from "../../settings/folders.js";
-import { localModel } from "./index.js";
-import { READER } from "./pull/pins.js";
-import { folderOf } from "./pull/store.js";
+import { scratchFolder } from "../../../../test/run.js";
+import { choice, predicate, score } from "../../../core/questions.js";
+import { modelsFolder } from "../../../settings/folders.js";
+import { localModel } from "../index.js";
+import { READER } from "../pull/pins.js";
+import { folderOf } from "../pull/store.js";
 
 const model = localModel();
 const answer = async (input, question, by = model) =>

@@ -1,6 +1,6 @@
-import type { DecisionRequest } from "../../core/model.js";
-import { inputText } from "../../text/input-text.js";
-import type { Reading } from "./protocol.js";
+import type { DecisionRequest } from "../../../core/model.js";
+import { inputText } from "../../../text/input-text.js";
+import type { Reading } from "../protocol.js";
 
 /** More than the embedder reads of a text. */
 const PART_CHARACTERS = 2000;

@@ -1,4 +1,4 @@
-import { distributionOf } from "../../src/models/local/entailment/distribution.js";
+import { distributionOf } from "../src/models/local/entailment/distribution.js";
 
 /** The share of yes/no labels taken to be wrong. Without it, an easy set would make the model too sure. */
 const DOUBT = 0.015;
