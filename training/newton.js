@@ -1,4 +1,4 @@
-import { distributionOf } from "../src/models/local/entailment/distribution.js";
+import { softmax } from "../src/core/softmax.js";
 
 /** The share of yes/no labels taken to be wrong. Without it, an easy set would make the model too sure. */
 const DOUBT = 0.015;
@@ -15,18 +15,21 @@ function solve(rows) {
   return rows.map((row, index) => row.at(-1) / row[index]);
 }
 
-/** The weights under which the cases' labels are likeliest. */
+/** A case's probabilities: each of its `outcomes` is a list of features, and its log-odds are those times the weights. */
+export const probabilitiesOf = ({ outcomes }, weights) =>
+  softmax(outcomes.map((features) => features.reduce((sum, feature, index) => sum + feature * weights[index], 0)));
+
+/** The weights under which the cases' `truth`s are likeliest. */
 export function likeliestWeights(cases) {
-  let weights = cases[0].evidence.windows[0][0].map(() => 0);
+  let weights = cases[0].outcomes[0].map(() => 0);
   const total = cases.reduce((sum, { share }) => sum + share, 0);
   for (let round = 0; round < 30; round++) {
     const system = weights.map((weight, row) => [
       ...weights.map((_, column) => (row === column ? RIDGE : 0)),
       RIDGE * weight,
     ]);
-    for (const { evidence, truth, share } of cases) {
-      const [outcomes] = evidence.windows;
-      const probabilities = distributionOf(evidence, weights);
+    for (const { outcomes, truth, share } of cases) {
+      const probabilities = probabilitiesOf({ outcomes }, weights);
       const doubt = outcomes.length === 2 ? DOUBT : 0;
       const means = weights.map((_, index) =>
         outcomes.reduce((sum, features, at) => sum + features[index] * probabilities[at], 0),

@@ -3,8 +3,7 @@ import { answerFrom } from "../../src/core/answers.js";
 import { outcomesOf } from "../../src/core/questions.js";
 import { distributionOf } from "../../src/models/local/entailment/distribution.js";
 import { evidenceFrom } from "../../src/models/local/entailment/evidence.js";
-import { readingOf } from "../../src/models/local/entailment/reading.js";
-import { embedderIn, readerIn } from "../../src/models/local/process/engines.js";
+import { embedIn, readerIn } from "../../src/models/local/process/engines.js";
 import { READER } from "../../src/models/local/pull/pins.js";
 import { modelsFolder } from "../../src/settings/folders.js";
 import { markOf } from "../../src/stats/marks.js";
@@ -25,9 +24,10 @@ function remembering(reader) {
           .map((line) => JSON.parse(line))
       : [],
   );
-  async function entails(pair) {
+  async function entails(text, statement) {
+    const pair = [...text, reader.separator, ...statement];
     if (known.has(pair.join())) return known.get(pair.join());
-    const logOdds = await reader.entails(pair);
+    const logOdds = await reader.entails(text, statement);
     appendFileSync(CACHE, `${JSON.stringify([pair.join(), logOdds])}\n`);
     return logOdds;
   }
@@ -73,16 +73,17 @@ function crossValidate(cases) {
 export async function main(folder) {
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const reader = remembering(await readerIn(modelsFolder(), READER, "int8"));
-  const gather = evidenceFrom(reader, () => embedderIn(modelsFolder(), "english"));
+  const gather = evidenceFrom(reader, embedIn(modelsFolder()));
   const reading = Object.entries(casesIn(folder)).flatMap(([source, rows]) =>
     rows.map(async ({ input, question, label }) => {
-      const [evidence] = (await gather(readingOf({ input, questions: { question } }))).questions;
+      const [evidence] = (await gather({ input: JSON.stringify(input), questions: { question } })).questions;
       // A source counts by the square root of its size, so that none drowns the rest.
       return {
         source,
         question,
         label,
         evidence,
+        outcomes: evidence.windows[0],
         truth: outcomesOf(question).indexOf(label),
         share: rows.length ** -0.5,
       };

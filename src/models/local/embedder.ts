@@ -1,7 +1,9 @@
 import { call, disconnect } from "./connection.js";
-import { EMBEDDERS, EMBEDDING_DIMENSIONS, type EmbedderName } from "./pull/pins.js";
+import type { EmbeddedText } from "./protocol.js";
+import { EMBEDDED_TOKENS, EMBEDDERS, EMBEDDING_DIMENSIONS, type EmbedderName } from "./pull/pins.js";
+import { MOST_TOKENS } from "./windows.js";
 
-export type { EmbedderName };
+export type { EmbeddedText, EmbedderName };
 
 export interface Embedder {
   id: string;
@@ -12,6 +14,11 @@ export interface Embedder {
     texts: readonly string[],
     options?: { signal?: AbortSignal; onCut?(index: number): void },
   ): Promise<Float32Array[]>;
+  /** Reads up to 32,000 tokens of each text. If one has more, the call is refused, unless `truncate` is set. */
+  embedWindows(
+    texts: readonly string[],
+    options?: { signal?: AbortSignal; truncate?: boolean },
+  ): Promise<EmbeddedText[]>;
   close(): void;
 }
 
@@ -22,10 +29,12 @@ export function embedder(name: EmbedderName): Embedder {
     revision: EMBEDDERS[name].revision,
     dimensions: EMBEDDING_DIMENSIONS,
     async embed(texts, { signal, onCut } = {}) {
-      const { vectors, cut } = await call("embed", { embedder: name, texts }, signal);
-      for (const index of cut) onCut?.(index);
-      return vectors;
+      const embedded = await call("embed", { embedder: name, texts, tokens: EMBEDDED_TOKENS, truncate: true }, signal);
+      for (const [index, { cut }] of embedded.entries()) if (cut) onCut?.(index);
+      return embedded.flatMap(({ windows }) => windows.map(({ vector }) => vector));
     },
+    embedWindows: (texts, { signal, truncate } = {}) =>
+      call("embed", { embedder: name, texts, tokens: MOST_TOKENS, truncate }, signal),
     close: disconnect,
   };
 }

@@ -1,5 +1,4 @@
 import { answerFrom } from "../../core/answers.js";
-import { checkRequest } from "../../core/ask.js";
 import { SettingsError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
@@ -7,13 +6,13 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
-import { readingOf } from "./entailment/reading.js";
 import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
 import { readerSource } from "./reader-source.js";
+import { ENTAILMENT, LATEST, type Recipe } from "./recipes.js";
 
-/** What the embedded model's probabilities depend on. `recipe` goes up when the wording rules or constants change. */
+/** How files of format 1 name the entailment recipe on the pinned reader. */
 export const ZERO_SHOT = { reader: READER.repository, revision: READER.revision, recipe: 1 } as const;
 
 /** Only the pinned reader was measured in int8, so any other runs in fp32. */
@@ -23,19 +22,27 @@ function precision(reader: ReaderSource): Precision {
   throw new SettingsError(`SAYSO_PRECISION is ${quote(chosen)}\nSet it to fp32 or int8.`);
 }
 
-/** The embedded model. `readerName` is what follows `local/` in a spec. All instances share one process. */
-export function localModel(readerName?: string): DecisionModel {
-  const reader = readerSource(readerName);
-  const id = readerName === undefined ? "local" : `local/${readerName}`;
+export interface LocalOptions {
+  /** What follows `local/` in a spec. */
+  reader?: string;
+  /** For a stored file that names one. By default the latest adapter, which fits the pinned reader alone. */
+  recipe?: Recipe;
+}
+
+/** The embedded model. All instances share one process. */
+export function localModel({ reader: name, recipe: asked = LATEST }: LocalOptions = {}): DecisionModel {
+  const reader = readerSource(name);
+  const [id, recipe] = name === undefined ? ["local", asked] : [`local/${name}`, ENTAILMENT];
+  const revision = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
   return {
     id,
+    info: { local: true, revision, pricePerToken: 0 },
     limits: { options: LIMITS.options },
     close: disconnect,
-    async decide(request, { signal } = {}) {
-      checkRequest(request);
-      const job = { ...readingOf(request), reader, precision: precision(reader) };
+    async decide({ input, questions }, { signal, truncate } = {}) {
+      const job = { input: JSON.stringify(input), questions, truncate, reader, recipe, precision: precision(reader) };
       const { distributions, tokens, warnings } = await call("decide", job, signal);
-      const answers = job.questions.map(([name, question], index) => [
+      const answers = Object.entries(questions).map(([name, question], index) => [
         name,
         answerFrom(question, distributions[index] ?? []),
       ]);

@@ -1,29 +1,43 @@
 // The messages between sayso and its model process.
 import type { FailureKind } from "../../core/errors.js";
-import type { Question } from "../../core/questions.js";
+import type { Questions } from "../../core/questions.js";
 import type { EmbedderName, HubModel } from "./pull/pins.js";
+import type { Recipe } from "./recipes.js";
 
 export type Precision = "fp32" | "int8";
 
 /** A reader on the hub, or the absolute path of a folder that holds one. */
 export type ReaderSource = HubModel | string;
 
-/** An input and its questions, as the embedded model takes them. */
 export interface Reading {
-  text: string;
-  /** The two texts of a JSON input that holds just two, which a question may ask to compare. */
-  parts?: [string, string];
-  questions: [string, Question][];
+  /** As JSON, also when it is a text. How it is read is up to the recipe. */
+  input: string;
+  questions: Questions;
+  truncate?: boolean;
+}
+
+/** What a recipe does. It gives each question's probabilities, over `outcomesOf` it. */
+export type Answerer = (
+  reading: Reading,
+  signal?: AbortSignal,
+) => Promise<{ distributions: number[][]; tokens: number; warnings: string[] }>;
+
+export interface EmbeddedText {
+  /** Overlapping stretches of the text, each with its vector of unit length. A short text has one. */
+  windows: { text: string; vector: Float32Array }[];
+  /** Whether the text went on after the last of them. */
+  cut: boolean;
 }
 
 export interface Jobs {
   decide: {
-    request: Reading & { reader: ReaderSource; precision: Precision };
-    reply: { distributions: number[][]; tokens: number; warnings: string[] };
+    request: Reading & { reader: ReaderSource; recipe: Recipe; precision: Precision };
+    reply: Awaited<ReturnType<Answerer>>;
   };
   embed: {
-    request: { embedder: EmbedderName; texts: readonly string[] };
-    reply: { vectors: Float32Array[]; cut: number[] };
+    /** `tokens` is how many of each text are read. */
+    request: { embedder: EmbedderName; texts: readonly string[]; tokens: number; truncate?: boolean };
+    reply: EmbeddedText[];
   };
 }
 

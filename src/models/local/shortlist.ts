@@ -1,10 +1,35 @@
-// How near a text lies to each option of a choice, in meaning and in spelling. It picks the shortlist for the reader.
+// How near a text lies to each option of a choice, in meaning and in spelling. The nearest are read.
+// Stored files depend on this, so it cannot change.
+import { type ChoiceQuestion, catchAllOf } from "../../core/questions.js";
 import type { Embed } from "./engine/embedder.js";
-import { spokenName } from "./entailment/option-wording.js";
 
 /** What shared spelling counts for beside the embedder's cosine. */
 const SPELLING = 0.2;
 const READ_CHARACTERS = 2000;
+/** Up to this many options, the reader reads them all. */
+export const FEW_OPTIONS = 8;
+/** Of more, it reads this many at most, and none that lies far below the nearest. */
+const SHORTLIST = 6;
+const FAR_BELOW = 0.2;
+
+export type Option = [name: string, description: string | null];
+
+/** All but the catch-all, sorted, so that the order in which they were given has no say. */
+export function optionsOf(question: ChoiceQuestion): Option[] {
+  const catchAll = catchAllOf(question);
+  return Object.entries(question.options)
+    .filter(([name]) => name !== catchAll)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+/** `refund_request`, `RefundRequest` and `billing/refund` as words. */
+export function spokenName(name: string): string {
+  const spaced = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_/\-\s]+/g, " ")
+    .trim();
+  return spaced.toLowerCase() || name;
+}
 
 export interface OptionProfile {
   vector: Float32Array;
@@ -35,7 +60,7 @@ function piecesOf(text: string): Set<string> {
   );
 }
 
-export async function profilesOf(options: readonly [string, string | null][], embed: Embed): Promise<OptionProfile[]> {
+export async function profilesOf(options: readonly Option[], embed: Embed): Promise<OptionProfile[]> {
   const pieces = options.map(([name, description]) => piecesOf(`${spokenName(name)} ${description ?? ""}`));
   const counts = new Map<string, number>();
   for (const piece of pieces.flatMap((own) => [...own])) counts.set(piece, (counts.get(piece) ?? 0) + 1);
@@ -69,4 +94,13 @@ export function similarities(
     const shared = profile.pieces.reduce((sum, [piece, weight]) => sum + (pieces.has(piece) ? weight : 0), 0);
     return nearest(passages, profile.vector) + (SPELLING * shared) / Math.sqrt(pieces.size || 1);
   });
+}
+
+/** The places of the options that are worth reading, nearest first. */
+export function shortlistOf(near: readonly number[]): number[] {
+  const least = Math.max(...near) - FAR_BELOW;
+  return [...near.entries()]
+    .sort((a, b) => b[1] - a[1])
+    .filter(([, similarity], rank) => rank < 2 || (rank < SHORTLIST && similarity >= least))
+    .map(([place]) => place);
 }

@@ -11,7 +11,7 @@ function recording(rules) {
   }, rules);
   return { batches, run };
 }
-const rules = { tokens: 20, alike: (a, b) => Math.abs(a - b) <= 1 };
+const rules = { lengthOf: (row) => row.length, tokens: 20, alike: (a, b) => Math.abs(a - b) <= 1 };
 
 it("batches concurrent rows of like length, the oldest first", async () => {
   const { batches, run } = recording(rules);

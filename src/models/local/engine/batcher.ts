@@ -1,13 +1,13 @@
-type Row = readonly number[];
-
-interface Waiting<Output> {
+interface Waiting<Row, Output> {
   row: Row;
+  length: number;
   signal: AbortSignal | undefined;
   resolve(output: Output): void;
   reject(reason: unknown): void;
 }
 
-export interface BatchRules {
+export interface BatchRules<Row> {
+  lengthOf(row: Row): number;
   /** The most tokens in a batch. More gains nothing, and keeps later calls waiting. */
   tokens: number;
   /** Whether rows of these lengths may share a batch. */
@@ -17,28 +17,28 @@ export interface BatchRules {
 const LOOK_AHEAD = 2048;
 
 /** Gathers concurrent rows into batches: the row that has waited longest, and those nearest to it in length. */
-export function batched<Output>(
+export function batched<Row, Output>(
   run: (rows: Row[]) => Promise<Output[]>,
-  { tokens, alike }: BatchRules,
+  { lengthOf, tokens, alike }: BatchRules<Row>,
 ): (row: Row, signal?: AbortSignal) => Promise<Output> {
-  const queue = new Set<Waiting<Output>>();
+  const queue = new Set<Waiting<Row, Output>>();
   let draining = false;
 
-  function nextBatch(): Waiting<Output>[] {
-    const candidates: Waiting<Output>[] = [];
+  function nextBatch(): Waiting<Row, Output>[] {
+    const candidates: Waiting<Row, Output>[] = [];
     let seen = 0;
     for (const waiting of queue) {
       if (waiting.signal?.aborted) {
         queue.delete(waiting);
         waiting.reject(waiting.signal.reason);
       } else if (++seen > LOOK_AHEAD) break;
-      else if (alike((candidates[0] ?? waiting).row.length, waiting.row.length)) candidates.push(waiting);
+      else if (alike((candidates[0] ?? waiting).length, waiting.length)) candidates.push(waiting);
     }
-    const length = candidates[0]?.row.length ?? 0;
-    candidates.sort((a, b) => Math.abs(a.row.length - length) - Math.abs(b.row.length - length));
+    const length = candidates[0]?.length ?? 0;
+    candidates.sort((a, b) => Math.abs(a.length - length) - Math.abs(b.length - length));
     let total = 0;
-    return candidates.filter(({ row }, index) => {
-      total += row.length;
+    return candidates.filter((waiting, index) => {
+      total += waiting.length;
       return index === 0 || total <= tokens;
     });
   }
@@ -61,7 +61,7 @@ export function batched<Output>(
 
   return (row, signal) =>
     new Promise((resolve, reject) => {
-      queue.add({ row, signal, resolve, reject });
+      queue.add({ row, length: lengthOf(row), signal, resolve, reject });
       if (draining) return;
       draining = true;
       void drain();

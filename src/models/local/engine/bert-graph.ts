@@ -9,7 +9,7 @@ const WIDTH = 384;
 /** The multilingual embedder, from `input_ids` and `token_type_ids` of rows that are all as long to token vectors. */
 export function bertGraph(weightsFile: string): Uint8Array {
   const g = new Graph();
-  const { rows, dense, norm, afterAttention } = layersOf(g, openSafetensors(weightsFile), 1e-12);
+  const { rows, dense, norm, afterAttention } = layersOf(g, openSafetensors(weightsFile).tensor, 1e-12);
   const ids = g.input("input_ids", "I64", 2);
   const length = g.op("Gather", [g.op("Shape", [ids]), g.integers([1], [])]);
   const positions = g.op("Range", [g.integers([0], []), length, g.integers([1], [])]);

@@ -1,13 +1,18 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { EMBEDDING_DIMENSIONS, type EmbedderName } from "../pull/pins.js";
+import { EMBEDDED_TOKENS, EMBEDDING_DIMENSIONS, type EmbedderName } from "../pull/pins.js";
 import { batched } from "./batcher.js";
 import { openSession, type Session } from "./onnx.js";
-import { openTokenizer } from "./tokenizer.js";
+import { openTokenizer, type TextTokenizer } from "./tokenizer.js";
 
-const MOST_TOKENS = 256;
+/** The vector of a text's start. */
+export type Embed = (text: string, signal?: AbortSignal) => Promise<Float32Array>;
 
-export type Embed = (text: string, signal?: AbortSignal, onCut?: () => void) => Promise<Float32Array>;
+export interface OpenEmbedder {
+  encode: TextTokenizer["encode"];
+  embedIds(ids: readonly number[], signal?: AbortSignal): Promise<Float32Array>;
+  embed: Embed;
+}
 
 /** The mean of some token vectors, at unit length. */
 function pooled(tokens: Float32Array): Float32Array {
@@ -26,11 +31,11 @@ async function sessionFor(name: EmbedderName, folder: string, runtime: string): 
   return openSession(runtime, bertGraph(weights), dirname(weights));
 }
 
-export async function openEmbedder(name: EmbedderName, folder: string, runtime: string): Promise<Embed> {
+export async function openEmbedder(name: EmbedderName, folder: string, runtime: string): Promise<OpenEmbedder> {
   const { start, separator, encode } = openTokenizer(join(folder, "tokenizer.json"));
   const session = await sessionFor(name, folder, runtime);
   const embedRow = batched(
-    async (rows) => {
+    async (rows: number[][]) => {
       const ids = BigInt64Array.from(rows.flat(), BigInt);
       const dims = [rows.length, ids.length / rows.length];
       const vectors = await session({
@@ -42,11 +47,9 @@ export async function openEmbedder(name: EmbedderName, folder: string, runtime: 
       return rows.map((_, row) => pooled(vectors.subarray(row * size, (row + 1) * size)));
     },
     // Rows of one length need no padding, so none can touch another's result.
-    { tokens: 1024, alike: (length, other) => length === other },
+    { lengthOf: (row) => row.length, tokens: 1024, alike: (length, other) => length === other },
   );
-  return (text, signal, onCut) => {
-    const { ids, unread } = encode(text, MOST_TOKENS - 2);
-    if (unread > 0) onCut?.();
-    return embedRow([start, ...ids, separator], signal);
-  };
+  const embedIds = (ids: readonly number[], signal?: AbortSignal): Promise<Float32Array> =>
+    embedRow([start, ...ids, separator], signal);
+  return { encode, embedIds, embed: (text, signal) => embedIds(encode(text, EMBEDDED_TOKENS).ids, signal) };
 }

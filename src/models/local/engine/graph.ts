@@ -67,6 +67,11 @@ export class Graph {
     return this.#initializer({ dataType: TYPES[type], dims, dataLocation: EXTERNAL, externalData });
   }
 
+  /** A tensor of another file, whose bytes go into the graph. */
+  carried({ type, dims }: StoredTensor, rawData: Uint8Array): Value {
+    return this.#initializer({ dataType: TYPES[type], dims, rawData });
+  }
+
   float(value: Value): Value {
     return this.op("Cast", [value], { to: FLOAT });
   }

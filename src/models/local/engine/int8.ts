@@ -58,12 +58,12 @@ export function int8Dense(g: Graph, prepared: (name: string) => StoredTensor, { 
     const zeros = g.op("Expand", [zero, g.op("Shape", [flat])]);
     return { bytes: g.op("QuantizeLinear", [turned, flat, zeros], { axis: 0 }), scales };
   }
-  return (name, x) => {
+  return (name, x, beside = (product) => product) => {
     const integers = prepared(`${name}.integers`);
     const input = quantised.get(x) ?? quantise(x, integers.dims[0] ?? 0);
     quantised.set(x, input);
     const weights = [g.stored(integers), g.floats([1], []), g.stored(prepared(`${name}.scales`))];
     const product = g.op("MatMulIntegerToFloat", [input.bytes, ...weights, zero]);
-    return g.op("Add", [g.op("Mul", [product, input.scales]), weight(`${name}.bias`)]);
+    return g.op("Add", [beside(g.op("Mul", [product, input.scales])), weight(`${name}.bias`)]);
   };
 }

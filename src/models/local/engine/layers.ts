@@ -6,7 +6,8 @@ export interface Layers {
   weight(name: string): Value;
   /** Rows of a table, which is cast only after the look-up so that it stays on disk. */
   rows(name: string, indexes: Value): Value;
-  dense(name: string, x: Value): Value;
+  /** `beside` adds a side path to the product. */
+  dense(name: string, x: Value, beside?: (product: Value) => Value): Value;
   norm(name: string, x: Value): Value;
   /** What follows attention in a layer: its projection, and the feed-forward block. */
   afterAttention(layer: string, x: Value, attended: Value, dense?: Layers["dense"]): Value;
@@ -21,7 +22,8 @@ export function layersOf(graph: Graph, tensor: (name: string) => StoredTensor, e
       return value;
     },
     rows: (name, indexes) => graph.float(graph.op("Gather", [graph.stored(tensor(`${name}.weight`)), indexes])),
-    dense: (name, x) => graph.op("Gemm", [x, ...parameters(name)], { transB: 1 }),
+    dense: (name, x, beside = (product) => product) =>
+      beside(graph.op("Gemm", [x, ...parameters(name)], { transB: 1 })),
     norm: (name, x) => graph.op("LayerNormalization", [x, ...parameters(name)], { epsilon }),
     afterAttention(layer, x, attended, dense = layers.dense) {
       const addAndNorm = (block: string, input: Value, skip: Value): Value =>

@@ -14,7 +14,7 @@ export const int8File = (weightsFile: string): string => join(dirname(weightsFil
 export async function prepareInt8(weightsFile: string, shape: ReaderShape, runtime: string): Promise<void> {
   const target = int8File(weightsFile);
   if (isWhole(target)) return;
-  const tensor = openSafetensors(weightsFile);
+  const { tensor } = openSafetensors(weightsFile);
   const made: [string, NewTensor][] = [];
   // A layer at a time, so that this needs no more memory than answering does.
   for (let index = 0; index < shape.layers; index++) {

@@ -2,7 +2,21 @@ import type { Feeds } from "./onnx.js";
 
 const BUCKETS = 256;
 const EXACT = BUCKETS / 2;
-const PADDING = -1e4;
+const UNSEEN = -1e4;
+
+/**
+ * What the reader reads in one go. With no branches, the answer is at the stem's first token. Otherwise there is one
+ * at the first token of each branch, which is read as if it alone followed the stem, and which the stem does not see.
+ */
+export interface Row {
+  stem: readonly number[];
+  branches: readonly (readonly number[])[];
+  /** Whether the adapter's side paths are added. */
+  adapted: boolean;
+}
+
+export const lengthOf = ({ stem, branches }: Row): number =>
+  branches.reduce((sum, branch) => sum + branch.length, stem.length);
 
 /** The row of the position table for a query that stands `distance` tokens after its key. Far ones share rows. */
 function positionRow(distance: number): number {
@@ -11,67 +25,94 @@ function positionRow(distance: number): number {
   return Math.min(2 * BUCKETS - 1, Math.max(0, Math.sign(distance) * bucket + BUCKETS));
 }
 
-const vector = (data: Int32Array | BigInt64Array): Feeds[string] => ({ data, dims: [data.length] });
+interface Token {
+  id: number;
+  position: number;
+  /** 0 for the stem. */
+  branch: number;
+  /** Whether an answer is read here. */
+  read: boolean;
+  adapted: boolean;
+}
+
+/** A branch's first token stands in for the stem's, at position 0. Its others go on from the stem's end. */
+const tokensOf = ({ stem, branches, adapted }: Row): Token[] =>
+  [stem, ...branches].flatMap((ids, branch) =>
+    ids.map((id, index) => ({
+      id,
+      position: branch === 0 || index === 0 ? index : stem.length + index - 1,
+      branch,
+      read: index === 0 && (branch > 0 || branches.length === 0),
+      adapted,
+    })),
+  );
+
+const vector = (data: Feeds[string]["data"]): Feeds[string] => ({ data, dims: [data.length] });
 
 /** Indexes between packed tokens, `[token, head]`, and padded rows, `[head, row, place]`. */
-function layout(lengths: readonly number[], heads: number): { slots: Feeds[string]; back: Feeds[string] } {
-  const longest = Math.max(...lengths);
-  const slots = new Int32Array(heads * lengths.length * longest);
-  const back = new Int32Array(heads * lengths.reduce((sum, length) => sum + length, 0));
+function layout(rows: readonly Token[][], heads: number): Feeds {
+  const longest = Math.max(...rows.map((row) => row.length));
+  const slots = new Int32Array(heads * rows.length * longest);
+  const back = new Int32Array(heads * rows.reduce((sum, row) => sum + row.length, 0));
   let packed = 0;
-  for (const [row, length] of lengths.entries()) {
+  for (const [row, { length }] of rows.entries()) {
     for (let place = 0; place < length; place++) {
       for (let head = 0; head < heads; head++, packed++) {
-        const slot = (head * lengths.length + row) * longest + place;
+        const slot = (head * rows.length + row) * longest + place;
         slots[slot] = packed;
         back[packed] = slot;
       }
     }
   }
-  return { slots: { data: slots, dims: [heads, lengths.length, longest] }, back: vector(back) };
+  return { slots: { data: slots, dims: [heads, rows.length, longest] }, back: vector(back) };
 }
 
-/** The inputs of the reader's graph for rows of token ids. */
-export function readerFeeds(rows: readonly (readonly number[])[], heads: number): Feeds {
-  const lengths = rows.map((row) => row.length);
-  const longest = Math.max(...lengths);
-  const [start, end] = [positionRow(1 - longest), positionRow(longest - 1) + 1];
-  const inWindow = Int32Array.from({ length: 2 * longest - 1 }, (_, index) => positionRow(index + 1 - longest) - start);
-  const toKey = new Int32Array(longest * longest);
-  const toQuery = new Int32Array(longest * longest);
-  for (let query = 0, pair = 0; query < longest; query++) {
-    for (let key = 0; key < longest; key++, pair++) {
-      const position = inWindow[query - key + longest - 1] ?? 0;
-      toKey[pair] = query * (end - start) + position;
-      toQuery[pair] = key * (end - start) + position;
-    }
+/** For each pair of a query and a key: whether it is seen, and where its two position scores lie. */
+function pairs(queries: readonly Token[][], keys: readonly Token[][], inWindow: Int32Array): Feeds {
+  const [height = 0, width = 0] = [queries, keys].map((rows) => Math.max(...rows.map((row) => row.length)));
+  const [middle, windowWidth] = [(inWindow.length - 1) / 2, (inWindow.at(-1) ?? 0) + 1];
+  const mask = new Float32Array(keys.length * height * width).fill(UNSEEN);
+  const [toKey, toQuery] = [new Int32Array(mask.length), new Int32Array(mask.length)];
+  for (const [row, ownKeys] of keys.entries()) {
+    queries[row]?.forEach((query, down) => {
+      ownKeys.forEach((key, across) => {
+        const pair = (row * height + down) * width + across;
+        const position = inWindow[middle + query.position - key.position] ?? 0;
+        if (key.branch === query.branch || (key.branch === 0 && key.position > 0)) mask[pair] = 0;
+        toKey[pair] = down * windowWidth + position;
+        toQuery[pair] = across * windowWidth + position;
+      });
+    });
   }
-  const mask = new Float32Array(rows.length * longest).fill(PADDING);
-  const firstTokens = new Int32Array(rows.length);
-  let tokens = 0;
-  for (const [row, length] of lengths.entries()) {
-    mask.fill(0, row * longest, row * longest + length);
-    firstTokens[row] = tokens;
-    tokens += length;
-  }
-  const all = layout(lengths, heads);
-  const first = layout(
-    lengths.map(() => 1),
-    heads,
-  );
+  const dims = [keys.length, height * width];
   return {
-    ids: vector(Int32Array.from(rows.flat())),
-    mask: { data: mask, dims: [1, rows.length, 1, longest] },
+    mask: { data: mask, dims: [1, keys.length, height, width] },
+    toKey: { data: toKey, dims },
+    toQuery: { data: toQuery, dims },
+  };
+}
+
+/** The inputs of the reader's graph. `all.` is for the layers in which every token asks, and `read.` for the last. */
+export function readerFeeds(rows: readonly Row[], heads: number): Feeds {
+  const all = rows.map(tokensOf);
+  const tokens = all.flat();
+  const farthest = Math.max(...tokens.map(({ position }) => position));
+  const [start, end] = [positionRow(-farthest), positionRow(farthest) + 1];
+  const inWindow = Int32Array.from({ length: 2 * farthest + 1 }, (_, index) => positionRow(index - farthest) - start);
+  const asking = Object.entries({ all, read: all.map((row) => row.filter(({ read }) => read)) });
+  const attention = asking.flatMap(([name, queries]) => {
+    const gains = Float32Array.from(queries.flat(), ({ adapted }) => Number(adapted));
+    const feeds = { ...layout(queries, heads), ...pairs(queries, all, inWindow) };
+    return Object.entries({ ...feeds, gains: { data: gains, dims: [gains.length, 1] } }).map(([part, feed]) => [
+      `${name}.${part}`,
+      feed,
+    ]);
+  });
+  return {
+    ids: vector(Int32Array.from(tokens, ({ id }) => id)),
     windowStart: vector(BigInt64Array.of(BigInt(start))),
     windowEnd: vector(BigInt64Array.of(BigInt(end))),
-    firstTokens: vector(firstTokens),
-    "all.slots": all.slots,
-    "all.back": all.back,
-    "all.toKey": vector(toKey),
-    "all.toQuery": vector(toQuery),
-    "first.slots": first.slots,
-    "first.back": first.back,
-    "first.toKey": vector(toKey.slice(0, longest)),
-    "first.toQuery": vector(toQuery.slice(0, longest)),
+    reads: vector(Int32Array.from(tokens.flatMap(({ read }, index) => (read ? [index] : [])))),
+    ...Object.fromEntries(attention),
   };
 }

@@ -19,21 +19,21 @@ describe("the reader", async () => {
   const reader = await readerIn(modelsFolder(), READER, "fp32");
   const int8 = await readerIn(modelsFolder(), READER, "int8");
 
+  const pairOf = ({ text, statement }) => [text, statement].map((part) => reader.encode(part, 512).ids);
+
   it("gives Python's token ids", () => {
-    const ids = (text) => reader.encode(text, 512).ids;
-    expect(cases.map(({ text, statement }) => reader.pair(ids(text), ids(statement)))).toEqual(
-      cases.map((each) => each.ids),
-    );
+    const marked = ([text, statement]) => [reader.start, ...text, reader.separator, ...statement, reader.separator];
+    expect(cases.map(pairOf).map(marked)).toEqual(cases.map(({ ids }) => ids));
   });
 
   it("gives Python's log-odds, within 0.01", async () => {
-    const found = await Promise.all(cases.map(({ ids }) => reader.entails(ids)));
+    const found = await Promise.all(cases.map((each) => reader.entails(...pairOf(each))));
     for (const [index, { log_odds }] of cases.entries()) expect(Math.abs(found[index] - log_odds)).toBeLessThan(0.01);
   });
 
   it("stays near those in int8", async () => {
     const errors = await Promise.all(
-      cases.map(async ({ ids, log_odds }) => Math.abs((await int8.entails(ids)) - log_odds)),
+      cases.map(async (each) => Math.abs((await int8.entails(...pairOf(each))) - each.log_odds)),
     );
     expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.25);
     expect(Math.max(...errors)).toBeLessThan(1);
@@ -43,9 +43,9 @@ describe("the reader", async () => {
     ["fp32", reader],
     ["int8", int8],
   ])("gives a row the same log-odds alone and among others, in %s", async (_, { entails }) => {
-    const short = cases.filter(({ ids }) => ids.length < 100);
-    const together = await Promise.all(short.map(({ ids }) => entails(ids)));
-    for (const [index, { ids }] of short.entries()) expect(await entails(ids)).toBeCloseTo(together[index], 4);
+    const short = cases.filter(({ ids }) => ids.length < 100).map(pairOf);
+    const together = await Promise.all(short.map((pair) => entails(...pair)));
+    for (const [index, pair] of short.entries()) expect(await entails(...pair)).toBeCloseTo(together[index], 4);
   });
 
   it("reads typed special tokens as text", () => {
@@ -60,7 +60,7 @@ describe.each([
   ["multilingual", "multilingual"],
 ])("the %s embedder", async (name, file) => {
   const cases = fixture(file);
-  const embed = await embedderIn(modelsFolder(), name);
+  const { embed } = await embedderIn(modelsFolder(), name);
 
   it("gives Python's token ids", () => {
     const { start, separator, encode } = openTokenizer(

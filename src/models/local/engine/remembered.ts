@@ -1,13 +1,7 @@
-/** Remembers the last `size` results of a function of a text, so that memory stays flat. */
-export function recent<T>(size: number, compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      if (known.size >= size) known.clear();
-      value = compute(key);
-      known.set(key, value);
-    }
-    return value;
-  };
+import { LRUCache } from "lru-cache";
+
+/** A function of a text that remembers its last `max` results, so that memory stays flat. */
+export function remembered<T extends object>(max: number, compute: (key: string) => T): (key: string) => T {
+  const known = new LRUCache<string, T>({ max, memoMethod: (key) => compute(key) });
+  return (key) => known.memo(key);
 }

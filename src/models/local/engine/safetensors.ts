@@ -22,37 +22,45 @@ function readBytes(path: string, offset: number, length: number): Buffer {
   }
 }
 
-function tensorsIn(path: string): Map<string, StoredTensor> {
+export const bytesOf = ({ file, offset, length }: StoredTensor): Buffer => readBytes(file, offset, length);
+
+export interface Safetensors {
+  metadata: Record<string, string>;
+  has(name: string): boolean;
+  tensor(name: string): StoredTensor;
+}
+
+/** Reads the index of a safetensors file. */
+export function openSafetensors(path: string): Safetensors {
   const file = realpathSync(path);
   const headerLength = Number(readBytes(file, 0, 8).readBigUInt64LE());
   if (headerLength > LONGEST_HEADER) throw new Error(`${path} is not a safetensors file`);
-  const { __metadata__, ...header } = JSON.parse(readBytes(file, 8, headerLength).toString());
+  const { __metadata__: metadata = {}, ...header } = JSON.parse(readBytes(file, 8, headerLength).toString());
   const { size } = statSync(file);
-  return new Map(
+  const tensors = new Map(
     Object.keys(header).map((name) => {
       const { dtype, shape, data_offsets: span } = header[name];
       if (8 + headerLength + span[1] > size) throw new Error(`${path} is cut short`);
       return [name, { file, type: dtype, dims: shape, offset: 8 + headerLength + span[0], length: span[1] - span[0] }];
     }),
   );
+  return {
+    metadata,
+    has: (name) => tensors.has(name),
+    tensor(name) {
+      const tensor = tensors.get(name);
+      if (!tensor) throw new Error(`${path} has no tensor ${name}`);
+      return tensor;
+    },
+  };
 }
 
 export function isWhole(path: string): boolean {
   try {
-    return tensorsIn(path).size > 0;
+    return Boolean(openSafetensors(path));
   } catch {
     return false;
   }
-}
-
-/** Reads the index of a safetensors file, and gives a way to look a tensor up in it. */
-export function openSafetensors(path: string): (name: string) => StoredTensor {
-  const tensors = tensorsIn(path);
-  return (name) => {
-    const tensor = tensors.get(name);
-    if (!tensor) throw new Error(`${path} has no tensor ${name}`);
-    return tensor;
-  };
 }
 
 export interface NewTensor {

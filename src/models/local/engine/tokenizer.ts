@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
-import { recent } from "./remembered.js";
+import { remembered } from "./remembered.js";
 
 export interface Tokens {
   ids: number[];
@@ -35,7 +35,7 @@ export function openTokenizer(path: string): TextTokenizer {
     if (!found) throw new Error(`${path} has no ${names[0]} token`);
     return found.id;
   };
-  const idsOf = recent(20_000, (word): number[] => tokenizer.encode(word, { add_special_tokens: false }).ids);
+  const idsOf = remembered(20_000, (word): number[] => tokenizer.encode(word, { add_special_tokens: false }).ids);
   return {
     start: special("[CLS]", "<s>"),
     separator: special("[SEP]", "</s>"),

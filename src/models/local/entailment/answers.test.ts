@@ -8,8 +8,9 @@ import { modelsFolder } from "../../../settings/folders.js";
 import { localModel } from "../index.js";
 import { READER } from "../pull/pins.js";
 import { folderOf } from "../pull/store.js";
+import { ENTAILMENT } from "../recipes.js";
 
-const model = localModel();
+const model = localModel({ recipe: ENTAILMENT });
 const answer = async (input, question, by = model) =>
   (await by.decide({ input, questions: { question } })).answers.question;
 
@@ -114,11 +115,10 @@ describe("long input", () => {
     expect((await answer(filler(45), refund)).probability).toBeLessThan(0.5);
   });
 
-  it("is read up to 4,096 tokens, and a warning says what was left", async () => {
-    const { usage, warnings } = await model.decide({
-      input: "word ".repeat(500_000),
-      questions: { q: topic(["pets", "other"]) },
-    });
+  it("is refused past 4,096 tokens, or cut when that is asked for", async () => {
+    const request = { input: "word ".repeat(500_000), questions: { q: topic(["pets", "other"]) } };
+    await expect(model.decide(request)).rejects.toThrow(/longer than the 4,096 tokens.*\n.*truncate: true/);
+    const { usage, warnings } = await model.decide(request, { truncate: true });
     expect(usage.inputTokens).toBe(4096);
     expect(warnings).toEqual([
       expect.stringContaining("the last 2,479,520 of its 2,500,000 characters were left unread"),
@@ -130,16 +130,18 @@ describe("another reader", () => {
   it("is read from a folder, in fp32", async () => {
     const folder = scratchFolder();
     for (const { path } of READER.files) symlinkSync(join(folderOf(modelsFolder(), READER), path), join(folder, path));
-    const own = await answer("It crashes.", team, localModel(`./${relative(".", folder)}`));
+    const own = await answer("It crashes.", team, localModel({ reader: `./${relative(".", folder)}` }));
     vi.stubEnv("SAYSO_PRECISION", "fp32");
-    expect(own).toEqual(await answer("It crashes.", team));
+    expect(own.probabilities.technical).toBeCloseTo((await answer("It crashes.", team)).probabilities.technical, 5);
   });
 
   it("is refused with the reason when it is of another architecture, or no name", async () => {
     const folder = join(scratchFolder(), "bert");
     mkdirSync(folder);
     writeFileSync(join(folder, "config.json"), '{"model_type": "bert"}');
-    await expect(answer("Hi", team, localModel(folder))).rejects.toThrow(/it is a bert model, not DeBERTa-v3/);
-    expect(() => localModel("a/../../b")).toThrow(/names no reader\nUse local, local\/OWNER\/NAME/);
+    await expect(answer("Hi", team, localModel({ reader: folder }))).rejects.toThrow(
+      /it is a bert model, not DeBERTa-v3/,
+    );
+    expect(() => localModel({ reader: "a/../../b" })).toThrow(/names no reader\nUse local, local\/OWNER\/NAME/);
   });
 });

@@ -1,5 +1,8 @@
 import { softmax } from "../../../core/softmax.js";
-import type { Evidence } from "./evidence.js";
+import type { Embed } from "../engine/embedder.js";
+import type { Reader } from "../engine/reader.js";
+import type { Answerer } from "../protocol.js";
+import { type Evidence, evidenceFrom } from "./evidence.js";
 import fitted from "./recipe.weights.json" with { type: "json" };
 
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -15,4 +18,13 @@ export function distributionOf({ kind, windows }: Evidence["questions"][number],
   const overWindows = kind === "score" ? mean : isChoice ? softHighest : (logits: number[]) => Math.max(...logits);
   const logits = (windows[0] ?? []).map((_, outcome) => overWindows(windows.map((window) => logit(window[outcome]))));
   return softmax(logits);
+}
+
+/** The recipe for any entailment model: a question becomes statements. Stored files depend on it, so it cannot change. */
+export function entailmentAnswerer(reader: Reader, embed: Embed): Answerer {
+  const gather = evidenceFrom(reader, embed);
+  return async (reading, signal) => {
+    const { questions, tokens, warnings } = await gather(reading, signal);
+    return { distributions: questions.map((evidence) => distributionOf(evidence)), tokens, warnings };
+  };
 }

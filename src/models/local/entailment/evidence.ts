@@ -1,17 +1,26 @@
 // Reads an input for its questions: what the reader and the embedder find in each window.
-import type { Question } from "../../../core/questions.js";
+import { DecisionModelError } from "../../../core/errors.js";
+import type { Input, Question } from "../../../core/questions.js";
 import { quote } from "../../../core/suggest.js";
+import { inputText } from "../../../text/input-text.js";
+import { grouped } from "../../../text/wording.js";
 import type { Embed } from "../engine/embedder.js";
-import { PAIR_TOKENS, type Reader } from "../engine/reader.js";
-import { recent } from "../engine/remembered.js";
+import type { Reader } from "../engine/reader.js";
+import { remembered } from "../engine/remembered.js";
 import type { Reading } from "../protocol.js";
-import { passagesOf, READING_BUDGET, type Window, windowsOf } from "../windows.js";
+import { inputTooLong, passagesOf, type Window, windowsOf } from "../windows.js";
 import { choicePlan } from "./choice-plan.js";
 import type { Kind, Look, Plan } from "./plan.js";
 import { predicatePlan } from "./predicate-plan.js";
 import { scorePlan } from "./score-plan.js";
 
+/** A predicate takes its highest window, so false yeses would grow with any more than this. */
+const READING_BUDGET = 4096;
+/** The most tokens of a text and a statement together, beside the three that mark them. */
+const PAIR_TOKENS = 509;
 const STATEMENT_TOKENS = 253;
+/** More than the embedder reads of a text. */
+const PART_CHARACTERS = 2000;
 const BLANK_TEXT = "Here is a message.";
 
 export interface Evidence {
@@ -21,22 +30,27 @@ export interface Evidence {
   warnings: string[];
 }
 
-export type Gather = (reading: Reading, signal?: AbortSignal) => Promise<Evidence>;
+type Gather = (reading: Reading, signal?: AbortSignal) => Promise<Evidence>;
 
-function planFor(question: Question, parts: Reading["parts"]): Plan {
+function planFor(question: Question, parts?: [string, string]): Plan {
   if (question.type === "predicate") return predicatePlan(question, parts);
   return question.type === "choice" ? choicePlan(question) : scorePlan(question);
 }
 
-const count = (value: number): string => value.toLocaleString("en-US");
+/** The two texts of a JSON input that holds just two, which a question may ask to compare. */
+function partsOf(input: Input): [string, string] | undefined {
+  const [a, b, ...more]: unknown[] = typeof input === "string" ? [] : Object.values(input);
+  const isPair = typeof a === "string" && typeof b === "string" && more.length === 0;
+  return isPair ? [a.slice(0, PART_CHARACTERS), b.slice(0, PART_CHARACTERS)] : undefined;
+}
 
 /** What depends only on the questions is remembered, and shared between calls, so no call's signal may cancel it. */
-export function evidenceFrom(reader: Reader, embedder: () => Promise<Embed>): Gather {
-  const statementIds = recent(4096, (statement) => reader.encode(statement, STATEMENT_TOKENS));
+export function evidenceFrom(reader: Reader, embedder: Embed): Gather {
+  const statementIds = remembered(4096, (statement) => reader.encode(statement, STATEMENT_TOKENS));
   const blank = reader.encode(BLANK_TEXT, PAIR_TOKENS).ids;
-  const baseline = recent(4096, (statement) => reader.entails(reader.pair(blank, statementIds(statement).ids)));
-  const embed = recent(4096, async (wording) => (await embedder())(wording));
-  const planned = recent(256, (key) => {
+  const baseline = remembered(4096, (statement) => reader.entails(blank, statementIds(statement).ids));
+  const embed = remembered(4096, (wording) => embedder(wording));
+  const planned = remembered(256, (key) => {
     const [question, parts] = JSON.parse(key);
     const plan = planFor(question, parts ?? undefined);
     const statements = plan.statements.map(statementIds);
@@ -44,28 +58,33 @@ export function evidenceFrom(reader: Reader, embedder: () => Promise<Embed>): Ga
     return { plan, room, cut: statements.some(({ unread }) => unread > 0) };
   });
 
-  return async ({ text, parts, questions }, signal) => {
+  return async ({ input: json, questions, truncate }, signal) => {
+    const input: Input = JSON.parse(json);
+    const [text, parts] = [inputText(input), partsOf(input)];
     const tokens = reader.encode(text, READING_BUDGET);
     const warnings: string[] = [];
     if (tokens.unread > 0) {
+      if (!truncate) throw inputTooLong(READING_BUDGET);
       warnings.push(
-        `the input was cut: the embedded model reads ${count(READING_BUDGET)} tokens, so the last ${count(tokens.unread)} of its ${count(text.length)} characters were left unread`,
+        `the input was cut: the embedded model reads ${grouped(READING_BUDGET)} tokens, so the last ${grouped(tokens.unread)} of its ${grouped(text.length)} characters were left unread`,
       );
     }
-    const vector = recent(256, async (passage) => (await embedder())(passage, signal));
+    const vector = remembered(256, (passage) => embedder(passage, signal));
     const lookAt = (window: Window): Look => ({
       text: window.text,
-      entails: (statement) => reader.entails(reader.pair(window.ids, statementIds(statement).ids), signal),
+      entails: (statement) => reader.entails(window.ids, statementIds(statement).ids, signal),
       vectors: () => Promise.all(passagesOf(window.text).map(vector)),
       baseline,
       embed,
     });
-    const read = questions.map(async ([name, question]) => {
+    const read = Object.entries(questions).map(async ([name, question]) => {
       const { plan, room, cut } = planned(JSON.stringify([question, question.type === "predicate" ? parts : null]));
-      if (cut)
-        warnings.push(
-          `question ${quote(name)} was cut: only the first ${STATEMENT_TOKENS} tokens of each wording are read`,
-        );
+      if (cut) {
+        const problem = `only the first ${STATEMENT_TOKENS} tokens of each wording are read`;
+        const refusal = `question ${quote(name)} is too long: ${problem}\nShorten it.`;
+        if (!truncate) throw new DecisionModelError(refusal, { kind: "invalid_request" });
+        warnings.push(`question ${quote(name)} was cut: ${problem}`);
+      }
       const windows = windowsOf(text, tokens, room).map((window) => plan.features(lookAt(window)));
       return { kind: plan.kind, windows: await Promise.all(windows) };
     });

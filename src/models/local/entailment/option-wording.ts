@@ -1,14 +1,6 @@
 // How an option or a level is put to the reader, which judges statements about the text.
+import { spokenName } from "../shortlist.js";
 import { isAbout, sentence, suggests, uncapitalised } from "./sentence.js";
-
-/** `refund_request`, `RefundRequest` and `billing/refund` as words. */
-export function spokenName(name: string): string {
-  const spaced = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .replace(/[_/\-\s]+/g, " ")
-    .trim();
-  return spaced.toLowerCase() || name;
-}
 
 export function optionStatement(name: string, description: string | null): string {
   const spoken = spokenName(name);

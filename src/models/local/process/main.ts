@@ -1,25 +1,27 @@
 // The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
 import { DecisionModelError, messageOf } from "../../../core/errors.js";
-import type { Reader } from "../engine/reader.js";
-import { distributionOf } from "../entailment/distribution.js";
-import { evidenceFrom, type Gather } from "../entailment/evidence.js";
-import type { FromProcess, Job, ToProcess } from "../protocol.js";
-import { embedderIn, readerIn } from "./engines.js";
+import type { EmbeddedText, FromProcess, Job, Jobs, ToProcess } from "../protocol.js";
+import { EMBEDDED_TOKENS } from "../pull/pins.js";
+import { inputTooLong, windowsOf } from "../windows.js";
+import { answererIn, embedderIn } from "./engines.js";
 
-const gatherers = new Map<Reader, Gather>();
+async function embed(request: Jobs["embed"]["request"], store: string, signal: AbortSignal): Promise<EmbeddedText[]> {
+  const { encode, embedIds } = await embedderIn(store, request.embedder);
+  const encoded = request.texts.map((text) => ({ text, tokens: encode(text, request.tokens) }));
+  if (!request.truncate && encoded.some(({ tokens }) => tokens.unread > 0)) throw inputTooLong(request.tokens);
+  return Promise.all(
+    encoded.map(async ({ text, tokens }) => {
+      const windows = windowsOf(text, tokens, EMBEDDED_TOKENS).map(async ({ text, ids }) => ({
+        text,
+        vector: await embedIds(ids, signal),
+      }));
+      return { windows: await Promise.all(windows), cut: tokens.unread > 0 };
+    }),
+  );
+}
 
-async function perform(job: Job, store: string, signal: AbortSignal): Promise<unknown> {
-  if (job.kind === "embed") {
-    const embed = await embedderIn(store, job.request.embedder);
-    const cut: number[] = [];
-    const vectors = job.request.texts.map((text, index) => embed(text, signal, () => cut.push(index)));
-    return { vectors: await Promise.all(vectors), cut };
-  }
-  const reader = await readerIn(store, job.request.reader, job.request.precision);
-  const gather = gatherers.get(reader) ?? evidenceFrom(reader, () => embedderIn(store, "english"));
-  gatherers.set(reader, gather);
-  const { questions, tokens, warnings } = await gather(job.request, signal);
-  return { distributions: questions.map((evidence) => distributionOf(evidence)), tokens, warnings };
+async function perform({ kind, request }: Job, store: string, signal: AbortSignal): Promise<unknown> {
+  return kind === "embed" ? embed(request, store, signal) : (await answererIn(store, request))(request, signal);
 }
 
 const running = new Map<number, AbortController>();

@@ -45,6 +45,8 @@ export const EMBEDDERS = {
 export type EmbedderName = keyof typeof EMBEDDERS;
 
 export const EMBEDDING_DIMENSIONS = 384;
+/** The most tokens that an embedder takes at once, beside the two that mark them. */
+export const EMBEDDED_TOKENS = 254;
 
 export const RUNTIME = {
   version: "1.31.1",

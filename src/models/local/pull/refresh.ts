@@ -20,6 +20,6 @@ export async function refresh({ reader, embedder }: { reader?: string; embedder?
   for (const model of models) await discardDamaged(folder, model);
   const runtime = await provide(folder, models);
   // One question shows that it runs here, and makes the int8 weights, so that the folder can then be read-only.
-  await localModel(reader).decide({ input: "Hello", questions: { answer: predicate("Is this a greeting?") } });
+  await localModel({ reader }).decide({ input: "Hello", questions: { answer: predicate("Is this a greeting?") } });
   return { folder, models: models.map((model) => model.repository), runtime };
 }

@@ -1,0 +1,16 @@
+// A recipe is a way to put questions to the reader. Stored files name theirs, so that they keep their answers.
+import { packageFile } from "../../settings/folders.js";
+
+export type Recipe = { name: "entailment" } | { name: "adapter"; adapter: string };
+
+/** The SHA-256 of what `local` runs. An adapter's file holds its constants too. */
+export const LATEST_ADAPTER = "45e273e2f953f5755de5b57c7f836a94dc8e524e2b9b472cea4ad0b226dc5342";
+/** A released adapter stays here and in `weights/` for as long as a file can name it. */
+export const ADAPTERS: readonly string[] = [LATEST_ADAPTER];
+
+export const ENTAILMENT: Recipe = { name: "entailment" };
+export const LATEST: Recipe = { name: "adapter", adapter: LATEST_ADAPTER };
+
+export const isKnown = (recipe: Recipe): boolean => recipe.name === "entailment" || ADAPTERS.includes(recipe.adapter);
+
+export const adapterFile = (sha256: string): string => packageFile(`weights/reader-${sha256.slice(0, 12)}.safetensors`);
