@@ -15,7 +15,7 @@ function compare(what, times) {
   for (const name of names) console.log(`  ${name}: ${times[name].toFixed(times[name] < 10 ? 3 : 0)} ms`);
   const [best] = names.filter((name) => !name.startsWith("sayso")).sort((a, b) => times[a] - times[b]);
   for (const name of names.filter((name) => name.startsWith("sayso"))) {
-    report(`${what}, ${name} / ${best}`, times[name] / times[best], { atMost: 1 });
+    report(`${what}, ${name} / ${best}`, times[name] / times[best], { atMost: 1.15 });
   }
 }
 

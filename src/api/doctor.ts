@@ -13,6 +13,7 @@ import { listSettings } from "../settings/edit.js";
 import { keysFile, settingsFile, textOf } from "../settings/files.js";
 import { parseSettings } from "../settings/parse.js";
 import { PRESETS } from "../settings/providers.js";
+import { isLoopback } from "../settings/proxy.js";
 import { readSettings } from "../settings/settings.js";
 
 /** What is set up and what is wrong. The parts that depend on the settings are left out while those are broken. */
@@ -32,7 +33,7 @@ export interface Checkup<Host> {
 
 const PROBE = { input: "The sky is blue.", questions: { probe: predicate("Is this about the sky?") } };
 
-const isPlainRemote = (url: string): boolean => /^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])[:/])/.test(url);
+const isPlainRemote = (url: string): boolean => url.startsWith("http:") && !isLoopback(url);
 
 const othersCanRead = (file: string): boolean =>
   process.platform !== "win32" && ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;

@@ -1,6 +1,7 @@
+import { checkingRequests } from "../core/ask.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { lazyModel } from "../resolve/lazy-model.js";
+import { hostedAt, withFetch } from "../resolve/hosted.js";
 import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, FIELDS } from "../settings/fields.js";
 import type { ProviderName, WireName } from "../settings/providers.js";
@@ -21,7 +22,7 @@ export interface HostedModelOptions {
   apiKeyEnv?: string;
   /** From 1 to 600, for the request and its whole reply. 120 by default. */
   timeoutSeconds?: number;
-  /** Sends the requests, in place of Node's own client. */
+  /** Sends the requests, in place of the built-in `fetch` and any proxy. */
   fetch?: typeof fetch;
 }
 
@@ -57,11 +58,9 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
   if (hasOwnEndpoint(section) && section.model === undefined) {
     throw new SettingsError('an endpoint of your own needs a "model"\nGive the name that the server knows it by.');
   }
-  const endpoint = endpointOf(section);
-  let loading: Promise<DecisionModel> | undefined;
-  const { decide } = lazyModel(endpoint.id, () => {
-    loading ??= import("../models/hosted/index.js").then(({ endpointModel }) => endpointModel(endpoint, options.fetch));
-    return loading;
-  });
-  return { id: endpoint.id, limits: endpoint.limits, decide };
+  // As when it comes from a variable that is not set. The text was not meant for OpenAI.
+  if ("endpoint" in options && section.endpoint === undefined && section.provider === undefined) {
+    throw new SettingsError('endpoint of hostedModel() is undefined\nGive its URL, or name a "provider".');
+  }
+  return checkingRequests(withFetch(hostedAt(endpointOf(section)), options.fetch));
 }

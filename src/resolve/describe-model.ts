@@ -1,9 +1,8 @@
 import { SaysoError } from "../core/errors.js";
 import type { DecisionRequest } from "../core/model.js";
-import { keyFor } from "../models/hosted/key.js";
-import { pricePerToken } from "../models/hosted/prices.js";
-import { prepare, urlOf } from "../models/hosted/requests.js";
+import { prepare } from "../models/hosted/requests.js";
 import type { Endpoint } from "../settings/endpoint.js";
+import { keyFor, urlOf } from "../settings/find-key.js";
 import { PRESETS, type WireName } from "../settings/providers.js";
 import { readSettings } from "../settings/settings.js";
 import { chooseModel, type ModelChoice, type Target } from "./model-choice.js";
@@ -53,9 +52,10 @@ export function describeTarget(target: Target): TargetDescription {
     kind,
     id: endpoint.id,
     wire: endpoint.wire,
-    pricePerToken: pricePerToken(endpoint.model),
+    pricePerToken: endpoint.pricePerToken,
     ...accessTo(endpoint),
-    requests: (request) => [...prepare(endpoint, request)].map(({ url, body }) => ({ url, body: JSON.parse(body) })),
+    requests: (request) =>
+      [...prepare(endpoint, urlOf(endpoint), request)].map(({ url, body }) => ({ url, body: JSON.parse(body) })),
   };
 }
 

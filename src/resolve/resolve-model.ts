@@ -1,11 +1,11 @@
 import type { DecisionModel } from "../core/model.js";
-import { endpointModel, type HostedCallOptions } from "../models/hosted/index.js";
-import { keyFor } from "../models/hosted/key.js";
 import { cascade } from "../models/wrappers/cascade.js";
 import { withFallback } from "../models/wrappers/fallback.js";
 import { withJournal } from "../models/wrappers/journal.js";
 import { type RetryOptions, withRetry } from "../models/wrappers/retry.js";
+import { keyFor } from "../settings/find-key.js";
 import { readSettings } from "../settings/settings.js";
+import { hostedAt, withFetch } from "./hosted.js";
 import { chooseModel, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 
 export type { ModelSpec };
@@ -17,28 +17,16 @@ export interface ResolveOptions {
   fallback?: ModelSpec;
   /** Retries a hosted model's passing failures. For commands that go through a whole file. */
   retry?: boolean | RetryOptions;
-  /** Sends a hosted model's requests, in place of Node's own client. */
+  /** Sends a hosted model's requests, in place of the built-in `fetch` and any proxy. */
   fetch?: typeof fetch;
-}
-
-function withFetch(model: DecisionModel, fetch: ResolveOptions["fetch"]): DecisionModel {
-  return {
-    id: model.id,
-    limits: model.limits,
-    close: () => model.close?.(),
-    decide(request, options) {
-      const call: HostedCallOptions = { ...options, fetch };
-      return model.decide(request, call);
-    },
-  };
 }
 
 /** The model itself, with no fallback and no journal. */
 export async function modelOf(target: Target, { retry, fetch }: ResolveOptions = {}): Promise<DecisionModel> {
-  if (target.kind === "given") return fetch ? withFetch(target.model, fetch) : target.model;
+  if (target.kind === "given") return withFetch(target.model, fetch);
   if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
   if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
-  const hosted = endpointModel(target.endpoint, fetch);
+  const hosted = withFetch(hostedAt(target.endpoint), fetch);
   return retry ? withRetry(hosted, retry === true ? {} : retry) : hosted;
 }
 

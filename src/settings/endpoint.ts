@@ -1,5 +1,5 @@
 import type { ModelLimits } from "../core/model.js";
-import { PRESETS, type Preset, type ProviderName, providerNamed, type WireName } from "./providers.js";
+import { PRESETS, type Preset, type ProviderName, pricePerToken, providerNamed, type WireName } from "./providers.js";
 
 /** The `decisions` section, as the settings file spells it. */
 export interface DecisionsSettings {
@@ -22,6 +22,8 @@ export interface Endpoint {
   origin: string;
   wire: WireName;
   model?: string;
+  /** In US dollars, where the list price is known. */
+  pricePerToken?: number;
   timeoutSeconds: number;
   /** Of one call. Any number of questions will do, since they are split over requests. */
   limits: ModelLimits;
@@ -59,6 +61,7 @@ export function endpointOf(section: DecisionsSettings): Endpoint {
     origin,
     wire: section.wire ?? preset.wire,
     model,
+    pricePerToken: pricePerToken(model),
     timeoutSeconds: section.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
     limits: { options: preset.limits.options, levels: preset.limits.levels },
     presetKey: atHome && preset.keyVariables.length > 0 ? "required" : "never",

@@ -8,7 +8,8 @@ import { fakeEndpoint, ownHome } from "./fixtures/servers.js";
 const PAGE = "docs/hosted-models.md";
 
 it.each([
-  ["sources, usage", { urgent: 0.9 }, /^0.9 jev-latest [\d.e-]+\n$/],
+  // The fake counts 32 tokens, at $0.042 a million.
+  ["sources, usage", { urgent: 0.9 }, /^0.9 jev-latest 0.000001344\d*\n$/],
   ["hostedModel({", { answer: 0.9 }, /^0.9\n$/],
   ["withFallback(", { answer: "refund" }, /^refund\n$/],
 ])("runs the example with %s, against the fake", async (phrase, answers, output) => {

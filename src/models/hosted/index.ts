@@ -3,43 +3,52 @@ import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.j
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import type { Endpoint } from "../../settings/endpoint.js";
+import type { Key } from "../../settings/find-key.js";
 import { parseJson } from "../../text/parse-json.js";
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
 import { restate } from "../wrappers/restate.js";
-import { jsonWithoutKey, type Key, keyFor, withoutKey } from "./key.js";
-import { type Incoming, post, REPLY_BYTES } from "./post.js";
-import { pricePerToken } from "./prices.js";
+import { jsonWithoutKey, withoutKey } from "./hide-key.js";
+import { type Fetch, post, REPLY_BYTES, type Reply } from "./post.js";
 import { type Prepared, prepare, WIRES } from "./requests.js";
 import { isHtml, statusFailure } from "./status-failure.js";
 
 /** A `fetch` that travels with the call reaches a hosted model through any wrappers. */
 export interface HostedCallOptions extends CallOptions {
-  fetch?: typeof fetch;
+  fetch?: Fetch;
+}
+
+/** What a hosted model needs from its surroundings. It asks at each call. */
+export interface Access {
+  /** With the user's account in it, where the host needs one. */
+  url(): string;
+  key(): Key | undefined;
+  /** How to give a key, for when a server wants one and none was sent. */
+  keyFix(): string;
+  fetch: Fetch;
 }
 
 // A shorter key could be an ordinary word of a reply.
 const DISTINCT_KEY_LENGTH = 16;
 
-function jsonOf({ text }: Incoming, key: Key | undefined): unknown {
+function jsonOf({ text }: Reply, key: Key | undefined): unknown {
   if (text === undefined) throw new BadReply(`a body over the limit of ${REPLY_BYTES / 2 ** 20} MiB`);
   const json = parseJson(key && key.value.length >= DISTINCT_KEY_LENGTH ? jsonWithoutKey(text, key) : text);
   if (json === undefined) throw new BadReply(isHtml(text) ? "HTML in place of JSON" : "a body that is not JSON");
   return json;
 }
 
-/** A model behind an HTTP endpoint. It makes one attempt a call, and looks its key up each time. */
-export function endpointModel(endpoint: Endpoint, send?: typeof fetch): DecisionModel {
-  const { id, timeoutSeconds, preset } = endpoint;
-  const price = pricePerToken(endpoint.model);
+/** A model behind an HTTP endpoint. It makes one attempt a call. */
+export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel {
+  const { id, timeoutSeconds, preset, pricePerToken } = endpoint;
 
-  function resultOf(incoming: Incoming, sent: Prepared, key: Key | undefined, unnamed?: boolean): ModelResult {
-    const { status } = incoming;
-    if (status < 200 || status >= 300) throw statusFailure(incoming, { ...endpoint, url: sent.url }, key, sent.names);
+  function resultOf(reply: Reply, sent: Prepared, key: Key | undefined, unnamed?: boolean): ModelResult {
+    const { status } = reply;
+    if (status < 200 || status >= 300) throw statusFailure(reply, sent, key, access.keyFix);
     try {
-      const raw = jsonOf(incoming, key);
+      const raw = jsonOf(reply, key);
       const { model, answers, usage, truncated } = WIRES[endpoint.wire].readReply(raw, sent.questions, { unnamed });
-      if (price !== undefined && usage.inputTokens > 0) usage.cost ??= usage.inputTokens * price;
+      if (pricePerToken !== undefined && usage.inputTokens > 0) usage.cost ??= usage.inputTokens * pricePerToken;
       const warnings = truncated ? [`${id} cut the input, and read only a part of it`] : [];
       return modelResult(model ?? endpoint.model ?? id, {
         answers: sent.restore(answers),
@@ -50,7 +59,7 @@ export function endpointModel(endpoint: Endpoint, send?: typeof fetch): Decision
     } catch (error) {
       if (!(error instanceof BadReply)) throw error;
       // Some servers send their errors with status 200.
-      const { message } = readError(parseJson(incoming.text ?? ""));
+      const { message } = readError(parseJson(reply.text ?? ""));
       const found =
         withoutKey(error.message, key) + (message && `, and said ${quote(withoutKey(message.slice(0, 400), key))}`);
       throw new DecisionModelError(
@@ -60,29 +69,21 @@ export function endpointModel(endpoint: Endpoint, send?: typeof fetch): Decision
     }
   }
 
-  async function askOnce(sent: Prepared, { signal, unnamed, fetch }: HostedCallOptions): Promise<ModelResult> {
-    const key = keyFor(endpoint);
-    const headers = {
-      "content-type": "application/json",
-      accept: "application/json",
-      "user-agent": "sayso",
-      ...(key && { authorization: `Bearer ${key.value}` }),
-    };
-    const clean = (text: string): string => withoutKey(text, key);
-    const incoming = await post(
-      { url: sent.url, headers, body: sent.body },
-      { timeoutSeconds, signal, fetch: send ?? fetch, clean },
-    );
-    return resultOf(incoming, sent, key, unnamed);
+  async function askOnce(sent: Prepared, options: HostedCallOptions): Promise<ModelResult> {
+    const { signal, unnamed, fetch = access.fetch } = options;
+    const key = access.key();
+    return resultOf(await post(sent.url, sent.body, { key, timeoutSeconds, signal, fetch }), sent, key, unnamed);
   }
 
   return {
     id,
+    info: { local: false, pricePerToken },
     limits: endpoint.limits,
     async decide(request, options = {}) {
       const parts: ModelResult[] = [];
       try {
-        for (const sent of prepare(endpoint, request, options.unnamed)) parts.push(await askOnce(sent, options));
+        for (const sent of prepare(endpoint, access.url(), request, options.unnamed))
+          parts.push(await askOnce(sent, options));
       } catch (error) {
         if (parts.length === 0 || !(error instanceof DecisionModelError)) throw error;
         throw restate(

@@ -1,87 +1,96 @@
-import { DecisionModelError, messageOf } from "../../core/errors.js";
-import { mayUseProxy } from "../../settings/proxy.js";
-import type { Outgoing, Progress, Transport } from "./exchange.js";
-import { deepCode, fetchTransport } from "./fetch-transport.js";
-import { nodeTransport } from "./node-transport.js";
+import { untilAborted } from "../../core/abort.js";
+import { codeOf, DecisionModelError, messageOf, SettingsError } from "../../core/errors.js";
+import type { Key } from "../../settings/find-key.js";
+import { withoutKey } from "./hide-key.js";
 
 export const REPLY_BYTES = 1024 * 1024;
 
-export interface Incoming {
+/** As much of `fetch` as a hosted model needs. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+export interface Reply {
   status: number;
-  header(name: string): string | undefined;
+  headers: Headers;
   /** Undefined when the body was over the limit, or, after a failing status, never came whole. */
   text?: string;
 }
 
 export interface PostOptions {
+  key?: Key;
   timeoutSeconds: number;
   signal?: AbortSignal;
-  fetch?: typeof fetch;
-  /** Takes the key out of words that others wrote. */
-  clean(text: string): string;
+  fetch: Fetch;
 }
 
-const TIMED_OUT = Symbol("timed out");
-const utf8 = new TextDecoder();
+/** Failures that come before anything is sent: no such host, no connection, no trusted certificate, no tunnel. */
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|UND_ERR_PRX_\w+|bad port)$|CERT|^UNABLE_TO_|WRONG_VERSION|^the proxy/;
 
-async function transportFor(url: string, given: typeof fetch | undefined): Promise<Transport> {
-  if (given) return fetchTransport(given);
-  return (mayUseProxy() && (await (await import("./proxy-transport.js")).proxyTransport(url))) || nodeTransport;
+/** The system's code for a failure, which `fetch` buries under causes. A refused tunnel has only its message. */
+function reasonOf(error: unknown, depth = 0): string {
+  const status = /^Proxy response \((\d+)\)/.exec(messageOf(error))?.[1];
+  if (status) return `the proxy answered ${status}`;
+  const cause = error instanceof Error && depth < 4 ? error.cause : undefined;
+  return codeOf(error) ?? (cause instanceof Error ? reasonOf(cause, depth + 1) : messageOf(error));
 }
 
 // The failure gets no `cause`: what a client throws may hold the request's headers.
-function failure(error: unknown, url: string, progress: Progress, options: PostOptions): DecisionModelError {
-  const { status, mayHaveSent: uncertain } = progress;
-  if (error === TIMED_OUT) {
-    return new DecisionModelError(
-      `${url} timed out after ${options.timeoutSeconds} s\nThe request may have been processed. Try again, or raise "timeout_seconds".`,
-      { kind: "timeout", status, uncertain: true },
-    );
-  }
-  const reason = options.clean((deepCode(error) ?? messageOf(error)).slice(0, 300));
+function connectionFailure(error: unknown, url: string, key?: Key, status?: number): DecisionModelError {
+  const reason = withoutKey(reasonOf(error).slice(0, 300), key);
+  const uncertain = status !== undefined || !NEVER_SENT.test(reason);
+  const fix =
+    reason === "bad port"
+      ? "fetch bars this port, so serve on another"
+      : "Check the address, and that the server is up";
   const message = uncertain
     ? `the connection to ${url} was cut (${reason})\nThe request may have been processed. Try again.`
-    : `could not connect to ${url} (${reason})\nCheck the address, and that the server is up.`;
+    : `could not connect to ${url} (${reason})\n${fix}.`;
   return new DecisionModelError(message, { kind: "connection", status, uncertain });
 }
 
+async function textOf({ body }: Response, signal: AbortSignal): Promise<string | undefined> {
+  const decoder = new TextDecoder();
+  let [text, size] = ["", 0];
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > REPLY_BYTES || signal.aborted) return undefined;
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text + decoder.decode();
+}
+
 /** One attempt, within one time limit for the whole of it. Any status is a result; no reply is a `DecisionModelError`. */
-export async function post(outgoing: Outgoing, options: PostOptions): Promise<Incoming> {
-  const { signal, timeoutSeconds } = options;
-  const transport = await transportFor(outgoing.url, options.fetch);
+export async function post(url: string, body: string, options: PostOptions): Promise<Reply> {
+  const { key, timeoutSeconds, signal, fetch } = options;
   signal?.throwIfAborted();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  const progress: Progress = {
-    mayHaveSent: true,
-    take(chunk) {
-      size += chunk.length;
-      chunks.push(chunk);
-      return size <= REPLY_BYTES;
-    },
+  const headers = {
+    "content-type": "application/json",
+    accept: "application/json",
+    "user-agent": "sayso",
+    ...(key && { authorization: `Bearer ${key.value}` }),
   };
-  const incoming = (text?: string): Incoming => ({
-    status: progress.status ?? 0,
-    header: (name) => progress.header?.(name),
-    text,
-  });
-  const { done, cancel } = transport(outgoing, progress);
-  let stop = (_reason: unknown): void => {};
-  const timer = setTimeout(() => stop(TIMED_OUT), timeoutSeconds * 1000);
+  const attempt = new AbortController();
+  const timer = setTimeout(() => attempt.abort(), timeoutSeconds * 1000);
+  let reply: Reply | undefined;
+  async function exchange(): Promise<Reply> {
+    const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal: attempt.signal });
+    reply = { status: response.status, headers: response.headers };
+    return { ...reply, text: await textOf(response, attempt.signal) };
+  }
   try {
-    await new Promise((resolve, reject) => {
-      stop = reject;
-      signal?.addEventListener("abort", stop);
-      done.then(resolve, reject);
-    });
-    return incoming(size > REPLY_BYTES ? undefined : utf8.decode(Buffer.concat(chunks)));
+    return await untilAborted(untilAborted(exchange(), attempt.signal), signal);
   } catch (error) {
-    cancel();
+    const timedOut = attempt.signal.aborted;
+    attempt.abort();
     signal?.throwIfAborted();
-    if ((progress.status ?? 0) >= 300) return incoming();
-    throw failure(error, outgoing.url, progress, options);
+    if (reply && reply.status >= 300) return reply;
+    if (error instanceof SettingsError) throw error;
+    if (!timedOut) throw connectionFailure(error, url, key, reply?.status);
+    throw new DecisionModelError(
+      `${url} timed out after ${timeoutSeconds} s\nThe request may have been processed. Try again, or raise "timeout_seconds".`,
+      { kind: "timeout", status: reply?.status, uncertain: true },
+    );
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", stop);
   }
 }

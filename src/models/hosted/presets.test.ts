@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, it } from "vitest";
 import { choice, decide, hostedModel, predicate, probabilityOf, score } from "../../entries/index.js";
+import { commandCodeModel } from "../../resolve/hosted.js";
 import { exchanges } from "../../wire/fixtures/arbitraries.js";
-import { commandCodeModel } from "./command-code.js";
 import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from "./fixtures/servers.js";
 
 const many = (count, value) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`n${index}`, value]));
@@ -93,6 +93,19 @@ describe("a preset", () => {
   });
 });
 
+it("says that a hosted model is not local, and its price, before it is asked", () => {
+  expect(hostedModel({ provider: "typesafe" }).info).toEqual({ local: false, pricePerToken: 0.042 / 1e6 });
+  expect(hostedModel({ provider: "ollama", fetch }).info).toEqual({ local: false });
+});
+
+it("checks a request that a program hands straight to a hosted model", async () => {
+  const send = divertedFetch(await fakeEndpoint());
+  const error = await failureOf(
+    hostedModel({ provider: "ollama", fetch: send }).decide({ input: "text", questions: {} }),
+  );
+  expect([error.name, send.urls]).toEqual(["InvalidRequestError", []]);
+});
+
 describe("a host's limits", () => {
   beforeEach(() => setVariables({ CMD_API_KEY: "k" }));
 
@@ -159,6 +172,7 @@ describe("an endpoint of the user's own", () => {
     [{ endpoint: "https://example.test/v1?", model: "m" }, /has a query\n/],
     [{ endpoint: "https://example.test/v1#top", model: "m" }, /has a fragment/],
     [{ endpoint: "https://me:pw@example.test/v1", model: "m" }, /has a user part/],
+    [{ endpoint: undefined, model: "m", apiKey: "the-boxes" }, /endpoint of hostedModel\(\) is undefined/],
     [{ timeoutSeconds: 0 }, /from 1 to 600/],
     [{ timeoutSeconds: 601 }, /from 1 to 600/],
     [{ api_key: "k" }, /Did you mean "apiKey"/],

@@ -30,24 +30,16 @@ function checkLimits({ id, preset: { limits } }: Endpoint, name: string, questio
   );
 }
 
-/** The endpoint's URL with the user's account in it, where the host needs one. */
-export function urlOf({ url, preset: { accountVariable } }: Endpoint): string {
-  if (accountVariable === undefined || !url.includes("{account}")) return url;
-  const account = process.env[accountVariable]?.trim() ?? "";
-  if (/^[\w-]+$/.test(account)) return url.replace("{account}", account);
-  throw new DecisionModelError(`no account id for ${url}\nSet ${accountVariable}.`, { kind: "auth" });
-}
-
 /** The requests that ask these questions: more than one when the host takes fewer at a time. */
 export function* prepare(
   endpoint: Endpoint,
+  url: string,
   { input, questions }: DecisionRequest,
   unnamed?: boolean,
 ): Generator<Prepared> {
   const { preset, model, wire } = endpoint;
   const asked = Object.entries(questions);
   for (const [name, question] of asked) checkLimits(endpoint, name, question);
-  const url = urlOf(endpoint);
   const options = { unnamed, bothSides: preset.bothSides, textOnly: preset.textOnly };
   for (let start = 0; start < asked.length; start += preset.limits.questions) {
     const renamed = wireNames(asked.slice(start, start + preset.limits.questions), preset.questionNames);

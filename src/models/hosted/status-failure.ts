@@ -1,9 +1,10 @@
 import { DecisionModelError, type FailureKind, RefusalError } from "../../core/errors.js";
-import type { Endpoint } from "../../settings/endpoint.js";
+import type { Key } from "../../settings/find-key.js";
 import { parseJson } from "../../text/parse-json.js";
 import { readError } from "../../wire/read-error.js";
-import { type Key, keyFix, withoutKey } from "./key.js";
-import type { Incoming } from "./post.js";
+import { withoutKey } from "./hide-key.js";
+import type { Reply } from "./post.js";
+import type { Prepared } from "./requests.js";
 
 // 2021 is Cloudflare's code for no prepaid credit.
 const SPENT = /^(insufficient_quota|billing_\w+|2021)$/;
@@ -11,16 +12,16 @@ const TOO_LONG = /^(max_tokens_exceeded|state_truncated|context_length_exceeded)
 
 export const isHtml = (text: string | undefined): boolean => /^\s*</.test(text ?? "");
 
-function retryAfterMs({ header }: Incoming): number | undefined {
-  const exact = header("retry-after-ms")?.trim();
+function retryAfterMs({ headers }: Reply): number | undefined {
+  const exact = headers.get("retry-after-ms")?.trim();
   if (exact && Number(exact) >= 0) return Number(exact);
-  const after = header("retry-after")?.trim();
+  const after = headers.get("retry-after")?.trim();
   if (!after) return undefined;
   const wait = Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000;
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
-function diagnose({ status, text }: Incoming, codes: readonly string[]): [kind: FailureKind, fix: string] {
+function diagnose({ status, text }: Reply, codes: readonly string[]): [kind: FailureKind, fix: string] {
   if (status < 400) return ["invalid_request", "Redirects are not followed. Give the final URL as the endpoint."];
   if (status === 402 || codes.some((code) => SPENT.test(code)))
     return ["quota", "The credit or quota is spent. Add more, or use another model."];
@@ -38,14 +39,14 @@ function diagnose({ status, text }: Incoming, codes: readonly string[]): [kind: 
   return ["invalid_request", 'Check the request, and the "model", "endpoint" and "wire" settings.'];
 }
 
-/** The error that a status other than 2xx stands for. `names` gives each question's own name by its name on the wire. */
+/** The error that a status other than 2xx stands for. */
 export function statusFailure(
-  incoming: Incoming,
-  endpoint: Endpoint,
+  reply: Reply,
+  { url, names }: Prepared,
   key: Key | undefined,
-  names: ReadonlyMap<string, string>,
+  keyFix: () => string,
 ): DecisionModelError {
-  const { status, text } = incoming;
+  const { status, headers, text } = reply;
   const json = parseJson(text ?? "");
   // Gateways and small servers explain themselves in plain text.
   const { message, codes } = readError(json ?? { message: isHtml(text) ? "" : text?.trim() });
@@ -56,18 +57,18 @@ export function statusFailure(
     const result = { id: crypto.randomUUID(), answers: {}, sources: {}, usage, warnings: [], raw: [] };
     return Object.assign(new RefusalError(refused, result), { status });
   }
-  const [kind, fix] = diagnose(incoming, codes);
+  const [kind, fix] = diagnose(reply, codes);
   // A 401 often quotes the key, in forms that cannot all be known.
   const said =
     status === 401 && key
       ? `the key in ${key.source} was not accepted`
       : withoutKey((message || codes.join(", ")).slice(0, 400).replace(/[\s\p{Cc}]+/gu, " "), key);
-  const id = incoming.header("x-request-id") ?? incoming.header("x-typesafe-request-id");
-  const what = `${endpoint.url} answered ${status}${said && `: ${said}`}${id ? ` (request ${withoutKey(id.slice(0, 80), key)})` : ""}`;
-  return new DecisionModelError(`${what}\n${kind === "auth" && !key ? `No key was sent. ${keyFix(endpoint)}` : fix}`, {
+  const id = headers.get("x-request-id") ?? headers.get("x-typesafe-request-id");
+  const what = `${url} answered ${status}${said && `: ${said}`}${id ? ` (request ${withoutKey(id.slice(0, 80), key)})` : ""}`;
+  return new DecisionModelError(`${what}\n${kind === "auth" && !key ? `No key was sent. ${keyFix()}` : fix}`, {
     kind,
     status,
     uncertain: status >= 500,
-    retryAfterMs: retryAfterMs(incoming),
+    retryAfterMs: retryAfterMs(reply),
   });
 }

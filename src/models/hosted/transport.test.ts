@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { request } from "node:http";
 import { inspect } from "node:util";
 import { describe, expect, it } from "vitest";
-import { sayso, script } from "../../../test/run.js";
+import { script } from "../../../test/run.js";
 import { hostedModel, probabilityOf } from "../../entries/index.js";
-import { failureOf, fakeEndpoint, ownHome, rawServer } from "./fixtures/servers.js";
+import { failureOf, fakeEndpoint, rawServer } from "./fixtures/servers.js";
 
 const KEY = "sk-live-9f8e7d6c5b4a39281706f5e4";
 
@@ -13,11 +12,11 @@ function stall(_, response) {
 }
 
 describe.each([
-  ["Node's client", undefined],
-  ["a given fetch", fetch],
-])("through %s", (_, send) => {
+  ["Node's fetch", 120],
+  ["undici's, for a long time-out", 600],
+])("through %s", (_, timeoutSeconds) => {
   const askAt = (url, options = {}, signal?) => {
-    const model = hostedModel({ endpoint: `${url}/v1/decisions`, model: "m", apiKey: KEY, fetch: send, ...options });
+    const model = hostedModel({ endpoint: `${url}/v1/decisions`, model: "m", apiKey: KEY, timeoutSeconds, ...options });
     return probabilityOf("text", "Is it?", { model, signal });
   };
 
@@ -87,7 +86,7 @@ describe.each([
     const { url } = await rawServer(stall);
     const { code, stdout, stderr } = await script(`
       import { hostedModel, probabilityOf } from "sayso";
-      const model = hostedModel({ endpoint: "${url}/v1/decisions", model: "m", fetch: ${send && "fetch"} });
+      const model = hostedModel({ endpoint: "${url}/v1/decisions", model: "m", timeoutSeconds: ${timeoutSeconds} });
       for (const wait of [0, 1, 5, 50, 200]) {
         const signal = AbortSignal.timeout(wait);
         await probabilityOf("text", "Is it?", { model, signal }).catch((error) => console.log(error.name));
@@ -128,63 +127,17 @@ it("keeps the key out of the error when a given fetch throws it, and out of the 
   expect(inspect([error, model], { depth: null, showHidden: true })).not.toContain("9f8e");
 });
 
-it("reuses one connection for calls in a row", async () => {
+it("times out although a given fetch ignores the signal", async () => {
+  const model = hostedModel({ provider: "ollama", timeoutSeconds: 1, fetch: () => new Promise(() => {}) });
+  expect(await failureOf(probabilityOf("text", "Is it?", { model }))).toMatchObject({ kind: "timeout" });
+});
+
+it("reuses its connections for calls in a row", async () => {
   const body = JSON.stringify({ answers: [{ type: "predicate", name: "answer", probability: 1 }] });
   const sockets = new Set();
   const { url } = await rawServer((message, response) => response.end(sockets.add(message.socket) && body));
   const model = hostedModel({ endpoint: url, model: "m" });
-  for (let call = 0; call < 3; call++) await probabilityOf("text", "Is it?", { model });
-  expect(sockets.size).toBe(1);
-});
-
-describe("the proxy variables", () => {
-  const cleared = Object.fromEntries(
-    ["http", "https", "all", "no"]
-      .flatMap((name) => [`${name}_proxy`, `${name.toUpperCase()}_PROXY`])
-      .map((name) => [name, ""]),
-  );
-  const ASK = ["ask", "Is it?", "--text", "text", "--json"];
-
-  async function behindProxy(scheme = "http") {
-    const fake = await fakeEndpoint({ script: { answer: 0.75 } });
-    const seen = [];
-    const proxy = await rawServer((message, response) => {
-      seen.push(message.url);
-      const { method, headers } = message;
-      message.pipe(request(fake.endpoints.decisions, { method, headers }, (reply) => reply.pipe(response)));
-    });
-    proxy.server.on("connect", (message, socket) => {
-      seen.push(message.headers);
-      socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
-    });
-    const endpoint = fake.endpoints.decisions.replace("http", scheme);
-    ownHome({ decisions: { endpoint, model: "m", api_key: KEY } });
-    return { endpoint, seen, proxy: proxy.url };
-  }
-
-  it("are honoured by the command line", async () => {
-    const { endpoint, seen, proxy } = await behindProxy();
-    const { stdout } = await sayso(ASK, { env: { ...cleared, HTTP_PROXY: proxy } });
-    expect([JSON.parse(stdout).answers.answer.probability, seen]).toEqual([0.75, [endpoint]]);
-  });
-
-  it("tunnel https, so the proxy never sees the key", async () => {
-    const { endpoint, seen, proxy } = await behindProxy("https");
-    const { code, stderr } = await sayso(ASK, { env: { ...cleared, https_proxy: new URL(proxy).host } });
-    expect([code, seen]).toEqual([1, [expect.objectContaining({ host: new URL(endpoint).host })]]);
-    expect(JSON.stringify(seen)).not.toContain(KEY);
-    expect(stderr).toMatch(/could not connect .*403/);
-  });
-
-  it("give way to NO_PROXY", async () => {
-    const { seen, proxy } = await behindProxy();
-    const { code } = await sayso(ASK, { env: { ...cleared, HTTP_PROXY: proxy, NO_PROXY: "localhost,127.0.0.1" } });
-    expect([code, seen]).toEqual([0, []]);
-  });
-
-  it("are left alone by the library", async () => {
-    const { seen, proxy } = await behindProxy();
-    const source = 'import { probabilityOf } from "sayso"; console.log(await probabilityOf("text", "Is it?"));';
-    expect([(await script(source, { env: { ...cleared, HTTP_PROXY: proxy } })).stdout, seen]).toEqual(["0.75\n", []]);
-  });
+  for (let call = 0; call < 10; call++) await probabilityOf("text", "Is it?", { model });
+  // fetch frees a connection a moment after its reply, so two take turns.
+  expect(sockets.size).toBeLessThanOrEqual(2);
 });

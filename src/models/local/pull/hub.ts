@@ -3,8 +3,8 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
 import { codeOf, messageOf, SaysoError } from "../../../core/errors.js";
+import { fetchByProxy } from "../../../settings/proxy.js";
 import type { HubFile, HubModel } from "./pins.js";
 import { sizeOf } from "./store.js";
 import { COPY_INSTEAD, HOSTED_INSTEAD, unavailable } from "./unavailable.js";
@@ -26,11 +26,9 @@ function request(
   if (token && /[^\x21-\x7e]/.test(token)) throw unavailable("HF_TOKEN is not a token", "Correct it, or unset it");
   if (!/^https?:\/\/[^@]+$/.test(endpoint())) throw unavailable("HF_ENDPOINT is not a plain http(s) URL", "Correct it");
   // fetch drops the token when a redirect leaves the hub.
-  return fetch(`${endpoint()}/${model.repository}/resolve/${model.revision}/${path}`, {
-    ...init,
-    headers: { ...headers, "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) },
-    dispatcher: new EnvHttpProxyAgent({ proxyTunnel: false, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS }),
-  });
+  const sent = { ...headers, "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
+  const url = `${endpoint()}/${model.repository}/resolve/${model.revision}/${path}`;
+  return fetchByProxy(url, { ...init, headers: sent }, SILENCE_MS);
 }
 
 function unreachable(model: HubModel, error: unknown): Error {
