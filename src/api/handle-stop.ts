@@ -1,20 +1,52 @@
-import { type HostStop, type StopOutcome, takeStop } from "../nudge/turn.js";
+import { failed } from "../nudge/policy.js";
+import { isSwitchedOff } from "../nudge/switch.js";
+import { type CountedVerdict, type HostStop, takeStop } from "../nudge/turn.js";
+import { type Reason, unjudged, type Verdict } from "../nudge/verdict.js";
+import { NUDGE_TEXT, noticeOf } from "../nudge/wording.js";
 import { type PolicyOptions, policyFrom } from "../resolve/stop-judge.js";
 import { readSettings } from "../settings/settings.js";
-
-export type { SkipReason } from "../nudge/verdict.js";
-export type { HostStop, StopOutcome };
 
 /** What a host's own flags may change. `maxPerTurn` can only lower the settings' cap. */
 export interface StopOverrides extends PolicyOptions {
   verbose?: boolean;
 }
 
-/** All that a host calls at a stop. It never throws. */
-export function handleStop(stop: HostStop, overrides: StopOverrides = {}): Promise<StopOutcome> {
-  return takeStop(stop, () => {
-    const { verbose, max_per_turn: cap } = readSettings().nudge;
+export interface StopResponse extends Verdict {
+  /** The text for the agent. There exactly when the action is `nudge`. */
+  nudge?: string;
+  /** The line for the user, if they should see one. */
+  notice?: string;
+}
+
+const ALWAYS_SHOWN: readonly Reason[] = ["unfinished", "shadow", "error"];
+/** These would be noise even in verbose mode: the user has one line for the stop already, or it is not theirs. */
+const NEVER_SHOWN: readonly Reason[] = ["duplicate", "subagent"];
+
+/**
+ * All that a host calls at a stop. It never throws. With `DEBUG=true` each decision is logged to stderr, without any
+ * of the conversation.
+ */
+export async function handleStop(stop: HostStop, overrides: StopOverrides = {}): Promise<StopResponse> {
+  let [off, verbose] = [false, false];
+  let counted: CountedVerdict;
+  try {
+    off = isSwitchedOff();
+    const { max_per_turn: cap, verbose: usually } = readSettings().nudge;
     const policy = policyFrom({ ...overrides, maxPerTurn: Math.min(overrides.maxPerTurn ?? cap, cap) });
-    return { ...policy, verbose: overrides.verbose ?? verbose };
-  });
+    counted = off ? unjudged("off") : await takeStop(stop, policy);
+    verbose = (overrides.verbose ?? usually) || (policy.shadow && counted.signals.nudge !== undefined);
+  } catch (error) {
+    counted = off ? unjudged("off") : await failed(error);
+  }
+  const { earlier, ...verdict } = counted;
+  if (/^(?:true|1)$|\bsayso\b/i.test(process.env.DEBUG ?? "")) {
+    const logged = { host: stop.host, session: stop.sessionId, nudges: earlier, ...verdict };
+    process.stderr.write(`sayso nudge: ${JSON.stringify(logged)}\n`);
+  }
+  const shown = ALWAYS_SHOWN.includes(verdict.reason) || (verbose && !NEVER_SHOWN.includes(verdict.reason));
+  return {
+    ...verdict,
+    ...(verdict.action === "nudge" && { nudge: NUDGE_TEXT }),
+    ...(shown && { notice: noticeOf(verdict, (earlier ?? 0) + 1) }),
+  };
 }

@@ -1,8 +1,9 @@
 import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
-import { decideStop, failed, type Stop } from "../nudge/policy.js";
-import type { Verdict } from "../nudge/verdict.js";
+import { failed, judged, permitted, type Stop } from "../nudge/policy.js";
+import { isSwitchedOff } from "../nudge/switch.js";
+import { unjudged, type Verdict } from "../nudge/verdict.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { policyFrom } from "../resolve/stop-judge.js";
 
@@ -40,7 +41,9 @@ export async function judgeStop(stop: Stop, options: JudgeStopOptions = {}): Pro
   try {
     checkStop(stop);
     checkMembers(options, OPTIONS, "the second argument of judgeStop()");
-    return await decideStop({ ...stop, nudges: stop.nudges ?? [] }, policyFrom(options));
+    const policy = policyFrom(options);
+    if (isSwitchedOff()) return unjudged("off");
+    return permitted(await judged({ ...stop, nudges: stop.nudges ?? [] }, policy), policy);
   } catch (error) {
     return failed(error);
   }

@@ -1,5 +1,6 @@
-import type { HostStop, SkipReason } from "../api/handle-stop.js";
 import { isGoAhead } from "../nudge/request.js";
+import type { HostStop } from "../nudge/turn.js";
+import type { SkipReason } from "../nudge/verdict.js";
 import { isNudge } from "../nudge/wording.js";
 
 /** What matters in a conversation. Each host turns its own messages into these, latest first. */

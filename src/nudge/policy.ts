@@ -1,13 +1,14 @@
 import { untilAborted } from "../core/abort.js";
 import { ask, withoutRefusals } from "../core/ask.js";
 import { DecisionModelError, messageOf } from "../core/errors.js";
-import type { DecisionModel } from "../core/model.js";
+import type { DecisionModel, DecisionResult } from "../core/model.js";
+import type { StopInput } from "../models/stop-judge/model.js";
 import { redact } from "../text/redact.js";
 import { EXCERPT, excerpt } from "./excerpt.js";
 import { isHostError, isInterruption } from "./host-errors.js";
-import { QUESTIONS, type StopInput } from "./questions.js";
+import { QUESTIONS } from "./questions.js";
 import { isSwitchedOff } from "./switch.js";
-import { type Signals, unjudged, type Verdict, verdictOn } from "./verdict.js";
+import { type Reason, type Signals, unjudged, type Verdict, verdictOn } from "./verdict.js";
 
 /** A moment at which an agent hands the prompt back. */
 export interface Stop {
@@ -48,48 +49,43 @@ export async function stopInput({ request, reply, nudges = [] }: Stop): Promise<
   };
 }
 
-async function askJudge(stop: Stop, policy: Policy, signal: AbortSignal): Promise<Signals> {
-  const input = await stopInput(stop);
-  const { progress, ...first } = QUESTIONS;
-  const questions = input.previous_reply === undefined ? first : { ...first, progress };
-  const { answers } = withoutRefusals(
-    await ask(await policy.judge(), { input, questions }, { signal, origin: "nudge" }),
-  );
+function reasonNotToAsk({ reply, nudges = [] }: Stop, { signal, maxPerTurn }: Policy): Reason | undefined {
+  if (signal?.aborted || isInterruption(reply)) return "interrupted";
+  if (nudges.length >= maxPerTurn) return "cap";
+  if (reply.trim() === "") return "empty";
+  return isHostError(reply) ? "agent_error" : undefined;
+}
+
+function signalsIn({ answers }: DecisionResult): Signals {
   const yes = (name: keyof Signals): number => (answers[name]?.type === "predicate" ? answers[name].probability : 0);
   return { nudge: yes("nudge"), waiting: yes("waiting"), ...(answers.progress && { progress: yes("progress") }) };
 }
 
-async function signalsInTime(stop: Stop, policy: Policy): Promise<Signals> {
+/** The judge's verdict on a stop. It never throws: any failure lets the agent stop. */
+export async function judged(stop: Stop, policy: Policy): Promise<Verdict> {
+  const reason = reasonNotToAsk(stop, policy);
+  if (reason) return unjudged(reason);
+  // Not `AbortSignal.timeout`, which lets a process that waits for nothing else end without a verdict.
   const deadline = new AbortController();
   const late = `the judge gave no answer in ${policy.timeoutMs / 1000} s\nRun sayso doctor.`;
   const timer = setTimeout(() => deadline.abort(new DecisionModelError(late, { kind: "timeout" })), policy.timeoutMs);
   try {
-    return await untilAborted(untilAborted(askJudge(stop, policy, deadline.signal), deadline.signal), policy.signal);
-  } finally {
-    clearTimeout(timer);
-    if (policy.signal?.aborted) deadline.abort(policy.signal.reason);
-  }
-}
-
-/** The judge's verdict on a stop. It never throws: any failure lets the agent stop. */
-export async function judged(stop: Stop, policy: Policy): Promise<Verdict> {
-  try {
-    if (policy.signal?.aborted || isInterruption(stop.reply)) return unjudged("interrupted");
-    if ((stop.nudges?.length ?? 0) >= policy.maxPerTurn) return unjudged("cap");
-    if (stop.reply.trim() === "") return unjudged("empty");
-    if (isHostError(stop.reply)) return unjudged("agent_error");
-    return verdictOn(await signalsInTime(stop, policy), policy.threshold);
+    const signal = policy.signal ? AbortSignal.any([deadline.signal, policy.signal]) : deadline.signal;
+    const [input, judge] = await untilAborted(Promise.all([stopInput(stop), policy.judge()]), signal);
+    const { progress, ...first } = QUESTIONS;
+    const questions = input.previous_reply === undefined ? first : { ...first, progress };
+    const result = await ask(judge, { input, questions }, { signal, origin: "nudge" });
+    return verdictOn(signalsIn(withoutRefusals(result)), policy.threshold);
   } catch (error) {
     return policy.signal?.aborted ? unjudged("interrupted") : failed(error);
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-/** What to do about a stop: the judge's verdict, unless the user has switched nudging off or to shadow mode. */
-export async function decideStop(stop: Stop, policy: Policy): Promise<Verdict> {
-  if (isSwitchedOff()) return unjudged("off");
-  const verdict = await judged(stop, policy);
+/** The verdict, but no nudge in shadow mode, or if the user switched nudging off while the judge was thinking. */
+export function permitted(verdict: Verdict, { shadow }: Policy): Verdict {
   if (verdict.action === "stop") return verdict;
-  // The user may have switched it off while the judge was thinking.
   if (isSwitchedOff()) return { ...verdict, action: "stop", reason: "off" };
-  return policy.shadow ? { ...verdict, action: "stop", reason: "shadow" } : verdict;
+  return shadow ? { ...verdict, action: "stop", reason: "shadow" } : verdict;
 }

@@ -1,13 +1,5 @@
 import { predicate } from "../core/questions.js";
 
-/** What a judge reads about a stop. */
-export interface StopInput {
-  request: string;
-  reply: string;
-  /** The reply that the last nudge answered. There from the second nudge on. */
-  previous_reply?: string;
-}
-
 export const QUESTIONS = {
   nudge: predicate(
     "A coding agent was given `request` and has just stopped with `reply`. Would a nudge to carry on help right now?",

@@ -1,4 +1,4 @@
-import type { SkipReason } from "../../api/handle-stop.js";
+import type { SkipReason } from "../../nudge/verdict.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import type { Dialect, Payload } from "../hook/dialect.js";
 import { onceWritten, rowsBackward } from "../hook/transcript.js";

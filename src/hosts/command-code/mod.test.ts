@@ -146,7 +146,7 @@ describe("the nudge", () => {
     const host = load();
     expect(await host.stop()).toBeUndefined();
     host.listeners.permission_mode_changed({ mode: "default" });
-    expect(await host.stop()).toBeDefined();
+    expect(await host.stop()).toEqual({ continue: true, reason: NUDGE_TEXT });
     host.listeners.permission_mode_changed({ mode: "plan" });
     expect(await host.stop()).toBeUndefined();
   });
@@ -156,7 +156,7 @@ describe("the nudge", () => {
     host.state.messages.push(call("shell_command", { run_in_background: true }));
     expect(await host.stop()).toBeUndefined();
     host.state.messages.push(call("shell_output"));
-    expect(await host.stop()).toBeDefined();
+    expect(await host.stop()).toEqual({ continue: true, reason: NUDGE_TEXT });
   });
 
   it("drops the nudge when the user interrupts the judge, and is then quiet", async () => {

@@ -1,4 +1,4 @@
-import { handleStop, type StopOutcome } from "../../api/handle-stop.js";
+import { handleStop, type StopResponse } from "../../api/handle-stop.js";
 import { messageOf } from "../../core/errors.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
@@ -36,7 +36,7 @@ export default function sayso(cmd: ModApi): void {
   addTools(cmd);
   const isPlanning = watchPlanMode(cmd);
 
-  async function decide({ state, lastAssistantText }: Stopping, signal?: AbortSignal): Promise<Partial<StopOutcome>> {
+  async function decide({ state, lastAssistantText }: Stopping, signal?: AbortSignal): Promise<Partial<StopResponse>> {
     try {
       const stop = stopOf(lastTurn(steps(state.messages)), {
         host: "command-code",

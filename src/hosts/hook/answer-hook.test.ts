@@ -131,7 +131,7 @@ describe.each(Object.keys(SESSIONS))("in %s", (host) => {
     const session = begun(host);
     await nudgesUntilStop(session);
     session.state.id = "another session";
-    expect(nudgeIn(await hook(session.stop()))).toBeDefined();
+    expect(nudgeIn(await hook(session.stop()))).toContain(NUDGE_TEXT);
   });
 
   it.each([undefined, null, "", "null"])("lets a stop be whose session id is %j", async (id) => {
@@ -194,7 +194,7 @@ describe("when the transcript lags", () => {
     const { payload, catchUp } = await lagging(host);
     const answer = hook(payload);
     setImmediate(catchUp);
-    expect(nudgeIn(await answer)).toBeDefined();
+    expect(nudgeIn(await answer)).toContain(NUDGE_TEXT);
     expect(judge.asked[1].reply).toBe("Renamed 2 of 3.");
   });
 
@@ -248,7 +248,7 @@ describe("in Claude Code", () => {
       .add(claudeRow("user", [block]))
       .agent(REPLY);
     await expectSkipped(stopped.stop(), "you interrupted");
-    expect(nudgeIn(await hook(stopped.user("go on").agent(REPLY).stop()))).toBeDefined();
+    expect(nudgeIn(await hook(stopped.user("go on").agent(REPLY).stop()))).toContain(NUDGE_TEXT);
   });
 
   it("a row that is marked as an API error is let be", () => {
@@ -301,7 +301,7 @@ describe("in Codex", () => {
   it("plan mode is read from the transcript, and lasts for that turn", async () => {
     const session = begun("codex", "plan");
     await expectSkipped(session.stop(), "plan mode is on");
-    expect(nudgeIn(await hook(session.user("yes").agent(REPLY).stop()))).toBeDefined();
+    expect(nudgeIn(await hook(session.user("yes").agent(REPLY).stop()))).toContain(NUDGE_TEXT);
   });
 
   it("a declined command is an interruption", () => {
@@ -333,7 +333,9 @@ describe("in Gemini CLI", () => {
 
   it("plan mode that the agent entered lasts until it leaves it", async () => {
     await expectSkipped(called(["enter_plan_mode", "success"]), "plan mode is on");
-    expect(nudgeIn(await hook(called(["enter_plan_mode", "success"], ["exit_plan_mode", "success"])))).toBeDefined();
+    expect(nudgeIn(await hook(called(["enter_plan_mode", "success"], ["exit_plan_mode", "success"])))).toContain(
+      NUDGE_TEXT,
+    );
   });
 
   it("a turn without a response is let be", () =>

@@ -15,6 +15,6 @@ export async function answerHook(input: string): Promise<string> {
   if (!isRecord(payload)) return "";
   const dialect = DIALECTS.find(({ recognises }) => recognises(payload));
   if (!dialect) return "";
-  const outcome = await handleStop(await dialect.read(payload));
-  return outcome.nudge || outcome.notice ? `${JSON.stringify(dialect.answer(outcome))}\n` : "";
+  const response = await handleStop(await dialect.read(payload));
+  return response.nudge || response.notice ? `${JSON.stringify(dialect.answer(response))}\n` : "";
 }

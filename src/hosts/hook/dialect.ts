@@ -1,4 +1,5 @@
-import type { HostStop, StopOutcome } from "../../api/handle-stop.js";
+import type { StopResponse } from "../../api/handle-stop.js";
+import type { HostStop } from "../../nudge/turn.js";
 
 export type Payload = Record<string, unknown>;
 
@@ -6,10 +7,10 @@ export type Payload = Record<string, unknown>;
 export interface Dialect {
   recognises(payload: Payload): boolean;
   read(payload: Payload): HostStop | Promise<HostStop>;
-  answer(outcome: StopOutcome): object;
+  answer(response: StopResponse): object;
 }
 
 /** The answer of the hosts that go on when their stop is blocked. */
-export function blockingAnswer({ nudge, notice }: StopOutcome): object {
+export function blockingAnswer({ nudge, notice }: StopResponse): object {
   return { ...(nudge && { decision: "block", reason: nudge }), systemMessage: notice };
 }

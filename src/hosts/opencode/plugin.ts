@@ -1,5 +1,6 @@
 // OpenCode takes every export of this file for a plugin.
-import { handleStop, type SkipReason } from "../../api/handle-stop.js";
+import { handleStop } from "../../api/handle-stop.js";
+import type { SkipReason } from "../../nudge/verdict.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
 

@@ -58,5 +58,5 @@ it("holds off while a dialog is open", async () => {
   pi.listeners.ui_prompt_start();
   expect(await pi.settle()).toBeUndefined();
   pi.listeners.ui_prompt_end();
-  expect(await pi.settle()).toBeDefined();
+  expect(await pi.settle()).toMatchObject({ continue: true, entries: [{ content: NUDGE_TEXT }] });
 });

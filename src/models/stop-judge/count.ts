@@ -1,5 +1,5 @@
 /** How far a reply says that the work has come. What it does not say is left out. */
-export interface Tally {
+export interface Count {
   done?: number;
   total?: number;
   left?: number;
@@ -50,7 +50,7 @@ function lastNumbers(text: string, pattern: RegExp): { numbers: number[]; at: nu
 }
 
 /** Reads "2 of 5 done", "(2/5)", "three down, two to go" and the like, near the end of a reply in lower case. */
-export function tallyOf(reply: string): Tally | undefined {
+export function countIn(reply: string): Count | undefined {
   const text = withDigits(reply.slice(-400));
   const left = lastNumbers(text, LEFT)?.numbers[0];
   const fraction = lastNumbers(text, FRACTION);

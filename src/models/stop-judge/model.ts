@@ -4,11 +4,18 @@ import type { DecisionModel } from "../../core/model.js";
 import { isRecord, mapValues, own } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
 import { softmax } from "../../core/softmax.js";
-import type { StopInput } from "../../nudge/questions.js";
 import { type Features, featuresOf } from "./features.js";
 import { madeProgress } from "./progress.js";
 
-export const STOP_JUDGE_ID = "local/stop-judge";
+const STOP_JUDGE_ID = "local/stop-judge";
+
+/** What a judge reads about a stop. */
+export interface StopInput {
+  request: string;
+  reply: string;
+  /** The reply that the last nudge answered. There from the second nudge on. */
+  previous_reply?: string;
+}
 
 /** Two log-odds against a stop being done: of its being unfinished, and of its waiting. */
 export type Odds = readonly number[];
@@ -44,6 +51,7 @@ function refuse(): never {
 export function stopJudge(weights: StopWeights): DecisionModel {
   return {
     id: STOP_JUDGE_ID,
+    info: { local: true, pricePerToken: 0 },
     async decide({ input, questions }) {
       if (!isStop(input)) refuse();
       const [, nudge = 0, waiting = 0] = softmax([0, ...oddsOf(weights, featuresOf(input))]);
@@ -52,8 +60,7 @@ export function stopJudge(weights: StopWeights): DecisionModel {
       const answers = mapValues(questions, ({ type }, name) =>
         type === "predicate" ? predicateAnswer(own({ nudge, waiting, progress }, name) ?? refuse()) : refuse(),
       );
-      // The usual UUID would load the crypto module, which takes as long as the judging.
-      return modelResult(STOP_JUDGE_ID, { answers, id: `stop-${Date.now()}-${Math.random().toString(36).slice(2)}` });
+      return modelResult(STOP_JUDGE_ID, { answers });
     },
   };
 }

@@ -1,4 +1,4 @@
-import { tallyOf } from "./count.js";
+import { countIn } from "./count.js";
 import { REPLY_CUES } from "./cues.js";
 import { plain, sentencesOf, wordsOf } from "./prose.js";
 
@@ -39,7 +39,7 @@ const countMissing = (words: Set<string>, from: Set<string>): number =>
   [...words].filter((word) => !from.has(word)).length;
 
 function countMoved(before: string, after: string): boolean | undefined {
-  const [old, now] = [tallyOf(before), tallyOf(after)];
+  const [old, now] = [countIn(before), countIn(after)];
   if (!old || !now || (old.total !== undefined && now.total !== undefined && old.total !== now.total)) return undefined;
   if (old.left !== undefined && now.left !== undefined) return now.left < old.left;
   if (old.done === undefined || now.done === undefined) return undefined;

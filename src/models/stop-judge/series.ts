@@ -1,5 +1,5 @@
 import { anyOf } from "../../text/phrases.js";
-import { amountsIn, tallyOf } from "./count.js";
+import { amountsIn, countIn } from "./count.js";
 
 /** Where a job of many like steps stands, by the reply's own count. */
 export type SeriesState =
@@ -51,7 +51,7 @@ export function seriesState(request: string, reply: string): SeriesState | undef
   const series = asksForSeries(request);
   if (!series && ASKS_FOR_A_NUMBER.test(request)) return undefined;
   const amounts = amountsIn(request);
-  const { done, total, left, ofWork, isScore } = tallyOf(reply) ?? {};
+  const { done, total, left, ofWork, isScore } = countIn(reply) ?? {};
   if (isScore) return undefined;
   const brief = reply.length < BRIEF;
   const goal = total ?? (amounts.length > 0 && (series || (brief && ofWork)) ? Math.max(...amounts) : undefined);
