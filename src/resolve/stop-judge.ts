@@ -72,6 +72,7 @@ export interface JudgeDescription {
   model: string;
   /** Where stops are sent, if they leave this machine. */
   endpoint?: string;
+  keySource?: string;
   /** Why no call can succeed, and the fix on a second line. */
   problem?: string;
   sentence: string;
@@ -80,9 +81,9 @@ export interface JudgeDescription {
 /** Which judge the settings name, and where stops go. Nothing is loaded or sent. */
 export async function describeJudge(choice: JudgeChoice = {}): Promise<JudgeDescription> {
   const target = await judgeTarget(choice, readSettings());
-  const { id, endpoint, problem } = (await import("./describe-model.js")).describeTarget(target);
+  const { id, endpoint, keySource, problem } = (await import("./describe-model.js")).describeTarget(target);
   const sentence = endpoint
     ? `Each stop's request and reply are redacted and sent to ${id} at ${endpoint}.`
     : `Stops are judged on this machine, by ${isStopJudge(target) ? "the built-in stop judge" : id}.`;
-  return { model: id, endpoint, problem, sentence };
+  return { model: id, endpoint, keySource, problem, sentence };
 }

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { replaceFile } from "../../files/replace.js";
 import { checkWritable } from "../../files/writable.js";
-import type { Entry, Part } from "./entry.js";
 import { type HostFile, readHostFile, within } from "./host-files.js";
+import type { Part, Patch } from "./patches.js";
 import { openReceipt, type Receipt } from "./receipt.js";
 
 export interface FileChange {
@@ -30,14 +30,14 @@ function deleteWithFolders(path: string, top: string, receipt: Receipt): void {
   }
 }
 
-/** Adds or removes entries. Every edit is worked out before any is saved, so one broken file leaves all untouched. */
-export function apply(action: "add" | "remove", entries: readonly Entry[], project?: string): FileChange[] {
+/** Adds or removes patches. Every edit is worked out before any is saved, so one broken file leaves all untouched. */
+export function apply(action: "add" | "remove", patches: readonly Patch[], project?: string): FileChange[] {
   const receipt = openReceipt();
-  const edits = [...new Set(entries.map(({ file }) => file))].map((path) => {
+  const edits = [...new Set(patches.map(({ file }) => file))].map((path) => {
     const file = readHostFile(path);
-    const own = entries.filter((entry) => entry.file === path);
+    const own = patches.filter((patch) => patch.file === path);
     const inOrder = action === "add" ? own : own.toReversed();
-    const edit = (text: string, entry: Entry): string => entry[action](text, receipt.within(path));
+    const edit = (text: string, patch: Patch): string => patch[action](text, receipt.within(path));
     const text = within(path, () => inOrder.reduce(edit, file.text));
     if (text !== file.text) checkWritable(path);
     if (action === "add") noteBlanks(file, receipt);

@@ -345,6 +345,8 @@ describe("the commands", () => {
     writeSettings({ decisions: { provider: "openai" } });
     vi.stubEnv("OPENAI_API_KEY", "made-up");
     expect((await install("copilot")).notes).toContainEqual(expect.stringContaining("keeps OPENAI_API_KEY from hooks"));
+    writeSettings({ nudge: { model: "openai/gpt-6-luna" } });
+    expect((await install("copilot")).notes).toContainEqual(expect.stringContaining("keeps OPENAI_API_KEY from hooks"));
   });
 
   it("point to the other scope when there is nothing to take out", async () => {

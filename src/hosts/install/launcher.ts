@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { parse, quote } from "shell-quote";
 import { InvalidRequestError } from "../../core/errors.js";
 import { packageFile } from "../../settings/folders.js";
 
@@ -32,4 +33,23 @@ export function checkLasting({ node, built }: Launcher): void {
     `${cached} is in the cache of npx or a runner like it, so a hook would break when that is cleared\n` +
       "Install sayso for good (npm install -g . in a clone), and run sayso install without npx.",
   );
+}
+
+export const mcpServer = ({ node, built }: Launcher): { command: string; args: string[] } => ({
+  command: node,
+  args: [built("cli.js"), "mcp"],
+});
+
+/** The hook's command, for sh or for PowerShell, which needs `&` to run a quoted path and takes ’ for '. */
+export function hookCommand({ node, built, windows }: Launcher): string {
+  const paths = [node, built("cli.js")];
+  if (!windows) return quote([...paths, "hook"]);
+  return `& ${paths.map((path) => `'${path.replace(/['‘’‚‛]/g, "$&$&")}'`).join(" ")} hook`;
+}
+
+/** The words of a command of either kind. */
+export function commandWords(command: string): string[] {
+  if (!command.startsWith("& ")) return parse(command, process.env).filter((word) => typeof word === "string");
+  const words = command.slice(2).match(/'(?:[^']|'')*'|\S+/g) ?? [];
+  return words.map((word) => word.replace(/^'|'$/g, "").replace(/(['‘’‚‛])\1/g, "$1"));
 }

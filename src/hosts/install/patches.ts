@@ -4,9 +4,28 @@ import { FileError } from "../../core/errors.js";
 import { isRecord, mapValues } from "../../core/records.js";
 import { type Blanks, jsonAt, type Place, withJson, withoutJson } from "../../text/json-edit.js";
 import { at, listAt, stringAt } from "../payload.js";
-import type { Entry, Found, Part } from "./entry.js";
-import { commandWords } from "./shell.js";
+import { commandWords } from "./launcher.js";
 import { tomlTable, withoutTomlTable, withTomlTable } from "./toml-edit.js";
+
+export type Part = "nudge" | "tools";
+
+/** What sayso has in a file. */
+interface Found {
+  /** The files that it runs. */
+  paths: string[];
+  /** The variables that it hands to the MCP server, in a host that withholds the others. */
+  passes?: string[];
+}
+
+/** One thing that sayso keeps in one of a host's files. Each function takes the file's text, and none writes. */
+export interface Patch {
+  file: string;
+  provides: readonly Part[];
+  find(text: string): Found | undefined;
+  /** The same text if the patch is there already. */
+  add(text: string, blanks: Blanks): string;
+  remove(text: string, blanks: Blanks): string;
+}
 
 type Members = Record<string, unknown>;
 
@@ -31,6 +50,9 @@ function renewJson(text: string, place: Place, wanted: Members, blanks: Blanks):
     .reduce((edited, [name, value]) => withJson(edited, [...place, name], value, blanks), text);
 }
 
+/** Well above the nudge's own deadline. */
+export const HOOK_SECONDS = 15;
+
 /** Labels our hook, which is how it is known again after sayso has moved. */
 export const HOOK_LABEL = "sayso nudge";
 
@@ -38,7 +60,7 @@ const isOurHook = (hook: unknown): boolean =>
   ["statusMessage", "name", "comment"].some((member) => at(hook, member) === HOOK_LABEL);
 
 /** A hook among those of an event. All hosts but Copilot CLI keep them in groups. */
-export function hookEntry(file: string, event: string, hook: Members, { grouped = true } = {}): Entry {
+export function hookPatch(file: string, event: string, hook: Members, { grouped = true } = {}): Patch {
   const list = ["hooks", event];
   const places = (text: string): Place[] =>
     listAt(jsonAt(text, list)).flatMap((item, index) => {
@@ -63,13 +85,13 @@ export function hookEntry(file: string, event: string, hook: Members, { grouped 
 }
 
 /** A hook in a file of its own, which also states the version of its format. */
-export function hookFileEntry(file: string, event: string, hook: Members): Entry {
-  const entry = hookEntry(file, event, hook, { grouped: false });
+export function hookFilePatch(file: string, event: string, hook: Members): Patch {
+  const patch = hookPatch(file, event, hook, { grouped: false });
   return {
-    ...entry,
-    add: (text, blanks) => entry.add(text.trim() === "" ? withJson(text, ["version"], 1, blanks) : text, blanks),
+    ...patch,
+    add: (text, blanks) => patch.add(text.trim() === "" ? withJson(text, ["version"], 1, blanks) : text, blanks),
     remove(text, blanks) {
-      const rest = entry.remove(text, blanks);
+      const rest = patch.remove(text, blanks);
       const bare = rest !== text && isDeepStrictEqual(jsonAt(rest, []), { version: 1 });
       return bare ? withoutJson(rest, ["version"], blanks) : rest;
     },
@@ -89,7 +111,7 @@ function checkFree(server: unknown): void {
 }
 
 /** The MCP server, in a JSON file. It is made only to be added, so that uninstall does not need sayso's settings. */
-export function serverEntry(file: string, section: string, server: () => Members, { passing = false } = {}): Entry {
+export function serverPatch(file: string, section: string, server: () => Members, { passing = false } = {}): Patch {
   const place = [section, "sayso"];
   return {
     file,
@@ -107,7 +129,7 @@ export function serverEntry(file: string, section: string, server: () => Members
 }
 
 /** The MCP server, in Codex's TOML. */
-export function tomlServerEntry(file: string, server: () => Members): Entry {
+export function tomlServerPatch(file: string, server: () => Members): Patch {
   const name = ["mcp_servers", "sayso"];
   return {
     file,
@@ -131,7 +153,7 @@ export function tomlServerEntry(file: string, server: () => Members): Entry {
 const LOADER_HEADING = "// Written by `sayso install`. `sayso uninstall` removes it.";
 
 /** A file of our own, in the folder from which a host loads plugins. It only points at the built one. */
-export function loaderEntry(file: string, plugin: string, provides: readonly Part[]): Entry {
+export function loaderPatch(file: string, plugin: string, provides: readonly Part[]): Patch {
   const isOurs = (text: string): boolean => text.startsWith(LOADER_HEADING);
   return {
     file,

@@ -6,16 +6,17 @@ import { readSettings } from "../../settings/settings.js";
 import { jsonAt } from "../../text/json-edit.js";
 import { parseJson } from "../../text/parse-json.js";
 import { at, listAt, stringAt } from "../payload.js";
-import type { Part } from "./entry.js";
 import { readHostFile, within } from "./host-files.js";
+import type { Installation, Registration } from "./installation.js";
 import { thisLauncher } from "./launcher.js";
-import { REGISTRATIONS, type Registration, type Target } from "./registrations.js";
+import type { Part } from "./patches.js";
+import { REGISTRATIONS } from "./registrations.js";
 
 export interface HostState {
   host: string;
   title: string;
   scope: "user" | "project";
-  /** The files that hold an entry of sayso's. */
+  /** The files that hold an patch of sayso's. */
   files: string[];
   nudge: boolean;
   tools: boolean;
@@ -24,12 +25,12 @@ export interface HostState {
 }
 
 /** The file in which the host's own command, such as `cmd mods add`, has listed sayso. */
-export function addedAsPackage({ packages }: Registration, target: Target): string | undefined {
+export function addedAsPackage({ packages }: Registration, installation: Installation): string | undefined {
   if (!packages) return undefined;
-  const { file, list } = packages(target);
+  const { file, list } = packages(installation);
   const isSayso = (source: string): boolean =>
     /^(?:npm:)?sayso(?:@|$)/.test(source) ||
-    [dirname(file), target.project ?? "."].some(
+    [dirname(file), installation.project ?? "."].some(
       (base) => at(parseJson(textOf(join(resolve(base, source), "package.json"))), "name") === "sayso",
     );
   const sources = listAt(within(file, () => jsonAt(readHostFile(file).text, list)));
@@ -45,9 +46,9 @@ function namedKeyVariable(): string | undefined {
   }
 }
 
-function stateOf(registration: Registration, target: Target): HostState {
+function stateOf(registration: Registration & { name: string }, installation: Installation): HostState {
   const { name: host, title } = registration;
-  const again = `Run sayso install ${host}${target.project ? " --project" : ""} again.`;
+  const again = `Run sayso install ${host}${installation.project ? " --project" : ""} again.`;
   const [files, parts, problems] = [new Set<string>(), new Set<Part>(), new Set<string>()];
   const look = (find: () => void): void => {
     try {
@@ -56,7 +57,7 @@ function stateOf(registration: Registration, target: Target): HostState {
       problems.add(messageOf(error).replace(" Nothing was changed.", ""));
     }
   };
-  for (const { file, provides, find } of registration.entries(target)) {
+  for (const { file, provides, find } of registration.patches(installation)) {
     look(() => {
       const found = within(file, () => find(readHostFile(file).text));
       if (!found) return;
@@ -69,12 +70,12 @@ function stateOf(registration: Registration, target: Target): HostState {
     });
   }
   look(() => {
-    const file = addedAsPackage(registration, target);
+    const file = addedAsPackage(registration, installation);
     if (!file) return;
     files.add(file);
-    for (const part of registration.entries(target)[0]?.provides ?? []) parts.add(part);
+    for (const part of registration.patches(installation)[0]?.provides ?? []) parts.add(part);
   });
-  const scope = target.project ? "project" : "user";
+  const scope = installation.project ? "project" : "user";
   return {
     host,
     title,
