@@ -1,11 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { Question } from "../core/questions.js";
 import { own } from "../core/records.js";
+import { redact, redactAll, redactJson } from "../text/redact.js";
 import { type Database, inJournal } from "./database.js";
 import { type Entry, fingerprintOf } from "./entry.js";
-import { redactQuestion, redactTexts } from "./redact-entry.js";
-
-const REMEMBERED_QUESTIONS = 1000;
 
 interface StoredQuestion {
   fingerprint: string;
@@ -18,24 +17,33 @@ interface Prepared extends Omit<Entry, "questions"> {
   standIn?: string;
 }
 
-const storedQuestions = new Map<string, Promise<StoredQuestion>>();
-
-/** A batch asks the same questions of every row, and redacting 150 options each time would show. */
-function stored(question: Question): Promise<StoredQuestion> {
-  const text = JSON.stringify(question);
-  const known = storedQuestions.get(text);
-  if (known) return known;
-  if (storedQuestions.size >= REMEMBERED_QUESTIONS) storedQuestions.clear();
-  const fingerprint = fingerprintOf(question);
-  const made = redactQuestion(question).then((clean) => ({ fingerprint, redacted: JSON.stringify(clean) }));
-  storedQuestions.set(text, made);
-  return made;
+/** The names of options stay, since answers and labels are spelt with them. */
+async function redactQuestion(question: Question): Promise<Question> {
+  const instructions = await redact(question.instructions);
+  if (question.type === "score") return { ...question, instructions, levels: await redactAll(question.levels) };
+  const options = Object.entries(question.options ?? {});
+  const clean = await redactAll(options.map(([, text]) => text ?? ""));
+  const described = options.map(([name, text], at) => [name, text && clean[at]]);
+  return { ...question, instructions, ...(question.options && { options: Object.fromEntries(described) }) };
 }
+
+/** By each question's JSON. A batch asks the same questions of every row, and redacting 150 options each time would show. */
+const storedQuestions = new LRUCache<string, Promise<StoredQuestion>>({
+  max: 1000,
+  async memoMethod(json) {
+    const question: Question = JSON.parse(json);
+    return { fingerprint: fingerprintOf(question), redacted: JSON.stringify(await redactQuestion(question)) };
+  },
+});
 
 async function prepare(entry: Entry): Promise<Prepared> {
   const questions: Prepared["questions"] = [];
-  for (const [name, question] of Object.entries(entry.questions)) questions.push([name, await stored(question)]);
-  return { ...entry, ...(await redactTexts(entry)), questions };
+  for (const [name, question] of Object.entries(entry.questions)) {
+    questions.push([name, await storedQuestions.memo(JSON.stringify(question))]);
+  }
+  // The round trip applies `toJSON`, as a model's reading does.
+  const input = await redactJson(JSON.parse(JSON.stringify(entry.input)));
+  return { ...entry, input, warnings: await redactAll(entry.warnings), questions };
 }
 
 function insertAll(database: Database, entries: readonly Prepared[]): void {

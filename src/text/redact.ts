@@ -1,5 +1,5 @@
-/** Where a secret starts and ends in a text. */
-type Span = readonly [start: number, end: number];
+import { isRecord } from "../core/records.js";
+import { isSecretItem, type Span, secretMembers, shapedSecrets } from "./redact-rules.js";
 
 /** The part of secretlint's rule interface that its scanners use. Its own runner takes longer to load than Node. */
 interface Scanner {
@@ -10,53 +10,9 @@ interface Scanner {
   ): { file?(source: { content: string; filePath: string; ext: string }): void | Promise<void> };
 }
 
-const SECRET_NAME = "pass(?:word|wd|phrase)|pwd|secret|credentials?|token|(?:api|access|private|secret|auth)[ _-]?key";
-const VALUE = String.raw`"[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'\x60]{4,}`;
-
-/**
- * What secretlint leaves alone: secrets of no vendor, and keys of an unexpected length. The group that matched is the secret. Every
- * repetition that can fail is bounded or starts at a word's edge, so the time is linear.
- */
-const SHAPES: readonly RegExp[] = [
-  /(-----BEGIN [A-Z ]{0,24}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$))/dg,
-  /:\/\/[^\s:/@]{0,256}:([^\s/]{1,256})@/dg,
-  /\b(?:authorization["']?\s{0,4}[:=]\s{0,4}["']?(?:basic|bearer|token) +([^\s"']+)|bearer +((?=\S{0,15}\d)[\w.~+/=-]{8,}))/dgi,
-  /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|[sr]k[-_](?=[\w-]{0,40}\d|[\w-]{32})[\w-]{12,})/dg,
-  /\b((?:glpat-|hf_|gsk_|xai-|AIza|gh[pousr]_)(?=[a-z_-]{0,40}[A-Z\d])[\w-]{20,})/dg,
-  new RegExp(String.raw`(?:${SECRET_NAME}|_key|_pass)["'\x60*]{0,3} {0,4}(?:=>|:=|=(?!=)) {0,4}\x60?(${VALUE})`, "dgi"),
-  new RegExp(`--(?:${SECRET_NAME}) (?!-)(${VALUE})`, "dgi"),
-  // After a colon or "is", a plain word is more often prose: "the token is expired".
-  new RegExp(
-    String.raw`(?:${SECRET_NAME})(?:["'\x60*]{0,3}:\*{0,2} {0,4}| is )\x60?(?=["']|\S{0,40}(?:\d|[_!@#$%^&+=-]\w))(${VALUE})`,
-    "dgi",
-  ),
-  /pass(?:word|wd|phrase)["']?: {0,4}([a-z]{4,64}\d?)(?=$|[\n,;])/dgi,
-];
-
-/** Each of the shapes holds one of these, and compiling them all takes a hook a few milliseconds. */
-const MAY_HAVE_A_SHAPE =
-  /pass|pwd|secret|credential|token|key|bearer|authorization|:\/\/|eyJ|\b(?:[sr]k[-_]|glpat-|hf_|gsk_|xai-|AIza|gh._)/i;
-
 /** Each secret that the library knows holds one of these. Most texts do not, and so most hooks never load it. */
 const MAY_BE_A_VENDORS =
   /(?=[A-Za-z]{0,19}\d)[A-Za-z\d]{20}|[A-Z]{20}|[_/-][A-Za-z]{24}|\w{40}|\b(?:xox\w-|xapp-|sk-|SG\.|ops_)|_authToken|:\/\/\S{0,512}@|hooks\.slack/;
-
-const LONG_WORD = /[\w+/=-]{24,}/g;
-
-/** Whether a run of letters and digits switches between digits, capitals and small letters more than a name does. */
-function looksRandom(run: string): boolean {
-  // Commit hashes and UUIDs, which are everywhere in an agent's replies, have letters of one case.
-  if (![/\d/, /[A-Z]/, /[a-z]/].every((kind) => kind.test(run))) return false;
-  return (run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) > run.length / 3.2;
-}
-
-function shapedSecrets(text: string): Span[] {
-  const named = (MAY_HAVE_A_SHAPE.test(text) ? SHAPES : []).flatMap((shape) =>
-    [...text.matchAll(shape)].flatMap((match) => match.indices?.slice(1).filter((span) => span !== undefined) ?? []),
-  );
-  const random = [...text.matchAll(LONG_WORD)].filter(([word]) => word.match(/[A-Za-z\d]{14,}/g)?.some(looksRandom));
-  return [...named, ...random.map(({ 0: word, index }): Span => [index, index + word.length])];
-}
 
 async function vendorSecrets(text: string): Promise<Span[]> {
   if (!MAY_BE_A_VENDORS.test(text)) return [];
@@ -70,14 +26,63 @@ async function vendorSecrets(text: string): Promise<Span[]> {
   return spans;
 }
 
+const REDACTED = "[REDACTED]";
+const SEPARATOR = "\n\0\n";
+
+/** Redacts several texts in one search, so that many short ones cost what one long one does. */
+export async function redactAll(texts: readonly string[]): Promise<string[]> {
+  const whole = texts.join(SEPARATOR);
+  // The first is last, so that each is taken off the end.
+  const spans = [...shapedSecrets(whole), ...(await vendorSecrets(whole))].sort((a, b) => b[0] - a[0]);
+  let end = -SEPARATOR.length;
+  return texts.map((text) => {
+    let done = end + SEPARATOR.length;
+    end = done + text.length;
+    let clean = "";
+    for (let span = spans.at(-1); span && span[0] < end; span = spans.at(-1)) {
+      if (span[0] > done || (clean === "" && span[1] > done)) clean += whole.slice(done, span[0]) + REDACTED;
+      done = Math.max(done, span[1]);
+      // One that runs on belongs to the next text too.
+      if (span[1] > end) break;
+      spans.pop();
+    }
+    return clean === "" ? text : clean + whole.slice(done, end);
+  });
+}
+
 /** The text with `[REDACTED]` in place of each key, token and password that is recognised. */
-export async function redact(text: string): Promise<string> {
-  const spans = [...shapedSecrets(text), ...(await vendorSecrets(text))].sort((a, b) => a[0] - b[0]);
-  let clean = "";
-  let done = 0;
-  for (const [start, end] of spans) {
-    if (start > done || clean === "") clean += `${text.slice(done, start)}[REDACTED]`;
-    done = Math.max(done, end);
-  }
-  return clean + text.slice(done);
+export const redact = async (text: string): Promise<string> => (await redactAll([text])).join("");
+
+/** A text that is shorter than `-u a:b` holds no secret to speak of. */
+const SHORTEST_SECRET = 6;
+
+/** The value with `change` made to each text and name, and every text and number under a secret's name taken out. */
+function mapTexts(value: unknown, change: (text: string) => string, isSecret = false): unknown {
+  if (isSecret && (typeof value === "string" || typeof value === "number")) return REDACTED;
+  if (typeof value === "string") return value.length < SHORTEST_SECRET ? value : change(value);
+  if (Array.isArray(value)) return value.map((item, at) => mapTexts(item, change, isSecret || isSecretItem(value, at)));
+  if (!isRecord(value)) return value;
+  const names = Object.keys(value);
+  const isSecretMember = secretMembers(value, names);
+  let isChanged = false;
+  const members = names.map((name) => {
+    const member = [mapTexts(name, change), mapTexts(value[name], change, isSecret || isSecretMember(name))];
+    isChanged ||= member[0] !== name || member[1] !== value[name];
+    return member;
+  });
+  // Building a large object costs more than searching it.
+  return isChanged ? Object.fromEntries(members) : value;
+}
+
+/** As `redact`, for plain JSON, which keeps its shape. There a name can be all that gives a secret away. */
+export async function redactJson<Json>(json: Json): Promise<Json> {
+  const texts: string[] = [];
+  const masked = mapTexts(json, (text) => {
+    texts.push(text);
+    return text;
+  });
+  const clean = await redactAll(texts);
+  let next = 0;
+  // Only a number under a secret's name changes its type.
+  return (clean.every((text, at) => text === texts[at]) ? masked : mapTexts(json, () => clean[next++] ?? "")) as Json;
 }

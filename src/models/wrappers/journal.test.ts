@@ -104,6 +104,7 @@ it("writes no secret to the disk, from a text, a JSON member or a question", asy
     login: { password: "correct horse" },
     headers: { Authorization: "Basic dXNlcjpw" },
     [key]: 1,
+    fields: [{ name: "password", value: 987654321 }],
   };
   const questions = { urgent: { ...urgent, instructions: `Is ${key} leaked?` } };
   await withJournal(scriptedModel({ urgent: 1 })).decide({ input, questions });
@@ -111,7 +112,13 @@ it("writes no secret to the disk, from a text, a JSON member or a question", asy
     .map((file) => readFileSync(file, "latin1"))
     .join("");
   expect(bytes).toContain("my key is [REDACTED], thanks");
-  for (const secret of [key, "correct horse", "dXNlcjpw"]) expect(bytes).not.toContain(secret);
+  for (const secret of [key, "correct horse", "dXNlcjpw", "987654321"]) expect(bytes).not.toContain(secret);
+});
+
+it("records a request of very many strings, and finds the one secret among them", async () => {
+  const input = Array.from({ length: 100_000 }, (_, at) => `token ${String(at).padStart(20, "x")}`);
+  await decided([...input, "password=swordfish"]);
+  expect((await logged())[0].input).toEqual([...input, "password=[REDACTED]"]);
 });
 
 it.skipIf(process.platform === "win32")("keeps its files readable by their owner alone", async () => {
