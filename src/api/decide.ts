@@ -1,10 +1,8 @@
 import { untilAborted } from "../core/abort.js";
 import { ask, checkRequest, withoutRefusals } from "../core/ask.js";
-import { checkMembers } from "../core/check-questions.js";
-import { InvalidRequestError } from "../core/errors.js";
-import type { ResultOf } from "../core/model.js";
+import { checkMembers, checkSwitch } from "../core/check-questions.js";
+import type { ModelResult, ResultOf } from "../core/model.js";
 import type { Input, Questions } from "../core/questions.js";
-import { isRecord } from "../core/records.js";
 import type { ResolveOptions } from "../resolve/resolve-model.js";
 
 export interface DecideOptions<Q extends Questions = Questions> extends Omit<ResolveOptions, "retry"> {
@@ -15,12 +13,28 @@ export interface DecideOptions<Q extends Questions = Questions> extends Omit<Res
   signal?: AbortSignal;
   /** Where the call comes from, for the journal. */
   origin?: string;
+  /** An embedded or learned model answers from the start of an input of over 32,000 tokens, and does not refuse it. */
+  truncate?: boolean;
 }
 
 // Kept, because even a repeated import() looks the file up again.
 let resolving: Promise<typeof import("../resolve/resolve-model.js")> | undefined;
 
-const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin"];
+const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin", "truncate"];
+
+/** As `decide()`, but a refused question stays among the answers. */
+export async function decideOrRefuse(options: DecideOptions): Promise<ModelResult> {
+  checkMembers(options, MEMBERS, "the argument of decide()");
+  const { input, questions, signal, origin = "code", truncate, ...which } = options;
+  checkSwitch(truncate, "truncate");
+  // Before the model is found, so that a wrong call never starts a download.
+  const request = checkRequest({ input, questions });
+  signal?.throwIfAborted();
+  resolving ??= import("../resolve/resolve-model.js");
+  const { resolveModel } = await resolving;
+  const model = await untilAborted(resolveModel(which), signal);
+  return ask(model, request, { signal, origin, truncate });
+}
 
 /**
  * Answers typed questions about one input, with probabilities.
@@ -29,16 +43,6 @@ const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "
  * answers.urgent.probability;
  */
 export async function decide<const Q extends Questions>(options: DecideOptions<Q>): Promise<ResultOf<Q>> {
-  if (!isRecord(options))
-    throw new InvalidRequestError("decide() takes one object\nCall decide({ input, questions }).");
-  checkMembers(options, MEMBERS, "the argument of decide()");
-  const { input, questions, signal, origin = "code", ...which } = options;
-  // Before the model is found, so that a wrong call never starts a download.
-  const request = checkRequest({ input, questions });
-  signal?.throwIfAborted();
-  resolving ??= import("../resolve/resolve-model.js");
-  const { resolveModel } = await resolving;
-  const model = await untilAborted(resolveModel(which), signal);
   // `ask` has checked each answer against its question.
-  return withoutRefusals(await ask(model, request, { signal, origin })) as ResultOf<Q>;
+  return withoutRefusals(await decideOrRefuse(options)) as ResultOf<Q>;
 }

@@ -1,7 +1,7 @@
 import { untilAborted } from "./abort.js";
 import { type Answer, answerFrom } from "./answers.js";
 import { checkAnswer } from "./check-answer.js";
-import { checkInput } from "./check-input.js";
+import { plainInput } from "./check-input.js";
 import { checkQuestions } from "./check-questions.js";
 import { RefusalError } from "./errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult } from "./model.js";
@@ -15,18 +15,18 @@ export interface CheckedRequest extends DecisionRequest {
 }
 
 /**
- * Throws `InvalidRequestError` for a request that no model should be asked, and otherwise gives the one to ask.
+ * Throws `InvalidRequestError` for a request that no model should be asked, and otherwise gives the one to ask, whose
+ * input is plain text or JSON.
  *
  * A request is checked once, where it enters:
  * - An entry (decide, a command, a route, a tool call, an adapter) calls `ask(model, checkRequest(request))`. One that
- *   reads a file may check its questions once with `checkQuestions`, and each row with `checkInput`.
+ *   reads a file may check its questions once with `checkQuestions`, and each row with `plainInput`.
  * - A function that hands a model to a program returns `checkingRequests(model)`.
  * - Nothing else checks: not `ask`, a model or a wrapper.
  */
 export function checkRequest({ input, questions }: { input: unknown; questions: unknown }): CheckedRequest {
   checkQuestions(questions);
-  checkInput(input);
-  return { input, questions };
+  return { ...plainInput(input), questions };
 }
 
 /** The requests that have been handed to a model since an entry checked them. */

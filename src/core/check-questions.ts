@@ -14,11 +14,17 @@ function reject(place: string, problem: string, fix: string): never {
   throw new InvalidRequestError(`${place} ${problem}\n${fix}`);
 }
 
-/** Refuses a member that is not among `known`, since a misspelt one would be ignored without a word. */
-export function checkMembers(value: object, known: readonly string[], place: string): void {
+/** Refuses what would be ignored without a word: a bare value in place of the object, or a member that is not `known`. */
+export function checkMembers(value: unknown, known: readonly string[], place: string): void {
+  if (!isRecord(value)) reject(place, "is not an object", `Give { ${known.join(", ")} }.`);
   for (const name of Object.keys(value)) {
     if (!known.includes(name)) reject(place, `has an unknown member ${quote(name)}`, suggest(name, known));
   }
+}
+
+/** Refuses an option that is neither on nor off, since "false" would count as on. */
+export function checkSwitch(value: unknown, place: string): void {
+  if (value !== undefined && typeof value !== "boolean") reject(place, "is not a boolean", "Give true or false.");
 }
 
 const isWording = (text: unknown): boolean =>
@@ -58,9 +64,9 @@ function checkOptions({ options, catchAll }: Record<string, unknown>, question: 
     checkWording(name, `an option's name in ${place}`, fix);
     if (options[name] !== null) checkWording(options[name], `${place}[${quote(name)}]`, fix);
   }
-  if (catchAll !== undefined && (typeof catchAll !== "string" || !names.includes(catchAll))) {
-    reject(`${question}.catchAll`, "is none of the options", suggest(String(catchAll), names));
-  }
+  if (catchAll === undefined) return;
+  if (typeof catchAll !== "string") reject(`${question}.catchAll`, "is not a string", "Give an option's name.");
+  if (!names.includes(catchAll)) reject(`${question}.catchAll`, "is none of the options", suggest(catchAll, names));
 }
 
 function checkLevels(levels: unknown, place: string): void {
@@ -76,11 +82,11 @@ function checkLevels(levels: unknown, place: string): void {
 /** Throws `InvalidRequestError` unless `question` is one. `place` is how the message names it. */
 export function checkQuestion(question: unknown, place: string): asserts question is Question {
   if (!isRecord(question)) reject(place, "is not a question", 'Give {"type": "predicate", "instructions": "…"}.');
-  const { type } = question;
-  const members = typeof type === "string" ? own(MEMBERS, type) : undefined;
+  const type = typeof question.type === "string" ? question.type : "";
+  const members = own(MEMBERS, type);
   if (!members) {
-    const problem = type === undefined ? "is missing" : `is ${quote(String(type))}, an unknown type`;
-    reject(`${place}.type`, problem, suggest(String(type), Object.keys(MEMBERS)));
+    const problem = type === "" ? "is missing, or not a string" : `is ${quote(type)}, an unknown type`;
+    reject(`${place}.type`, problem, suggest(type, Object.keys(MEMBERS)));
   }
   checkMembers(question, members, place);
   checkWording(question.instructions, `${place}.instructions`, 'Say what to decide, such as "Is it urgent?".');

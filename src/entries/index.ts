@@ -2,7 +2,7 @@ export { type CascadeOptions, cascade } from "../api/cascade.js";
 export { type DecideOptions, decide } from "../api/decide.js";
 export { type HostedModelOptions, hostedModel } from "../api/hosted-model.js";
 export { type Labelled, type LabelOptions, label } from "../api/label.js";
-export { choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
+export { type AnswerDetails, choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
 export { withFallback, withRetry } from "../api/wrappers.js";
 export type { Answer, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "../core/answers.js";
 export {

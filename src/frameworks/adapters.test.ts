@@ -4,6 +4,7 @@ import { Experimental_DecisionRefusalError, experimental_decide } from "ai";
 import { describe, expect, it } from "vitest";
 import { choice, predicate, RefusalError, score } from "../entries/index.js";
 import { scriptedModel } from "../entries/testing.js";
+import { shortSighted } from "../tools/fixtures/held-model.js";
 import { decisionModel } from "./ai-sdk.js";
 import { SaysoDecisionModel } from "./langchain.js";
 
@@ -19,6 +20,9 @@ const translated = {
 };
 const rounded = { late: 0.9, desk: { post: 0.75, other: 0.24 }, mood: [0.25, 0.75] };
 const refusing = () => scriptedModel({ ...rounded, late: { type: "refusal" } });
+
+const withScan = { subject: "Where is it?", scan: "data:image/png;base64,AAAA" };
+const leftOut = expect.stringContaining("an attachment was left out");
 
 function hanging() {
   const controller = new AbortController();
@@ -44,6 +48,15 @@ describe("in the AI SDK", () => {
       { late: 0.8, desk: 0.5, mood: 0.5 },
       "scripted",
     ]);
+  });
+
+  it("truncate reaches the model, and the warnings and the id come back", async () => {
+    await expect(askOf(shortSighted())).rejects.toThrow("truncate: true");
+    const model = decisionModel(shortSighted(), { truncate: true });
+    expect(await experimental_decide({ model, state: withScan, questions })).toMatchObject({
+      warnings: [{ type: "other", message: leftOut }],
+      response: { id: expect.stringMatching(/^[\da-f-]{36}$/) },
+    });
   });
 
   it("a refusal is the SDK's own", async () => {
@@ -73,6 +86,16 @@ describe("in LangChain", () => {
     expect([response.model, response.nouls.late.noul]).toEqual(["scripted", 0.9]);
     expect(response.choices.desk).toMatchObject({ choice: "post", confidence: 0.5 });
     expect(response.scores.mood).toMatchObject({ score: 0.75, legend: { 0: "calm", 1: "furious" } });
+  });
+
+  it("truncate reaches the model, and the warnings, the sources and the id come back", async () => {
+    const request = { state: withScan, questions };
+    await expect(new SaysoDecisionModel(shortSighted()).invoke(request)).rejects.toThrow("truncate: true");
+    expect(await new SaysoDecisionModel({ model: shortSighted(), truncate: true }).invoke(request)).toMatchObject({
+      warnings: [leftOut],
+      sources: { late: { model: "scripted" } },
+      requestId: expect.stringMatching(/^[\da-f-]{36}$/),
+    });
   });
 
   it("levels may be numbers", async () => {

@@ -1,10 +1,10 @@
 import type { Experimental_DecisionModel } from "ai";
-import { untilAborted } from "../core/abort.js";
+import { type DecideOptions, decideOrRefuse } from "../api/decide.js";
 import type { Answer, Refusal } from "../core/answers.js";
-import { ask, checkRequest } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import { mapValues } from "../core/records.js";
-import { type ModelSpec, resolveModel } from "../resolve/resolve-model.js";
+import type { ModelSpec } from "../resolve/model-choice.js";
 import { answerIn, modelsOf } from "../wire/server.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 
@@ -34,7 +34,8 @@ function sdkAnswer(answer: Answer | Refusal): SdkAnswer {
  * Each answer's confidence is in `providerMetadata.sayso.confidence`.
  * @example experimental_decide({ model: decisionModel("local"), state: email, questions })
  */
-export function decisionModel(model?: ModelSpec): SdkModel {
+export function decisionModel(model?: ModelSpec, options: Pick<DecideOptions, "truncate"> = {}): SdkModel {
+  checkMembers(options, ["truncate"], "the last argument of decisionModel()");
   return {
     specificationVersion: "v4",
     provider: "sayso",
@@ -46,14 +47,10 @@ export function decisionModel(model?: ModelSpec): SdkModel {
         state: stateFrom(state),
         questions: mapValues(questions, (asked) => (asked.type === "boolean" ? { ...asked, type: "noul" } : asked)),
       });
-      const checked = checkRequest(request);
-      const result = await ask(await untilAborted(resolveModel({ model }), signal), checked, {
-        signal,
-        origin: "code",
-      });
+      const result = await decideOrRefuse({ ...request, ...options, model, signal });
       const answers = mapValues(questions, (asked, name) => answerIn(result, name, asked.type));
       const confidence = mapValues(answers, (answer) => (answer.type === "refusal" ? null : answer.confidence));
-      const sources = mapValues(result.sources, ({ model, certified }) => ({ model, certified }));
+      const sources = mapValues(result.sources, ({ audit, ...source }) => ({ ...source, ...(audit && { audit }) }));
       return {
         answers: mapValues(answers, sdkAnswer),
         // Vendors round to two decimals, and without this the SDK wants exact sums.

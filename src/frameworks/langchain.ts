@@ -6,12 +6,19 @@ import {
   type State,
 } from "@langchain/core/decisions";
 import type { RunnableConfig } from "@langchain/core/runnables";
-import { checkOptions } from "../api/check-options.js";
-import { decide } from "../api/decide.js";
+import { type DecideOptions, decide } from "../api/decide.js";
+import { checkMembers } from "../core/check-questions.js";
+import type { DecisionResult } from "../core/model.js";
 import { mapValues } from "../core/records.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
-import { plainState } from "./plain-state.js";
+
+type Fields = Pick<DecideOptions, "model" | "truncate">;
+
+declare module "@langchain/core/decisions" {
+  interface ClassifierResponse<Q extends Record<string, Question> = Record<string, Question>>
+    extends Partial<Pick<DecisionResult, "sources" | "warnings">> {}
+}
 
 const worded = (criterion: unknown): unknown =>
   typeof criterion === "number" || typeof criterion === "boolean" ? String(criterion) : criterion;
@@ -24,24 +31,25 @@ function systemOneQuestion(question: Question): object {
 }
 
 /** A model given bare must not be read as fields that name none, which would send the text to the default model. */
-function specIn(given: ModelSpec | { model?: ModelSpec }): ModelSpec | undefined {
-  if (typeof given === "string" || "decide" in given) return given;
-  checkOptions(given, ["model"], "the argument of SaysoDecisionModel");
-  return given.model;
+function fieldsIn(given: ModelSpec | Fields): Fields {
+  if (typeof given === "string" || "decide" in given) return { model: given };
+  checkMembers(given, ["model", "truncate"], "the argument of SaysoDecisionModel");
+  return given;
 }
 
 /**
- * Any sayso model as a LangChain decision model; by default, the default model.
+ * Any sayso model as a LangChain decision model; by default, the default model. A response has sayso's `sources` and
+ * `warnings` too.
  * @example await new SaysoDecisionModel({ model: "local" }).invoke({ state: email, questions })
  */
 export class SaysoDecisionModel extends BaseDecisionModel {
   lc_namespace = ["sayso", "langchain"];
-  readonly #spec: ModelSpec | undefined;
+  readonly #fields: Fields;
 
-  constructor(given: ModelSpec | { model?: ModelSpec } = {}) {
-    const model = specIn(given);
+  constructor(given: ModelSpec | Fields = {}) {
+    const { model, truncate } = fieldsIn(given);
     super({ model: typeof model === "object" ? model.id : (model ?? "default") });
-    this.#spec = model;
+    this.#fields = { model, truncate };
   }
 
   get _provider(): string {
@@ -53,13 +61,12 @@ export class SaysoDecisionModel extends BaseDecisionModel {
     questions: Record<string, Question>,
     config?: Partial<RunnableConfig>,
   ): Promise<ClassifierResponse> {
-    const incoming = readSystemOneRequest({
-      state: plainState(state),
-      questions: mapValues(questions, systemOneQuestion),
-    });
-    const result = await decide({ ...incoming.request, model: this.#spec, signal: config?.signal });
+    const incoming = readSystemOneRequest({ state, questions: mapValues(questions, systemOneQuestion) });
+    const result = await decide({ ...incoming.request, ...this.#fields, signal: config?.signal });
     const { model, answers, usage } = incoming.reply(result);
     const usage_metadata = { ...usage, total_tokens: usage.input_tokens + usage.output_tokens };
-    return parseClassifierResponse({ model, answers, usage_metadata, requestId: result.id });
+    const response = parseClassifierResponse({ model, answers, usage_metadata, requestId: result.id });
+    // LangChain's parser drops the members that it does not know.
+    return Object.assign(response, { sources: result.sources, warnings: result.warnings });
   }
 }

@@ -4,6 +4,8 @@ import { describe, expect, it } from "vitest";
 import { DecisionModelError, RefusalError } from "../entries/index.js";
 import { scriptedModel } from "../entries/testing.js";
 import { failureOf, fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
+import { UnknownQuestionError } from "../models/learned/unknown-question.js";
+import { shortSighted } from "../tools/fixtures/held-model.js";
 import { decisionEdge, decisionNode, EdgeConditionError, GraphValidationError } from "./langgraph.js";
 
 const Email = Annotation.Root({
@@ -121,6 +123,53 @@ describe("decisionEdge", () => {
     await expect(edgeGraph({ ...options, state: (it) => it.no.such }).invoke(email)).rejects.toThrow(TypeError);
   });
 
+  it.each([
+    ["a refusal", { model: scriptedModel({ route: { type: "refusal" } }) }],
+    ["a spent quota", { model: scriptedModel(new DecisionModelError("spent", { kind: "quota", status: 402 })) }],
+    ["its own client's error", { model: scriptedModel(new TypeError("fetch failed")) }],
+    ["an empty input", { model: scriptedModel(), state: () => " " }],
+    ["a state that is not JSON", { model: scriptedModel(), state: () => ({ seen: new Map() }) }],
+    ["an input that is too long", { model: shortSighted() }],
+  ])("takes onError for %s", async (_, options) => {
+    expect((await edgeGraph({ ...options, onError: "escalate" }).invoke(email)).visited).toEqual(["read", "escalate"]);
+  });
+
+  it.each([
+    ["locl", /"locl"/],
+    ["missing.sayso.json", /missing.sayso.json/],
+    [scriptedModel(new UnknownQuestionError("not learned", ["route"], false)), /not learned/],
+  ])("fails the run despite onError when the model is wrong (%#)", async (model, message) => {
+    const error = await failureOf(edgeGraph({ model, onError: "escalate" }).invoke(email));
+    expect(error).toMatchObject({ name: "EdgeConditionError", message: expect.stringMatching(message) });
+  });
+
+  it.each([
+    [404, "The model `m` does not exist", "EdgeConditionError"],
+    [400, "Unknown model: m", "EdgeConditionError"],
+    [401, "Bad key", "EdgeConditionError"],
+    [400, "The text is too long for this model", "escalate"],
+    [503, "The model was not found on any worker", "escalate"],
+  ])("meets an endpoint's %i, %s, with %s", async (status, message, end) => {
+    const fake = await fakeEndpoint({ respond: () => ({ status, body: { error: { message } } }) });
+    ownHome({ decisions: { endpoint: fake.endpoints.decisions, model: "m" } });
+    const run = edgeGraph({ onError: "escalate" }).invoke(email);
+    expect(
+      await run.then(
+        ({ visited }) => visited.at(-1),
+        ({ name }) => name,
+      ),
+    ).toBe(end);
+  });
+
+  it("cuts a long input with truncate, and tells of an attachment that it left out", async () => {
+    const model = shortSighted();
+    const state = ({ body }) => ({ body, scan: Buffer.alloc(9), error: new Error("card declined") });
+    expect(await chunksOf(edgeGraph({ model, state, truncate: true }), "custom")).toMatchObject([
+      { reason: "chosen", warnings: [expect.stringContaining("an attachment was left out")] },
+    ]);
+    expect(model.calls[0].input).toEqual({ ...email, error: "card declined" });
+  });
+
   it("aborts the call when the run is aborted", async () => {
     const controller = new AbortController();
     let seen = new AbortController().signal;
@@ -164,6 +213,7 @@ describe("decisionEdge", () => {
     [{ catchAll: "refun" }, /Did you mean "refund"/],
     [{ routes: { [START]: null } }, /no destination/],
     [{ instructions: "" }, /instructions is empty/],
+    [{ model: {} }, /neither a spec nor a DecisionModel/],
     [{ minConfidense: 0.7 }, /Did you mean "minConfidence"/],
   ])("is refused when it is made with %j", (options, message) => {
     const make = () => decisionEdge({ from: "read", ...routing, ...options });

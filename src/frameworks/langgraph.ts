@@ -28,10 +28,10 @@ type OnlyKnown<Route extends string, Node extends string> = Record<Route, unknow
   NoInfer<Record<string extends Route ? never : Exclude<Route, Destination<Node>>, never>>;
 
 /** What `addConditionalEdges` takes. */
-export interface ConditionalEdge<State, Source extends string, Target extends string = Source> {
+export interface ConditionalEdge<State, Source extends string, To extends string = Source> {
   source: Source;
   path: RunnableInterface<State, string>;
-  pathMap: Record<string, Target | typeof END>;
+  pathMap: Record<string, To | typeof END>;
 }
 
 /** LangGraph tells the edges that leave one node apart by their names. */
@@ -72,12 +72,12 @@ export interface DecisionNodeOptions<State, Name, Key, Route extends string, Oth
   into: Key;
 }
 
-export interface DecisionNode<State, Name extends string, Key extends string, Target extends string> {
+export interface DecisionNode<State, Name extends string, Key extends string, To extends string> {
   name: Name;
   /** Asks the model, and stores the decision. */
   node(state: State, config?: RunConfig): Promise<Record<Key, RouteDecision>>;
   /** Follows the stored decision's `route`, and asks nothing. */
-  edge: ConditionalEdge<Partial<Record<Key, unknown>>, Name, Target>;
+  edge: ConditionalEdge<Partial<Record<Key, unknown>>, Name, To>;
 }
 
 /**

@@ -3,8 +3,8 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
-import { checkOptions } from "../api/check-options.js";
 import { ask, checkRequest } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
 import { LIMITS } from "../core/limits.js";
 import type { DecisionModel } from "../core/model.js";
 import { WIRE_NAMES, type WireName } from "../settings/providers.js";
@@ -118,7 +118,7 @@ function send(response: ServerResponse, { status = 200, headers, body = "" }: Fa
  * const model = hostedModel({ endpoint: fake.endpoints.decisions, model: "test" });
  */
 export async function startFakeEndpoint(options: FakeEndpointOptions = {}): Promise<FakeEndpoint> {
-  checkOptions(options, OPTIONS, "the argument of startFakeEndpoint()");
+  checkMembers(options, OPTIONS, "the argument of startFakeEndpoint()");
   const { port = 0, script, model = scriptedModel(script, { record: false }), latencyMs, record = true } = options;
   const requests: RecordedRequest[] = [];
 

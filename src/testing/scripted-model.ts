@@ -74,6 +74,7 @@ export function scriptedModel(
   let count = 0;
   return checkingRequests<ScriptedModel>({
     id,
+    info: { local: true },
     calls,
     async decide(request, options = {}) {
       options.signal?.throwIfAborted();

@@ -62,7 +62,8 @@ async function run(instructions: string | undefined, flags: Flags): Promise<void
     else if (Object.keys(result.answers).length > 0) print(answerBars(questions, result));
   };
   try {
-    show(await decide({ input, questions, model: flags.model, fallback: flags.fallback, origin: "cli" }));
+    const { model, fallback, truncate } = flags;
+    show(await decide({ input, questions, model, fallback, truncate, origin: "cli" }));
   } catch (error) {
     if (error instanceof RefusalError) show(error.result);
     throw error;

@@ -5,7 +5,7 @@ export class GraphValidationError extends SaysoError {
   override name = "GraphValidationError";
 }
 
-/** No route could be chosen, because the model failed or refused. `cause` is the model's error. */
+/** No route could be chosen, for the reason in `cause`: the model failed or refused, or it or its input is wrong. */
 export class EdgeConditionError extends SaysoError {
   override name = "EdgeConditionError";
   /** The cause's HTTP status, by which LangGraph's `retryPolicy` tells what is worth another try. */

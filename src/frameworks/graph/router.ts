@@ -1,11 +1,13 @@
 import { decide } from "../../api/decide.js";
-import { checkMembers, checkQuestion } from "../../core/check-questions.js";
-import { InvalidRequestError, messageOf } from "../../core/errors.js";
+import { checkMembers, checkQuestion, checkSwitch } from "../../core/check-questions.js";
+import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
+import type { Source } from "../../core/model.js";
 import { type ChoiceQuestion, choice, type Input } from "../../core/questions.js";
 import { isRecord } from "../../core/records.js";
 import { suggest } from "../../core/suggest.js";
+import { UnknownQuestionError } from "../../models/learned/unknown-question.js";
 import type { ModelSpec } from "../../resolve/model-choice.js";
-import { plainState } from "../plain-state.js";
+import { checkedModel } from "../../resolve/model-choice.js";
 import { EdgeConditionError, GraphValidationError } from "./errors.js";
 
 export const START = "__start__";
@@ -23,14 +25,16 @@ export interface RoutingOptions<State, Route extends string, Other extends strin
   minConfidence?: number;
   /** Where an unsure decision goes. The model is offered it only if it is also a route. */
   fallback?: Other;
-  /** Where the run goes when the model fails or refuses. Without it, the run fails. */
+  /** Where the run goes on an outage, a refusal or bad input. Without it the run fails, as on a wrong model or key. */
   onError?: Other;
   /** What the model reads. By default the whole state, as JSON. */
   state?: (state: State) => Input | Promise<Input>;
+  /** An embedded or learned model reads the start of a state that is too long for it. Otherwise that is bad input. */
+  truncate?: boolean;
 }
 
 /** One routing decision, as plain JSON. It speaks of nodes by their own names, END included. */
-export interface RouteDecision {
+export interface RouteDecision extends Partial<Source> {
   type: "sayso.decision";
   from: string;
   /** Where the run goes. */
@@ -41,8 +45,6 @@ export interface RouteDecision {
   /** 0 after an error. */
   confidence: number;
   probabilities: Record<string, number>;
-  /** The model that really answered. */
-  model?: string;
   /** The decision's id, for `label()`. */
   id?: string;
   warnings: string[];
@@ -63,7 +65,17 @@ export interface Router<State> {
   arrowFor(decision: Partial<Record<"route" | "reason", unknown>>): string | undefined;
 }
 
-const MEMBERS = ["model", "instructions", "routes", "catchAll", "minConfidence", "fallback", "onError", "state"];
+const MEMBERS = [
+  "model",
+  "instructions",
+  "routes",
+  "catchAll",
+  "minConfidence",
+  "fallback",
+  "onError",
+  "state",
+  "truncate",
+];
 
 function reject(problem: string, fix: string): never {
   throw new GraphValidationError(`${problem}\n${fix}`);
@@ -112,15 +124,33 @@ function questionFor<State>(
   return choice<string>(instructions, Object.fromEntries(options), { catchAll: catchAll && optionFor(catchAll) });
 }
 
+/** A redirect, a wrong address or an unknown model. */
+const WRONG_PLACE = [301, 302, 307, 308, 404, 405, 501];
+
+// An unknown model may get the same 400 as a bad text, and a reader that the hub lacks is "unavailable" as in an outage.
+const BLAMES_SETUP =
+  /(?:unknown|invalid|no such) model|model.* (?:not found|does not exist)|^question "|HTTP 40[14] for/i;
+
+/** The programmer's mistake, which every run would meet, and which `onError` would therefore hide. */
+function isSetupFault(error: unknown): boolean {
+  // A model of the user's own throws whatever its client does.
+  if (!(error instanceof DecisionModelError))
+    return error instanceof SaysoError && !(error instanceof InvalidRequestError);
+  if (error instanceof UnknownQuestionError || error.kind === "auth") return true;
+  return WRONG_PLACE.includes(error.status ?? 0) || (!error.retryable && BLAMES_SETUP.test(error.message));
+}
+
 /** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
 export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
   checkOptions(options);
-  const { model, routes, minConfidence = 0, fallback, onError } = options;
+  const { model, routes, minConfidence = 0, fallback, onError, truncate } = options;
   const endWord = freeWord(["finish", "end", "stop"], routes);
   const nodeFor = (option: string): string => (option === endWord ? END : option);
   const questions = { route: questionFor(options, endWord) };
   try {
     checkMembers(options, MEMBERS, "the router");
+    checkSwitch(truncate, "truncate");
+    if (model !== undefined && typeof model !== "string") checkedModel(model, "the router's model");
     checkQuestion(questions.route, "the router's question");
   } catch (error) {
     throw error instanceof InvalidRequestError ? new GraphValidationError(error.message) : error;
@@ -134,10 +164,11 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
     const head = { type: "sayso.decision", from } as const;
     try {
       const { id, answers, sources, warnings } = await decide({
-        input: plainState(input),
+        input,
         questions,
         model,
         signal,
+        truncate,
         origin: "edge",
       });
       const { confidence } = answers.route;
@@ -150,13 +181,13 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
         choice: pick,
         confidence,
         probabilities: Object.fromEntries(shares),
-        model: sources.route.model,
+        ...sources.route,
         id,
         warnings,
       };
     } catch (error) {
       signal?.throwIfAborted();
-      if (onError === undefined) throw new EdgeConditionError(from, error);
+      if (onError === undefined || isSetupFault(error)) throw new EdgeConditionError(from, error);
       return {
         ...head,
         route: onError,
