@@ -5,6 +5,8 @@ import { learn } from "../api/learn.js";
 import { choice, choose, decide, label, predicate, probabilityOf, rate, withRetry } from "../entries/index.js";
 import { scriptedModel } from "../entries/testing.js";
 import { divertedFetch, failureOf, fakeEndpoint, ownHome, setVariables } from "../models/hosted/fixtures/servers.js";
+import { localModel } from "../models/local/index.js";
+import { ENTAILMENT } from "../models/local/recipes.js";
 import { changeSettings } from "../settings/edit.js";
 import { settingsFile } from "../settings/files.js";
 import { describeModel } from "./describe-model.js";
@@ -152,6 +154,18 @@ describe("a resolved model", () => {
       topic: { model: "topic.sayso.json", certified: true, audit: { model: "m", agrees: true } },
       a: { model: "m" },
     });
+  });
+
+  it("answers by the recipe that is given, where `local` is first or the fallback", async () => {
+    ownHome();
+    const answers = async (model) => (await model.decide(request)).answers;
+    const failing = { id: "failing", decide: () => Promise.reject(new Error("down")) };
+    const expected = await answers(localModel({ recipe: ENTAILMENT }));
+    expect(await answers(await resolveModel({ recipe: ENTAILMENT }))).toEqual(expected);
+    expect(await answers(await resolveModel({ model: failing, fallback: "local", recipe: ENTAILMENT }))).toEqual(
+      expected,
+    );
+    expect(await answers(await resolveModel())).not.toEqual(expected);
   });
 
   it("is journalled when the settings say so, whoever made it", async () => {

@@ -1,4 +1,5 @@
 import type { DecisionModel } from "../core/model.js";
+import type { Recipe } from "../models/local/recipes.js";
 import { cascade } from "../models/wrappers/cascade.js";
 import { withFallback } from "../models/wrappers/fallback.js";
 import { withJournal } from "../models/wrappers/journal.js";
@@ -19,12 +20,15 @@ export interface ResolveOptions {
   retry?: boolean | RetryOptions;
   /** Sends a hosted model's requests, in place of the built-in `fetch` and any proxy. */
   fetch?: typeof fetch;
+  /** How a plain `local` answers, first or as the fallback, so that a batch goes on as it began. */
+  recipe?: Recipe;
 }
 
 /** The model itself, with no fallback and no journal. */
-export async function modelOf(target: Target, { retry, fetch }: ResolveOptions = {}): Promise<DecisionModel> {
+export async function modelOf(target: Target, { retry, fetch, recipe }: ResolveOptions = {}): Promise<DecisionModel> {
   if (target.kind === "given") return withFetch(target.model, fetch);
-  if (target.kind === "local") return (await import("../models/local/index.js")).localModel(target.reader);
+  if (target.kind === "local")
+    return (await import("../models/local/index.js")).localModel({ reader: target.reader, recipe });
   if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
   const hosted = withFetch(hostedAt(target.endpoint), fetch);
   return retry ? withRetry(hosted, retry === true ? {} : retry) : hosted;
