@@ -34,7 +34,8 @@ const agents = new Map<string, Dispatcher>();
 export async function fetchByProxy(url: string, init: RequestInit, silenceMs = 0): Promise<Response> {
   // Here, since `fetch` would bury the error of a wrong variable.
   proxyFor(url);
-  const undici = await import("undici");
+  // By its file: for the bare name Bun, which runs OpenCode, gives a stand-in that proxies loopback too.
+  const undici = await import("undici/index.js");
   const dispatcher = new undici.Dispatcher();
   dispatcher.dispatch = (options, handler) => {
     const proxy = proxyFor(options.origin ?? url);
