@@ -59,7 +59,9 @@ function furnishHome() {
     model: "fake",
     api_key_env: "JUDGE_API_KEY",
   };
-  const settings = scene.settings ?? { decisions, nudge: judge === "local" ? {} : { model: "decisions" } };
+  // The stop judge is the default, except in the Command Code mod.
+  const local = host === "command-code" ? { model: "local" } : {};
+  const settings = scene.settings ?? { decisions, nudge: judge === "local" ? local : { model: "decisions" } };
   for (const [name, content] of Object.entries({ ...driver.files, "sayso-home/config.jsonc": settings })) {
     mkdirSync(dirname(join(home, name)), { recursive: true });
     writeFileSync(join(home, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));

@@ -16,7 +16,7 @@ export interface HostState {
   host: string;
   title: string;
   scope: "user" | "project";
-  /** The files that hold an patch of sayso's. */
+  /** The files that hold a patch of sayso's. */
   files: string[];
   nudge: boolean;
   tools: boolean;
