@@ -1,6 +1,8 @@
 import dns from "node:dns";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from "undici";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -8,7 +10,7 @@ import { sayso, scratchFolder } from "../../test/run.js";
 import { hostedModel, probabilityOf } from "../entries/index.js";
 import { failureOf, fakeEndpoint, ownHome, rawServer, setVariables } from "../models/hosted/fixtures/servers.js";
 import { download } from "../models/local/pull/hub.js";
-import { isLoopback } from "./proxy.js";
+import { fetchByProxy, isLoopback } from "./proxy.js";
 
 const KEY = "sk-made-up-0123456789";
 
@@ -63,6 +65,23 @@ describe("a hosted model", () => {
     });
     expect(seen).toEqual([expect.objectContaining({ host: new URL(endpoint).host })]);
     expect(JSON.stringify(seen)).not.toContain(KEY);
+  });
+
+  it("goes through a SOCKS proxy, which is told the name", async () => {
+    const { endpoint } = await behindProxy("box.test");
+    const asked = [];
+    const socks = createServer(async (socket) => {
+      await once(socket, "data");
+      socket.write(Buffer.from([5, 0]));
+      const [wanted] = await once(socket, "data");
+      asked.push(wanted.subarray(5, -2).toString());
+      socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+      socket.pipe(connect(new URL(endpoint).port, "127.0.0.1")).pipe(socket);
+    });
+    await once(socks.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void socks.close());
+    setVariables({ ALL_PROXY: `socks5h://127.0.0.1:${socks.address().port}` });
+    expect([await askAt(endpoint), asked]).toEqual([0.75, ["box.test"]]);
   });
 
   it("goes direct for NO_PROXY, for another scheme's proxy, and with a given fetch", async () => {
@@ -122,4 +141,11 @@ it.each([
   const target = join(scratchFolder(), "w.bin");
   await download({ repository: "test/tiny", revision: "abc" }, { path: "w.bin" }, target, () => {});
   expect([readFileSync(target, "utf8"), seen.map((url) => new URL(url).hostname)]).toEqual(["weights", [proxied]]);
+});
+
+it.each(["127.0.0.1", "box.test"])("waits for a silent %s as long as it is told, in place of 300 s", async (host) => {
+  const silent = await rawServer(() => {});
+  setVariables({ HTTP_PROXY: silent.url });
+  const { cause } = await failureOf(fetchByProxy(silent.url.replace("127.0.0.1", host), {}, 1));
+  expect(cause.code).toBe("UND_ERR_HEADERS_TIMEOUT");
 });

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { createInterface } from "node:readline/promises";
+import { text as textOf } from "node:stream/consumers";
 import type { Command } from "commander";
 import { InvalidRequestError, SettingsError } from "../../core/errors.js";
 import { changeSettings, knownField, type ListedSetting, listSettings } from "../../settings/edit.js";
 import { FIELDS, type Field, type SettingValue } from "../../settings/fields.js";
 import { settingsFile } from "../../settings/files.js";
 import { parseSpec } from "../../settings/spec.js";
-import { readSecret } from "../read-secret.js";
 import { columns, print, printJson, warn } from "../render/output.js";
 
 const HIDDEN = "(hidden)";
@@ -68,6 +69,20 @@ async function change(field: Field, value: SettingValue | null, json: boolean): 
   for (const note of notes) warn(note);
   if (json) printJson({ file: settingsFile(), name: field.name, value: shown, notes });
   else print(shown === null ? `${field.name} is not set` : `${field.name} = ${shown}`);
+}
+
+/** A secret from stdin, which keeps it out of the shell's history. A terminal does not show what is typed. */
+async function readSecret(prompt: string): Promise<string> {
+  if (!process.stdin.isTTY) return textOf(process.stdin);
+  const silent = createInterface({ input: process.stdin, terminal: true });
+  silent.on("SIGINT", () => process.exit(130));
+  process.stderr.write(prompt);
+  try {
+    return await silent.question("");
+  } finally {
+    silent.close();
+    process.stderr.write("\n");
+  }
 }
 
 async function set(name: string, text: string | undefined, json: boolean): Promise<void> {
