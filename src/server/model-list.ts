@@ -1,4 +1,4 @@
-import type { Menu } from "./menu.js";
+import type { Menu } from "./served-models.js";
 
 const started = new Date(performance.timeOrigin);
 

@@ -6,11 +6,11 @@ import { BODY_LIMITS, readJson, tooLarge } from "./body.js";
 import { hangUpSignal } from "./hang-up.js";
 import { HttpError } from "./http-error.js";
 import type { McpEndpoint } from "./mcp/http.js";
-import type { Menu } from "./menu.js";
 import type { Metrics } from "./metrics.js";
 import { modelList } from "./model-list.js";
 import { pageRoutes } from "./page/routes.js";
 import type { RequestQueue } from "./queue.js";
+import type { Menu } from "./served-models.js";
 import type { Tokens } from "./tokens.js";
 import { answerOnWire } from "./wire-route.js";
 

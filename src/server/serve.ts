@@ -6,9 +6,9 @@ import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../core/erro
 import { decisionTools } from "../tools/tools.js";
 import { serverApp } from "./app.js";
 import { mcpEndpoint } from "./mcp/http.js";
-import { Menu, type MenuOptions } from "./menu.js";
 import { serverMetrics } from "./metrics.js";
 import { RequestQueue } from "./queue.js";
+import { Menu, type MenuOptions } from "./served-models.js";
 import { isLoopback, siteCheck } from "./sites.js";
 import { Tokens } from "./tokens.js";
 

@@ -3,7 +3,7 @@ import type { ModelResult } from "../core/model.js";
 import type { WireName } from "../settings/providers.js";
 import { readDecisionsRequest } from "../wire/decisions-server.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
-import type { Menu } from "./menu.js";
+import type { Menu } from "./served-models.js";
 
 const WIRES = {
   systemone: { read: readSystemOneRequest, idHeader: "x-typesafe-request-id" },

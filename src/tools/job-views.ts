@@ -1,7 +1,7 @@
 import { isRecord } from "../core/records.js";
 import { inputText } from "../text/input-text.js";
 import type { Job } from "./job-board.js";
-import type { Outcome } from "./outcome.js";
+import type { Outcome } from "./job-result.js";
 import type { Submission } from "./submission.js";
 
 export type DecisionJob = Job<Submission, Outcome>;

@@ -4,8 +4,8 @@ import { quote, suggest } from "../core/suggest.js";
 import { readStatusArguments } from "./arguments.js";
 import { STATUS, SUBMIT, type ToolDefinition } from "./definitions.js";
 import { BOARD_LIMITS, JobBoard } from "./job-board.js";
+import { answer, failure, type Outcome } from "./job-result.js";
 import { listText, recordOf, statusOf, summaryOf } from "./job-views.js";
-import { answer, failure, type Outcome } from "./outcome.js";
 import { readSubmission, type Submission } from "./submission.js";
 
 export interface Caller {
