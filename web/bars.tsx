@@ -2,8 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { type Answer, probabilityOfOutcome } from "../src/core/answers.js";
 import { type Outcome, outcomesOf, type Question } from "../src/core/questions.js";
 import { own } from "../src/core/records.js";
-import { outcomeText } from "../src/text/wording.js";
-import { percent } from "./format.js";
+import { outcomeText, percent } from "../src/text/wording.js";
 
 /** One outcome of a question, and the probability that the model gave it. */
 export interface Share {

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Http2Bindings, HttpBindings } from "@hono/node-server";
 import { getPath } from "hono/utils/url";
 import { messageOf, SaysoError } from "../core/errors.js";
-import { errorResponse } from "./error-response.js";
+import { errorResponse } from "./http-error.js";
 import { METHODS, type Parts, routes } from "./routes.js";
 
 interface AppParts extends Parts {

@@ -18,27 +18,21 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Is told of the bytes that a body takes up as they come, and throws if there is no room for them. */
 type Hold = (bytes: number) => void;
 
-function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let length = 0;
-    const take = (chunk: Buffer): void => {
-      try {
-        length += chunk.length;
-        if (length > BODY_LIMITS.bytes) throw tooLarge();
-        hold(chunk.length);
-        chunks.push(chunk);
-      } catch (error) {
-        incoming.off("data", take);
-        reject(error);
-      }
-    };
-    incoming.on("data", take);
-    incoming.on("end", () => resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks.splice(0))));
-    incoming.on("close", () => {
-      if (!incoming.readableEnded) reject(new HttpError(400, "the body was cut off"));
-    });
-  });
+async function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    // The connection has to outlive a refusal, to carry it.
+    for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
+      length += chunk.length;
+      if (length > BODY_LIMITS.bytes) throw tooLarge();
+      hold(chunk.length);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof HttpError ? error : new HttpError(400, "the body was cut off");
+  }
+  return Buffer.concat(chunks);
 }
 
 // Both decoders block, which keeps to one the number of bodies that are swelling at any moment.
@@ -66,15 +60,8 @@ function encodingOf({ headers }: IncomingMessage): "gzip" | "zstd" | undefined {
   throw new HttpError(415, `${problem}\nUse gzip, zstd or none.`);
 }
 
-function countOf(character: string, text: string): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
-  return count;
-}
-
-/** Looks at the text, since parsing is what deep nesting makes costly. Most bodies have too few brackets to matter. */
+/** Looks at the text, since parsing is what deep nesting makes costly. */
 function isTooDeep(json: string): boolean {
-  if (countOf("[", json) + countOf("{", json) <= BODY_LIMITS.depth) return false;
   let depth = 0;
   for (let at = 0; at < json.length && depth <= BODY_LIMITS.depth; at++) {
     const character = json[at];

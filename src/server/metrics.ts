@@ -37,17 +37,11 @@ export function serverMetrics(now: { queued(): number; jobs(): number }): Metric
     buckets: [0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120],
     registers,
   });
-  // Tallied until a scrape, which is cheaper than a labelled count for each answer.
-  const uncounted = new Map<string, number>();
-  new Counter({
+  const answers = new Counter({
     name: "sayso_answers_total",
     help: "Questions that were answered on the wire routes, by the model that answered.",
     labelNames: ["model"],
     registers,
-    collect() {
-      for (const [model, count] of uncounted) this.inc({ model }, count);
-      uncounted.clear();
-    },
   });
   return {
     countRequest(route, status, seconds) {
@@ -55,7 +49,7 @@ export function serverMetrics(now: { queued(): number; jobs(): number }): Metric
       durations.observe({ route }, seconds);
     },
     countAnswers({ sources }) {
-      for (const { model } of Object.values(sources)) uncounted.set(model, (uncounted.get(model) ?? 0) + 1);
+      for (const { model } of Object.values(sources)) answers.inc({ model });
     },
     response: async () => new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } }),
   };

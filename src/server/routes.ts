@@ -1,23 +1,22 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { ask, checkRequest } from "../core/ask.js";
 import { WIRE_NAMES } from "../settings/providers.js";
+import { resultReply, WIRE_SERVERS } from "../wire/respond.js";
 import { BODY_LIMITS, readJson, tooLarge } from "./body.js";
-import { hangUpSignal } from "./hang-up.js";
 import { HttpError } from "./http-error.js";
 import type { McpEndpoint } from "./mcp/http.js";
 import type { Metrics } from "./metrics.js";
-import { modelList } from "./model-list.js";
 import { pageRoutes } from "./page/routes.js";
 import type { RequestQueue } from "./queue.js";
-import type { Menu } from "./served-models.js";
+import type { ServedModels } from "./served-models.js";
 import type { Tokens } from "./tokens.js";
-import { answerOnWire } from "./wire-route.js";
 
-export type Env = { Bindings: HttpBindings };
+type Env = { Bindings: HttpBindings };
 
 export interface Parts {
-  menu: Menu;
+  models: ServedModels;
   tokens: Tokens;
   queue: RequestQueue;
   metrics: Metrics;
@@ -34,6 +33,9 @@ export const METHODS = new Map([
   ["/metrics", "GET"],
 ]);
 
+// 499 is what proxies log when the caller left first. Nobody receives it.
+const HUNG_UP = new HttpError(499, "the caller hung up");
+
 function noSuchRoute(c: Context): never {
   const method = METHODS.get(c.req.path);
   if (method) throw new HttpError(405, `this route takes ${method} only`, { allow: method });
@@ -42,7 +44,7 @@ function noSuchRoute(c: Context): never {
 }
 
 /** The routes, each behind the token that it needs. */
-export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
+export function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
   /** A caller's route that holds a place in the queue, from before its body is read until it has answered. */
   const queued =
     (answer: (body: unknown, hangUp: AbortSignal, c: Context) => Promise<Response>) =>
@@ -50,10 +52,14 @@ export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> 
       const { incoming } = c.env;
       tokens.checkCaller(incoming.headers.authorization);
       const place = queue.enter(incoming);
+      const hangUp = new AbortController();
+      const abort = (): void => hangUp.abort(HUNG_UP);
+      // The request's own signal misses those that are pipelined behind another, of which there may be many.
+      const socket = incoming.socket.setMaxListeners(0).once("close", abort);
       try {
-        const hangUp = hangUpSignal(incoming.socket);
-        return await answer(await readJson(incoming, (bytes) => queue.grow(place, bytes)), hangUp, c);
+        return await answer(await readJson(incoming, (bytes) => queue.grow(place, bytes)), hangUp.signal, c);
       } finally {
+        socket.off("close", abort);
         queue.leave(place);
       }
     };
@@ -62,7 +68,14 @@ export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> 
   for (const wire of WIRE_NAMES) {
     app.post(
       `/v1/${wire}`,
-      queued((body, signal) => answerOnWire(wire, body, { menu, signal, onResult: metrics.countAnswers })),
+      queued(async (json, signal, c) => {
+        const { model, request, unnamed, reply } = WIRE_SERVERS[wire].read(json);
+        const checked = checkRequest(request);
+        const result = await ask(await models.pick(model), checked, { signal, origin: "server", unnamed });
+        metrics.countAnswers(result);
+        const { body, headers } = resultReply(wire, reply(result), result);
+        return c.json(body, 200, headers);
+      }),
     );
   }
   app.post(
@@ -71,7 +84,7 @@ export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> 
   );
   app.get("/v1/models", async (c) => {
     tokens.checkCaller(c.req.header("authorization"));
-    return c.json(await modelList(menu));
+    return c.json(await models.list());
   });
   app.get("/metrics", (c) => {
     tokens.checkCaller(c.req.header("authorization"));
@@ -88,6 +101,6 @@ export function routes({ menu, tokens, queue, metrics, mcp }: Parts): Hono<Env> 
     },
     bodyLimit({ maxSize: BODY_LIMITS.bytes, onError: () => Promise.reject(tooLarge()) }),
   );
-  app.route("/", pageRoutes({ model: () => menu.pick() }));
+  app.route("/", pageRoutes({ model: () => models.pick() }));
   return app.notFound(noSuchRoute);
 }

@@ -13,6 +13,7 @@ import {
   metricsOf,
   on,
   send,
+  shortSighted,
   spawnServer,
   testEndpoint,
   testServer,
@@ -51,6 +52,16 @@ describe("models", () => {
     const decide = async () => modelResult("own", { id: "d-1", answers, warnings: ["the input was cut"] });
     const { headers, body } = await ask((await testServer({ model: { id: "own", decide } })).url);
     expect([headers["x-request-id"], body.warnings]).toEqual(["d-1", ["the input was cut"]]);
+  });
+
+  it("refuses a long input as a wrong request, with advice for a caller, unless it was told to truncate", async () => {
+    const { url, token } = await testServer({ model: shortSighted() });
+    const message = expect.stringMatching(/32,000 tokens.\s?Send the part that matters, or ask about it in pieces.$/s);
+    const onPage = { input: "Hi", questions: { urgent: BODIES.decisions.questions[0] } };
+    for (const reply of [await ask(url), await send(`${url}/api/decide`, onPage, bearer(token))]) {
+      expect(reply).toMatchObject({ status: 400, body: { error: { message } } });
+    }
+    expect((await ask((await testServer({ model: shortSighted(), truncate: true })).url)).status).toBe(200);
   });
 
   it("logs an unexpected error, and tells the caller nothing of it", async () => {

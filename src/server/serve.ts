@@ -3,12 +3,13 @@ import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
+import { resolveModel } from "../resolve/resolve-model.js";
 import { decisionTools } from "../tools/tools.js";
 import { serverApp } from "./app.js";
 import { mcpEndpoint } from "./mcp/http.js";
 import { serverMetrics } from "./metrics.js";
 import { RequestQueue } from "./queue.js";
-import { Menu, type MenuOptions } from "./served-models.js";
+import { type ModelOptions, type ServedModels, servedModels } from "./served-models.js";
 import { isLoopback, siteCheck } from "./sites.js";
 import { Tokens } from "./tokens.js";
 
@@ -17,7 +18,7 @@ export const DEFAULTS = { host: "127.0.0.1", port: 7750, maxQueue: 256 } as cons
 /** How long a request may take to arrive, and how long one that is arriving may delay a shutdown. */
 const UPLOAD_MS = { running: 30_000, stopping: 5000 };
 
-export interface ServeOptions extends MenuOptions {
+export interface ServeOptions extends ModelOptions {
   host?: string;
   /** 0 takes a free one. */
   port?: number;
@@ -53,15 +54,23 @@ async function listen(server: Server, host: string, port: number): Promise<strin
 }
 
 /** A model that was named for this run must exist. One from the settings need not: the page can mend those. */
-async function checkModels(menu: Menu, { model, fallback, log }: ServeOptions): Promise<void> {
-  await Promise.all(menu.offered.map((name) => menu.pick(name)));
-  if (model !== undefined || fallback !== undefined) await menu.pick();
-  await menu.ready().catch((error) => log(messageOf(error)));
+async function checkModels(models: ServedModels, { model, fallback, offers, log }: ServeOptions): Promise<void> {
+  await Promise.all([...(offers?.keys() ?? [])].map(models.pick));
+  if (model !== undefined || fallback !== undefined) await models.pick();
+  await resolveModel({ model, fallback, requireKey: true }).catch((error) => log(messageOf(error)));
 }
 
 /** Serves both wires, MCP and the page. */
 export async function serve(options: ServeOptions): Promise<RunningServer> {
-  const { port = DEFAULTS.port, maxQueue = DEFAULTS.maxQueue, allowedHosts = [], log } = options;
+  const {
+    port = DEFAULTS.port,
+    maxQueue = DEFAULTS.maxQueue,
+    allowedHosts = [],
+    model,
+    fallback,
+    truncate,
+    log,
+  } = options;
   const host = (options.host ?? DEFAULTS.host).toLowerCase().replace(/^\[(.*)\]$/, "$1");
   const tokens = new Tokens(options.tokens ?? []);
   if (!isLoopback(host) && !tokens.areSet) {
@@ -69,15 +78,15 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
       `--host ${host} would let other machines in, so it needs a token\nSet SAYSO_TOKEN, or give --token.`,
     );
   }
-  const menu = new Menu(options);
-  await checkModels(menu, options);
+  const models = servedModels(options);
+  await checkModels(models, options);
 
   const queue = new RequestQueue(maxQueue);
-  const tools = decisionTools({ model: () => menu.ready() });
+  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }), truncate });
   const mcp = mcpEndpoint(tools, tokens);
   const metrics = serverMetrics({ queued: () => queue.length, jobs: tools.unfinished });
   const checkSite = siteCheck(isLoopback(host), allowedHosts);
-  const app = serverApp({ menu, tokens, queue, metrics, mcp, checkSite, log });
+  const app = serverApp({ models, tokens, queue, metrics, mcp, checkSite, log });
   const server = createServer(
     // Idle connections outlast those of the usual proxies and clients, which would otherwise reuse one as it closes.
     { requestTimeout: UPLOAD_MS.running, connectionsCheckingInterval: 5000, keepAliveTimeout: 75_000 },

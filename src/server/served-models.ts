@@ -1,49 +1,45 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DecisionModel } from "../core/model.js";
+import { served } from "../models/wrappers/served.js";
 import { type ModelSpec, resolveModel } from "../resolve/resolve-model.js";
 
-export interface MenuOptions {
+export interface ModelOptions {
   /** The default model. Left out, it follows the settings as they change. */
   model?: ModelSpec;
   fallback?: ModelSpec;
   /** Further models, by the names under which callers ask for them. */
   offers?: ReadonlyMap<string, ModelSpec>;
+  /** An embedded or learned model answers from the start of an input that is too long for it. */
+  truncate?: boolean;
 }
 
 /** The models that a server answers from. A caller's name only ever picks among them; it is never read as a spec. */
-export class Menu {
-  readonly #options: MenuOptions;
-  readonly #resolving = new Map<ModelSpec | undefined, Promise<DecisionModel>>();
+export interface ServedModels {
+  /** The model of that name, or else the default. */
+  pick(name?: string): Promise<DecisionModel>;
+  /** One body for both wires: System One's clients read `models`, and OpenAI's read `data`. */
+  list(): Promise<object>;
+}
 
-  constructor(options: MenuOptions) {
-    this.#options = options;
+const started = new Date(performance.timeOrigin);
+
+export function servedModels({ model, fallback, offers = new Map(), truncate }: ModelOptions): ServedModels {
+  const pick = async (name = ""): Promise<DecisionModel> =>
+    served(await resolveModel({ model: offers.get(name) ?? model, fallback }), truncate);
+
+  async function list(): Promise<object> {
+    const offered = await Promise.all(
+      [...offers.keys()].map(async (name) => ({ name, description: `Answered by ${(await pick(name)).id}.` })),
+    );
+    const { id } = await pick();
+    const standard = { name: id, description: "The default, which also answers to any name that is not listed." };
+    const models = offers.has(id) ? offered : [standard, ...offered];
+    const created = Math.floor(started.getTime() / 1000);
+    return {
+      models: models.map((each) => ({ ...each, release_date: started.toISOString().slice(0, 10) })),
+      object: "list",
+      data: models.map(({ name }) => ({ id: name, object: "model", created, owned_by: "sayso" })),
+    };
   }
 
-  get offered(): string[] {
-    return [...(this.#options.offers?.keys() ?? [])];
-  }
-
-  /**
-   * The model of that name, or else the default. Requests that arrive in one turn of the event loop wait for its
-   * end. So they share one look at the settings, reach the model as a batch, and all count against the queue's bound.
-   */
-  pick(name?: string): Promise<DecisionModel> {
-    const { offers, model, fallback } = this.#options;
-    const spec = (name === undefined ? undefined : offers?.get(name)) ?? model;
-    let resolving = this.#resolving.get(spec);
-    if (!resolving) {
-      resolving = nextTurn().then(() => {
-        this.#resolving.delete(spec);
-        return resolveModel({ model: spec, fallback });
-      });
-      this.#resolving.set(spec, resolving);
-    }
-    return resolving;
-  }
-
-  /** The default model. Rejects when its provider has no key, without waiting for a call to fail. */
-  ready(): Promise<DecisionModel> {
-    const { model, fallback } = this.#options;
-    return resolveModel({ model, fallback, requireKey: true });
-  }
+  return { pick, list };
 }

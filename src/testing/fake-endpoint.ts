@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { ask, checkRequest } from "../core/ask.js";
@@ -9,9 +10,8 @@ import { LIMITS } from "../core/limits.js";
 import type { DecisionModel } from "../core/model.js";
 import { WIRE_NAMES, type WireName } from "../settings/providers.js";
 import { parseJson } from "../text/parse-json.js";
-import { readDecisionsRequest } from "../wire/decisions-server.js";
 import { errorBody, errorReply } from "../wire/error-reply.js";
-import { readSystemOneRequest } from "../wire/systemone-server.js";
+import { resultReply, WIRE_SERVERS } from "../wire/respond.js";
 import { type Script, scriptedModel } from "./scripted-model.js";
 
 export interface RecordedRequest {
@@ -61,7 +61,6 @@ export interface FakeEndpoint {
 }
 
 const OPTIONS = ["port", "script", "model", "apiKey", "latencyMs", "record", "onRequest", "respond"];
-const READERS = { systemone: readSystemOneRequest, decisions: readDecisionsRequest };
 
 /** TypeSafe's client compresses larger requests, where Node can. */
 async function decoded(bytes: Buffer, encoding: string | undefined): Promise<Uint8Array | undefined> {
@@ -71,12 +70,7 @@ async function decoded(bytes: Buffer, encoding: string | undefined): Promise<Uin
 
 async function receive(message: IncomingMessage): Promise<RecordedRequest> {
   const { method = "", url: path = "", headers } = message;
-  const chunks: Buffer[] = [];
-  await once(
-    message.on("data", (chunk) => chunks.push(chunk)),
-    "end",
-  );
-  const bytes = await decoded(Buffer.concat(chunks), headers["content-encoding"]);
+  const bytes = await decoded(await buffer(message), headers["content-encoding"]);
   const wire = WIRE_NAMES.find((name) => path.endsWith(`/${name}`));
   return { method, path, wire, headers, body: parseJson(new TextDecoder().decode(bytes)) };
 }
@@ -93,11 +87,12 @@ async function answer(
     return { status: 401, body: errorBody(wire, 401, "The key was not accepted.") };
   }
   try {
-    const incoming = READERS[wire](body);
+    const incoming = WIRE_SERVERS[wire].read(body);
     const result = await ask(model, checkRequest(incoming.request), { unnamed: incoming.unnamed });
     // A rough count, so that code which adds up usage has something to add.
     const inputTokens = result.usage.inputTokens || Math.ceil(JSON.stringify(incoming.request).length / 4);
-    return { body: incoming.reply({ ...result, usage: { ...result.usage, inputTokens } }, incoming.model) };
+    const reply = incoming.reply({ ...result, usage: { ...result.usage, inputTokens } }, incoming.model);
+    return resultReply(wire, reply, result);
   } catch (error) {
     return errorReply(wire, error);
   }

@@ -6,9 +6,7 @@ import { LONGEST_WAIT_SECONDS, STATUS } from "./definitions.js";
 /** An object's members, none of them unknown. A null counts as left out, which is how some models leave one out. */
 export function membersOf(value: unknown, known: readonly string[], place: string): Record<string, unknown> {
   if (!isRecord(value)) throw new InvalidRequestError(`${place} is not an object\nGive it: ${known.join(", ")}.`);
-  const given = Object.values(value).includes(null)
-    ? Object.fromEntries(Object.entries(value).filter(([, member]) => member !== null))
-    : value;
+  const given = Object.fromEntries(Object.entries(value).filter(([, member]) => member !== null));
   checkMembers(given, known, place);
   return given;
 }

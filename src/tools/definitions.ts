@@ -66,7 +66,7 @@ const job = {
 export const SUBMIT: ToolDefinition = {
   name: "decisions_submit",
   title: "Ask a decision model",
-  description: `Ask a decision model typed questions about one text (a ticket, a paragraph, a plan) and get probabilities instead of forming an opinion. The model sees only \`input\`, and writes no prose.
+  description: `Ask a decision model typed questions about one text (a ticket, a paragraph, a plan) and get probabilities instead of forming an opinion. The model sees only \`input\` and the question, and writes no prose.
 - Yes/no: {"type": "predicate", "instructions": "Is it urgent?"} gives the probability of yes. Ask in the affirmative ("Is it safe?", not "Isn't it unsafe?"), one thing a question.
 - Choice: {"type": "choice", "instructions": "Which team?", "choices": [{"value": "billing", "description": "Charges and refunds"}, {"value": "other", "description": "None of these"}]}. The model picks an option even when none fits, so offer one for "none of these", named "other".
 - Score: {"type": "score", "instructions": "How upset is the writer?", "levels": [{"label": "calm"}, {"label": "annoyed"}, {"label": "furious"}]} gives the mean level, counted from 0.
@@ -76,7 +76,7 @@ Put all questions about a text in one call; answers come in their order. By defa
     properties: {
       input: {
         anyOf: [text, { type: "object" }, { type: "array", items: { anyOf: [text, { type: "object" }] } }],
-        description: `The text to judge, or JSON. At most ${SUBMISSION_LIMITS.bytes / 1024} KiB together with the questions.`,
+        description: `The text to judge, or JSON. At most ${SUBMISSION_LIMITS.bytes / 1024} KiB together with the questions; the embedded model refuses more than 32,000 tokens (about 100 KiB of prose).`,
       },
       questions: { type: "array", items: question, minItems: 1, maxItems: SUBMISSION_LIMITS.questions },
       background: { type: "boolean", default: true, description: "False waits for the answers." },

@@ -8,35 +8,35 @@ export const BOARD_LIMITS = {
   keptInAll: 256,
 } as const;
 
-export interface Job<Subject, Outcome> {
+export interface Job<Subject, Result> {
   readonly id: string;
   readonly session: string;
   readonly subject: Subject;
   readonly submittedAt: number;
   finishedAt?: number;
-  outcome?: Outcome;
+  result?: Result;
 }
 
-interface Unfinished<Outcome> {
-  work(signal: AbortSignal): Promise<Outcome>;
+interface Unfinished<Result> {
+  work(signal: AbortSignal): Promise<Result>;
   /** Called when the job finishes. */
   waiters: Set<() => void>;
 }
 
 /** Runs a few jobs at a time, queues a few more, and remembers the last ones. Each belongs to one session. */
-export class JobBoard<Subject, Outcome> {
+export class JobBoard<Subject, Result> {
   /** In the order of submission. */
-  readonly #jobs = new Map<string, Job<Subject, Outcome>>();
-  readonly #unfinished = new Map<Job<Subject, Outcome>, Unfinished<Outcome>>();
-  readonly #waiting: Job<Subject, Outcome>[] = [];
+  readonly #jobs = new Map<string, Job<Subject, Result>>();
+  readonly #unfinished = new Map<Job<Subject, Result>, Unfinished<Result>>();
+  readonly #waiting: Job<Subject, Result>[] = [];
   /** In the order of finishing, so that a slow job is not the first to be forgotten. */
-  readonly #finished: Job<Subject, Outcome>[] = [];
+  readonly #finished: Job<Subject, Result>[] = [];
   readonly #running = new Set<AbortController>();
-  readonly #failure: (error: unknown) => Outcome;
+  readonly #failure: (error: unknown) => Result;
   #closed = false;
 
-  /** `failure` gives the outcome of a job whose work threw. */
-  constructor(failure: (error: unknown) => Outcome) {
+  /** `failure` gives the result of a job whose work threw. */
+  constructor(failure: (error: unknown) => Result) {
     this.#failure = failure;
   }
 
@@ -44,7 +44,7 @@ export class JobBoard<Subject, Outcome> {
     return this.#unfinished.size;
   }
 
-  submit(session: string, subject: Subject, work: Unfinished<Outcome>["work"]): Job<Subject, Outcome> {
+  submit(session: string, subject: Subject, work: Unfinished<Result>["work"]): Job<Subject, Result> {
     if (this.#closed) throw new SaysoError("sayso is shutting down, so nothing was submitted");
     if (this.#unfinished.size >= BOARD_LIMITS.running + BOARD_LIMITS.waiting) {
       throw new SaysoError(
@@ -61,17 +61,17 @@ export class JobBoard<Subject, Outcome> {
   }
 
   /** Another session's job is no more found than an unknown one. */
-  find(session: string, id: string): Job<Subject, Outcome> | undefined {
+  find(session: string, id: string): Job<Subject, Result> | undefined {
     const job = this.#jobs.get(id);
     return job?.session === session ? job : undefined;
   }
 
-  list(session: string): Job<Subject, Outcome>[] {
+  list(session: string): Job<Subject, Result>[] {
     return [...this.#jobs.values()].filter((job) => job.session === session);
   }
 
   /** Resolves when the job has finished, the time is up or the signal aborts. The job goes on in any case. */
-  wait(job: Job<Subject, Outcome>, { ms, signal }: { ms?: number; signal?: AbortSignal } = {}): Promise<void> {
+  wait(job: Job<Subject, Result>, { ms, signal }: { ms?: number; signal?: AbortSignal } = {}): Promise<void> {
     const waiters = this.#unfinished.get(job)?.waiters;
     if (!waiters || ms === 0 || signal?.aborted) return Promise.resolve();
     return new Promise((resolve) => {
@@ -106,8 +106,8 @@ export class JobBoard<Subject, Outcome> {
     void this.#runNext();
   }
 
-  #finish(job: Job<Subject, Outcome>, outcome: Outcome): void {
-    job.outcome = outcome;
+  #finish(job: Job<Subject, Result>, result: Result): void {
+    job.result = result;
     job.finishedAt = Date.now();
     for (const waiter of this.#unfinished.get(job)?.waiters ?? []) waiter();
     this.#unfinished.delete(job);
@@ -117,7 +117,7 @@ export class JobBoard<Subject, Outcome> {
     if (this.#finished.length > BOARD_LIMITS.keptInAll) this.#forget(this.#finished[0]);
   }
 
-  #forget(job: Job<Subject, Outcome> | undefined): void {
+  #forget(job: Job<Subject, Result> | undefined): void {
     if (!job) return;
     this.#finished.splice(this.#finished.indexOf(job), 1);
     this.#jobs.delete(job.id);

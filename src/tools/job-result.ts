@@ -4,20 +4,20 @@ import type { DecisionModel } from "../core/model.js";
 import type { Reply, Submission } from "./submission.js";
 
 /** What became of a job, as the agent reads it. */
-export type Outcome = ({ status: "completed" } | { status: "failed"; reason: string; uncertain: boolean }) & {
+export type JobResult = ({ status: "completed" } | { status: "failed"; reason: string; uncertain: boolean }) & {
   reply?: Reply;
   warnings?: string[];
   /** The id of the decision in the journal. */
   decision_id?: string;
 };
 
-export function failure(error: unknown): Outcome {
+export function failure(error: unknown): JobResult {
   const uncertain = error instanceof DecisionModelError && error.uncertain;
   return { status: "failed", reason: messageOf(error), uncertain };
 }
 
 /** Asks once. A refused question fails the job, and the reply stays with it for the other answers. */
-export async function answer(model: DecisionModel, submission: Submission, signal: AbortSignal): Promise<Outcome> {
+export async function answer(model: DecisionModel, submission: Submission, signal: AbortSignal): Promise<JobResult> {
   const result = await ask(model, submission.request, { signal, origin: "tools", unnamed: true });
   const { id, answers, warnings } = result;
   const kept = { reply: submission.reply(result), ...(warnings.length > 0 && { warnings }), decision_id: id };

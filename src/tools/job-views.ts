@@ -1,22 +1,20 @@
 import { isRecord } from "../core/records.js";
-import { inputText } from "../text/input-text.js";
+import { oneLine } from "../text/wording.js";
 import type { Job } from "./job-board.js";
-import type { Outcome } from "./job-result.js";
+import type { JobResult } from "./job-result.js";
 import type { Submission } from "./submission.js";
 
-export type DecisionJob = Job<Submission, Outcome>;
+export type DecisionJob = Job<Submission, JobResult>;
 
 const time = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
 
-const opening = (text: string): string => (text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text);
-
 /** What the tools answer about one job. One that waits for its turn is running too. */
-export function statusOf({ id, outcome }: DecisionJob): Record<string, unknown> {
-  return { job_id: id, status: "running", ...outcome };
+export function statusOf({ id, result }: DecisionJob): Record<string, unknown> {
+  return { job_id: id, status: "running", ...result };
 }
 
 /** Everything that is known of a job. */
-export function recordOf({ id, subject, submittedAt, finishedAt, outcome }: DecisionJob): object {
+export function recordOf({ id, subject, submittedAt, finishedAt, result }: DecisionJob): object {
   return {
     job_id: id,
     status: "running",
@@ -24,7 +22,7 @@ export function recordOf({ id, subject, submittedAt, finishedAt, outcome }: Deci
     finished_at: time(finishedAt),
     input: subject.request.input,
     questions: subject.questions,
-    ...outcome,
+    ...result,
   };
 }
 
@@ -47,15 +45,15 @@ export interface JobSummary {
 }
 
 /** A job in few words, since some hosts cut a long result. */
-export function summaryOf({ id, subject: { request }, submittedAt, outcome }: DecisionJob): JobSummary {
+export function summaryOf({ id, subject: { request }, submittedAt, result }: DecisionJob): JobSummary {
   return {
     job_id: id,
-    status: outcome?.status ?? "running",
+    status: result?.status ?? "running",
     submitted_at: time(submittedAt),
-    input: opening(inputText(request.input)),
-    question: opening(Object.values(request.questions)[0]?.instructions ?? ""),
-    ...(outcome?.reply && { answers: outcome.reply.answers.map(gistOf) }),
-    ...(outcome?.status === "failed" && { reason: outcome.reason.split("\n")[0] }),
+    input: oneLine(request.input, 60),
+    question: oneLine(Object.values(request.questions)[0]?.instructions ?? "", 60),
+    ...(result?.reply && { answers: result.reply.answers.map(gistOf) }),
+    ...(result?.status === "failed" && { reason: result.reason.split("\n")[0] }),
   };
 }
 

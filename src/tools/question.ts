@@ -9,18 +9,18 @@ const MEMBERS: Record<string, readonly string[]> = {
   score: ["type", "name", "instructions", "levels"],
 };
 
-type Entry = Record<string, unknown>;
+type Members = Record<string, unknown>;
 
 /** A question as an agent wrote it, in the Decisions spelling or in sayso's own. */
 export interface WrittenQuestion {
   /** In the Decisions spelling, without its name. */
-  onWire: { type: string; instructions: unknown; choices?: Entry[]; levels?: Entry[] };
+  onWire: { type: string; instructions: unknown; choices?: Members[]; levels?: Members[] };
   /** What only sayso's spelling can say. */
-  extras?: Entry;
+  extras?: Members;
 }
 
 /** Options or levels, each of which may be its bare name. */
-function entriesOf(list: unknown, key: "value" | "label", place: string): Entry[] {
+function entriesOf(list: unknown, key: "value" | "label", place: string): Members[] {
   if (!Array.isArray(list) || list.length === 0) {
     const problem = list === undefined ? "is missing" : Array.isArray(list) ? "is empty" : "is not an array";
     throw new InvalidRequestError(`${place} ${problem}\nGive [{"${key}": "…", "description": "…"}, …].`);

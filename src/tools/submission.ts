@@ -1,7 +1,8 @@
-import { checkInput } from "../core/check-input.js";
+import type { CheckedRequest } from "../core/ask.js";
+import { plainInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
-import type { DecisionRequest, ModelResult } from "../core/model.js";
+import type { ModelResult } from "../core/model.js";
 import { isRecord } from "../core/records.js";
 import { readDecisionsRequest } from "../wire/decisions-server.js";
 import { membersOf } from "./arguments.js";
@@ -15,7 +16,7 @@ export interface Reply {
 
 /** The checked arguments of `decisions_submit`. */
 export interface Submission {
-  request: DecisionRequest;
+  request: CheckedRequest;
   /** As the agent wrote them. */
   questions: unknown[];
   background: boolean;
@@ -74,7 +75,7 @@ export function readSubmission(args: unknown): Submission {
   }
   checkCount(questions);
   checkSize(bytesOf(input ?? "") + bytesOf(questions));
-  checkInput(input);
+  const plain = plainInput(input);
 
   const written = questions.map((entry, index) => readQuestion(entry, `questions[${index}]`));
   const wire = readDecisionsRequest({ input: "", questions: written.map(({ onWire }) => onWire) });
@@ -84,7 +85,7 @@ export function readSubmission(args: unknown): Submission {
     return [name, whole];
   });
   return {
-    request: { input, questions: Object.fromEntries(asked) },
+    request: { ...plain, questions: Object.fromEntries(asked) },
     questions,
     background,
     reply(result) {

@@ -3,14 +3,14 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { DecisionModelError, SettingsError } from "../core/errors.js";
 import { scriptedModel } from "../entries/testing.js";
-import { heldModel } from "./fixtures/held-model.js";
+import { heldModel, shortSighted } from "./fixtures/held-model.js";
 import { decisionTools } from "./tools.js";
 
 const URGENT = { type: "predicate", instructions: "is it urgent?" };
 const ASK = { input: "The pump is dead.", questions: [URGENT] };
 
-function toolsOn(model) {
-  const tools = decisionTools({ model: typeof model === "function" ? model : () => model });
+function toolsOn(model, options = {}) {
+  const tools = decisionTools({ model: typeof model === "function" ? model : () => model, ...options });
   return {
     tools,
     submit: (args = {}, session = "a") => tools.call("decisions_submit", { ...ASK, ...args }, { session }),
@@ -33,6 +33,22 @@ describe("decisions_submit", () => {
       status: "completed",
       reply: { model: "scripted", answers: [{ type: "predicate", name: null, probability: 0.87 }] },
     });
+  });
+
+  it("tells an agent to shorten a long input, unless the tools were told to truncate", async () => {
+    expect((await toolsOn(shortSighted()).submit({ background: false })).data).toMatchObject({
+      status: "failed",
+      reason: "the input is over 32,000 tokens\nSend the part that matters, or ask about it in pieces.",
+      uncertain: false,
+    });
+    const { data } = await toolsOn(shortSighted(), { truncate: true }).submit({ background: false });
+    expect(data.status).toBe("completed");
+  });
+
+  it("leaves an attachment out, and says so", async () => {
+    const input = { note: "The pump is dead.", photo: "data:image/png;base64,AAAA" };
+    const { data } = await toolsOn(scriptedModel()).submit({ input, background: false });
+    expect(data.warnings).toEqual([expect.stringContaining("an attachment was left out")]);
   });
 
   it("waits for the answers with background false, and the job can still be read", async () => {

@@ -1,10 +1,11 @@
 import { InvalidRequestError, messageOf } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { quote, suggest } from "../core/suggest.js";
+import { served } from "../models/wrappers/served.js";
 import { readStatusArguments } from "./arguments.js";
 import { STATUS, SUBMIT, type ToolDefinition } from "./definitions.js";
 import { BOARD_LIMITS, JobBoard } from "./job-board.js";
-import { answer, failure, type Outcome } from "./job-result.js";
+import { answer, failure, type JobResult } from "./job-result.js";
 import { listText, recordOf, statusOf, summaryOf } from "./job-views.js";
 import { readSubmission, type Submission } from "./submission.js";
 
@@ -43,9 +44,15 @@ const NO_LIST = "listing jobs needs a token\nGive a job_id, or connect with the 
 
 const resultOf = (data: Record<string, unknown>, ok = true): ToolResult => ({ ok, text: JSON.stringify(data), data });
 
-/** `model` gives the current model. It is called at each submission, and the job then keeps the one that it got. */
-export function decisionTools({ model }: { model: () => Promise<DecisionModel> | DecisionModel }): DecisionTools {
-  const board = new JobBoard<Submission, Outcome>(failure);
+export interface ToolOptions {
+  /** Gives the current model. It is called at each submission, and the job then keeps the one that it got. */
+  model(): Promise<DecisionModel> | DecisionModel;
+  /** An embedded or learned model answers from the start of an input that is too long for it. */
+  truncate?: boolean;
+}
+
+export function decisionTools({ model, truncate }: ToolOptions): DecisionTools {
+  const board = new JobBoard<Submission, JobResult>(failure);
 
   /** What would refuse a submission now: a missing key, say, or a broken settings file. */
   async function modelProblem(): Promise<string | undefined> {
@@ -59,10 +66,10 @@ export function decisionTools({ model }: { model: () => Promise<DecisionModel> |
 
   async function submit(args: unknown, { session, signal }: Caller): Promise<ToolResult> {
     const submission = readSubmission(args);
-    const current = await model();
+    const current = served(await model(), truncate);
     const job = board.submit(session, submission, (jobSignal) => answer(current, submission, jobSignal));
     if (!submission.background) await board.wait(job, { signal });
-    return resultOf(statusOf(job), job.outcome?.status !== "failed");
+    return resultOf(statusOf(job), job.result?.status !== "failed");
   }
 
   async function status(args: unknown, { session, anonymous, signal }: Caller): Promise<ToolResult> {

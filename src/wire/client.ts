@@ -27,6 +27,8 @@ export interface WireReply {
   usage: Usage;
   /** The endpoint says that it cut the input. */
   truncated: boolean;
+  /** What a sayso server has to say beside its answers. */
+  warnings?: string[];
 }
 
 /** A reply that cannot be an answer to its request. The message says what it holds: "3 answers to 2 questions". */
@@ -112,7 +114,10 @@ const amount = (value: unknown): number | undefined =>
   typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : undefined;
 
 /** The members beside the answers, which both wires spell alike. None of them has to be there. */
-export function wireReply({ model, usage }: Record<string, unknown>, answers: WireReply["answers"]): WireReply {
+export function wireReply(
+  { model, usage, warnings }: Record<string, unknown>,
+  answers: WireReply["answers"],
+): WireReply {
   const { input_tokens, output_tokens, cost, truncated } = isRecord(usage) ? usage : {};
   return {
     model: typeof model === "string" && model !== "" ? model : undefined,
@@ -123,5 +128,6 @@ export function wireReply({ model, usage }: Record<string, unknown>, answers: Wi
       ...(amount(cost) !== undefined && { cost: amount(cost) }),
     },
     truncated: truncated === true,
+    ...(Array.isArray(warnings) && { warnings: warnings.filter((warning) => typeof warning === "string") }),
   };
 }

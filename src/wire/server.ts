@@ -10,7 +10,7 @@ import { quote } from "../core/suggest.js";
 export interface IncomingRequest<Reply = object> {
   /** The model that the caller named. */
   model?: string;
-  /** To be passed to `ask`, which checks it against sayso's limits. */
+  /** Still to be checked against sayso's limits, by `checkRequest`. */
   request: DecisionRequest;
   /** The caller named no question. */
   unnamed: boolean;

@@ -53,12 +53,8 @@ function readQuestion(asked: Record<string, unknown>, param: string): Question {
   throw new SchemaError(`${param}.type`, type === "box" ? NO_IMAGES : 'must be "noul", "choice" or "score"');
 }
 
-/** A list as an object with the keys "0", "1" and so on. Spreading it would take V8's slow path. */
-function byIndex(list: unknown): Record<number, unknown> {
-  const record: Record<number, unknown> = {};
-  if (Array.isArray(list)) for (let index = 0; index < list.length; index++) record[index] = list[index];
-  return record;
-}
+/** A list as an object with the keys "0", "1" and so on. */
+const byIndex = (list: unknown): object => Object.assign({}, list);
 
 function writeAnswer(result: ModelResult, name: string, asked: Record<string, unknown>): object {
   const answer = answerIn(result, name, asked.type);

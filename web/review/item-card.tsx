@@ -3,8 +3,9 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Answer, outcomeOf } from "../../src/core/answers.js";
 import type { Outcome } from "../../src/core/questions.js";
 import type { ReviewItem } from "../../src/server/page/shapes.js";
+import { counted } from "../../src/text/wording.js";
 import { Bar, likeliestFirst, type Share, sharesOf } from "../bars.js";
-import { breakable, counted } from "../format.js";
+import { breakable } from "../breakable.js";
 import { useKeys } from "./use-keys.js";
 
 /** As many as there are digit keys. */

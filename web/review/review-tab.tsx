@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Overview } from "../../src/server/page/shapes.js";
-import { outcomeText } from "../../src/text/wording.js";
-import { counted, grouped } from "../format.js";
+import { counted, grouped, outcomeText } from "../../src/text/wording.js";
 import { EmptyJournal, QuestionPicker } from "../journal-parts.js";
 import { Empty, Failure } from "../notices.js";
 import { goTo, linkTo, type Place } from "../place.js";

@@ -17,7 +17,7 @@ import {
 import type { Certificate } from "../../src/stats/certify.js";
 import type { Cut } from "../../src/stats/cuts.js";
 import type { ReliabilityBin } from "../../src/stats/metrics.js";
-import { counted, percent } from "../format.js";
+import { counted, percent } from "../../src/text/wording.js";
 
 const [ACCENT, FAINT, BOUND, SURFACE] = ["var(--accent)", "var(--faint)", "var(--warning)", "var(--surface)"];
 

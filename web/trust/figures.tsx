@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { Report } from "../../src/eval/report.js";
 import type { Certificate } from "../../src/stats/certify.js";
-import { outcomeText } from "../../src/text/wording.js";
-import { breakable, grouped, percent } from "../format.js";
+import { grouped, outcomeText, percent } from "../../src/text/wording.js";
+import { breakable } from "../breakable.js";
 
 function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {
   return (

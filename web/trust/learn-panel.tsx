@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { LearnEvent } from "../../src/server/page/shapes.js";
-import { counted } from "../format.js";
+import { counted } from "../../src/text/wording.js";
 import { Failure, Notices } from "../notices.js";
 import { Segments } from "../segments.js";
 import { send } from "../server.js";

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ListedQuestion, Overview, Trust } from "../../src/server/page/shapes.js";
 import { certificateText } from "../../src/stats/certificate-text.js";
-import { counted, percent } from "../format.js";
+import { counted, percent } from "../../src/text/wording.js";
 import { EmptyJournal, QuestionPicker } from "../journal-parts.js";
 import { Empty, Failure, Notices } from "../notices.js";
 import { goTo, linkTo, type Place } from "../place.js";

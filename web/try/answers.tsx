@@ -3,8 +3,9 @@ import { type Answer, outcomeOf } from "../../src/core/answers.js";
 import type { Question, Questions } from "../../src/core/questions.js";
 import { own } from "../../src/core/records.js";
 import type { Tried } from "../../src/server/page/shapes.js";
+import { counted } from "../../src/text/wording.js";
 import { Bar, likeliestFirst, sharesOf } from "../bars.js";
-import { breakable, counted } from "../format.js";
+import { breakable } from "../breakable.js";
 
 const MOST_OPTIONS = 8;
 

@@ -4,8 +4,8 @@ import type { DecisionRequest } from "../../src/core/model.js";
 import type { Questions } from "../../src/core/questions.js";
 import { mapValues } from "../../src/core/records.js";
 import type { Tried } from "../../src/server/page/shapes.js";
+import { grouped } from "../../src/text/wording.js";
 import { systemOneClient } from "../../src/wire/systemone-client.js";
-import { grouped } from "../format.js";
 import { Failure, Notices } from "../notices.js";
 import { call } from "../server.js";
 import { token } from "../token.js";
@@ -24,13 +24,9 @@ interface Asked {
 /** Without the token it uses a wire route, as any caller may; that tells less about who answered. */
 async function decide(request: DecisionRequest): Promise<Tried> {
   if (token()) return call("POST", "api/decide", request);
-  const body = await call<{ warnings?: string[] }>(
-    "POST",
-    "v1/systemone",
-    systemOneClient.writeRequest("sayso", request),
-  );
-  const { model = "", answers, usage } = systemOneClient.readReply(body, request.questions);
-  return { answers, usage, sources: mapValues(answers, () => ({ model })), warnings: body.warnings ?? [] };
+  const body = await call<unknown>("POST", "v1/systemone", systemOneClient.writeRequest("sayso", request));
+  const { model = "", answers, usage, warnings = [] } = systemOneClient.readReply(body, request.questions);
+  return { answers, usage, sources: mapValues(answers, () => ({ model })), warnings };
 }
 
 function wholeRequest(draft: Draft): DecisionRequest | undefined {

@@ -6,10 +6,10 @@ import { exitSoon } from "../exit-soon.js";
 import { type ModelFlags, withModelFlags } from "../flags/values.js";
 import { warn } from "../render/output.js";
 
-async function run({ model, fallback }: ModelFlags): Promise<void> {
+async function run({ model, fallback, truncate }: ModelFlags): Promise<void> {
   if (process.stdin.isTTY)
     warn("waiting for an MCP client on stdin\nTo add these tools to an agent: sayso install HOST");
-  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }) });
+  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }), truncate });
   await serveOverStdio(tools, warn);
   exitSoon();
 }

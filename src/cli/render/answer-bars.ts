@@ -1,8 +1,8 @@
-import type { Answer } from "../../core/answers.js";
+import { type Answer, outcomeOf } from "../../core/answers.js";
 import type { DecisionResult } from "../../core/model.js";
 import type { Question, Questions } from "../../core/questions.js";
 import { own } from "../../core/records.js";
-import { percent } from "../../text/wording.js";
+import { oneLine, outcomeText, percent } from "../../text/wording.js";
 import { columns } from "./output.js";
 
 const BAR_WIDTH = 24;
@@ -22,15 +22,14 @@ function barsOf(question: Question, answer: Answer): Bar[] {
 }
 
 function verdictOf(answer: Answer): string {
-  if (answer.type === "predicate") return answer.probability >= 0.5 ? "yes" : "no";
-  return answer.type === "choice" ? answer.choice : `${answer.score.toFixed(2)} of ${answer.probabilities.length - 1}`;
+  if (answer.type !== "score") return outcomeText(outcomeOf(answer));
+  return `${answer.score.toFixed(2)} of ${answer.probabilities.length - 1}`;
 }
 
 function row([label, probability]: Bar): string[] {
   const filled = Math.round(probability * BAR_WIDTH);
-  const name = label.length > 40 ? `${label.slice(0, 39)}…` : label;
   const bar = "█".repeat(filled).padEnd(BAR_WIDTH, "░");
-  return [`  ${name.replace(/\s/g, " ")}`, bar, percent(probability).padStart(4)];
+  return [`  ${oneLine(label, 40)}`, bar, percent(probability).padStart(4)];
 }
 
 /** Each question with its verdict, and a bar for each likely outcome. */

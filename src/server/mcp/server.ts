@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { quote } from "../../core/suggest.js";
+import { packageFile } from "../../settings/folders.js";
 import { INSTRUCTIONS } from "../../tools/definitions.js";
 import type { Caller, DecisionTools } from "../../tools/tools.js";
-import { VERSION } from "../version.js";
+
+const VERSION: string = JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;
 
 const PROMPT = {
   name: "decisions",

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
@@ -45,7 +46,10 @@ describe.each(CLIENTS)("the %s client on stdio", (kind) => {
     expect(await prompt({ job_id: "$1" })).toContain("unknown job");
 
     expect(await status({ job_id: "made-up" })).toMatchObject({ isError: true });
-    expect(await submit({ input: "x".repeat(12e6) })).toMatchObject({ isError: true });
+    expect(await submit({ input: "x".repeat(12e6) })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("at most 256 KiB") }],
+    });
     await expect(client.callTool({ name: "decide" })).rejects.toMatchObject({ code: -32602 });
     expect(await submit({ questions: [URGENT, URGENT], background: false })).toMatchObject({
       isError: true,
@@ -113,6 +117,24 @@ describe("sayso mcp", () => {
     while (job.status === "running") job = (await status({ job_id, wait_seconds: 30 })).structuredContent;
     expect(job.reply).toMatchObject({ model: expect.stringMatching(/^local/), answers: [{ choice: "cooking" }] });
   }, 900_000);
+
+  it("refuses lines of 30 MB in a 256 MB heap, each under its own id, and goes on", async () => {
+    const child = spawn(process.execPath, ["--max-old-space-size=256", cli, "mcp"]);
+    onTestFinished(() => void child.kill());
+    const params = `"params": {"id": 9, "name": "decisions_submit", "arguments": {"input": [${"{},".repeat(1e7)}{"a": 1, "id": 9}]}}`;
+    child.stdin.write(`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", ${params}}\n`);
+    child.stdin.write(`{"method":"prompts/get",${params},"jsonrpc":"2.0","id":"a,\\"b"}\r\n`);
+    child.stdin.write(`${"x".repeat(3e7)}\n{"jsonrpc": "2.0", "id": 4, "method": "ping"}\n`);
+    const replies = [];
+    for await (const line of createInterface(child.stdout)) if (replies.push(JSON.parse(line)) === 4) break;
+    const message = expect.stringMatching(/^the message is over the limit of 2 MiB.*\nGive at most 256 KiB/);
+    expect(replies).toMatchObject([
+      { id: 1, result: { isError: true, content: [{ text: message }] } },
+      { id: 'a,"b', error: { code: -32600, message } },
+      { id: null, error: { code: -32600, message } },
+      { id: 4, result: {} },
+    ]);
+  });
 
   it("ends, with its jobs, when stdin closes", async () => {
     const { model, held } = heldModel();

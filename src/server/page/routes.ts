@@ -2,13 +2,11 @@ import { Hono } from "hono";
 import type { DecisionModel } from "../../core/model.js";
 import { asset } from "./assets.js";
 
-export interface PageOptions {
-  /** The model that the Try tab asks. It is called for each request, so saved settings take effect. */
-  model(): Promise<DecisionModel>;
-}
-
-/** The page and its `/api/*`. The files are public; the caller puts `/api/*` behind the owner's token. */
-export function pageRoutes(options: PageOptions): Hono {
+/**
+ * The page and its `/api/*`. The files are public; the caller puts `/api/*` behind the owner's token. `model` is what
+ * the Try tab asks. It is called for each request, so saved settings take effect.
+ */
+export function pageRoutes(options: { model(): Promise<DecisionModel> }): Hono {
   // Loaded on first use, since it brings SQLite.
   let api: Promise<Hono> | undefined;
   return new Hono()
