@@ -1,3 +1,4 @@
+import { padded } from "../text/phrases.js";
 import { redact } from "../text/redact.js";
 
 /** The most characters of each text that a judge is sent, or that are stored. */
@@ -18,7 +19,7 @@ const SEARCHED = 100_000;
 const MARGIN = 20_000;
 
 async function redactedEnds(text: string): Promise<string> {
-  if (text.length <= 2 * SEARCHED) return redact(text);
+  if (text.length <= 2 * SEARCHED) return redact(padded(text));
   const [head, tail] = [await redact(text.slice(0, SEARCHED)), await redact(text.slice(-SEARCHED))];
   return `${head.slice(0, -MARGIN)}${GAP}${tail.slice(MARGIN)}`.toWellFormed();
 }

@@ -6,12 +6,12 @@ export interface Phrases {
 const COMPILED_AT_ONCE = 1000;
 
 /**
- * Finds a pattern. For a shorter text V8 would first make bytecode, which for patterns of this size takes
- * three times as long, and a hook pays it at every stop. So the text is searched after a run of line breaks.
+ * A text to search, after a run of line breaks. For a shorter one V8 would first make bytecode, which for large
+ * patterns takes three times as long, and a hook pays it at every stop.
  */
-export function matching(pattern: RegExp): Phrases {
-  return { test: (text) => pattern.test(text.padStart(COMPILED_AT_ONCE, "\n")) };
-}
+export const padded = (text: string): string => text.padStart(COMPILED_AT_ONCE, "\n");
+
+export const matching = (pattern: RegExp): Phrases => ({ test: (text) => pattern.test(padded(text)) });
 
 /** Finds any of the patterns as whole words. */
 export const anyOf = (...patterns: string[]): Phrases => matching(new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`));

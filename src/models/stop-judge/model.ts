@@ -60,7 +60,8 @@ export function stopJudge(weights: StopWeights): DecisionModel {
       const answers = mapValues(questions, ({ type }, name) =>
         type === "predicate" ? predicateAnswer(own({ nudge, waiting, progress }, name) ?? refuse()) : refuse(),
       );
-      return modelResult(STOP_JUDGE_ID, { answers });
+      // The usual UUID would load the crypto module, which takes as long as the judging.
+      return modelResult(STOP_JUDGE_ID, { answers, id: `stop-${Date.now()}-${Math.random().toString(36).slice(2)}` });
     },
   };
 }
