@@ -127,6 +127,19 @@ describe("what the judge is sent", () => {
     });
   });
 
+  it.each([
+    "Cookie: session=swordfish",
+    "Set-Cookie: session=swordfish; Path=/",
+    "curl -u me:swordfish localhost",
+    '{"password": 123456}',
+    '{"secret": {"inner": "swordfish"}}',
+    '{"name": "password", "value": "swordfish"}',
+  ])("holds no secret of %s", async (text) => {
+    const input = await sent({ request: text, reply: text, nudges: [text] });
+    expect(Object.values(input)).toEqual(Array(3).fill(expect.stringContaining("[REDACTED]")));
+    expect(JSON.stringify(input)).not.toMatch(/swordfish|123456/);
+  });
+
   it("holds no piece of a secret in a huge text that redaction shrinks to a few words", async () => {
     const blob = (length) => `-----BEGIN PRIVATE KEY-----${"\n".repeat(length - 52)}-----END PRIVATE KEY-----`;
     for (const length of [66_650, 99_985, 133_315]) {
