@@ -20,6 +20,7 @@ export const EXPORT_COLUMNS = [
   "cost",
   "question",
   "probabilities",
+  "inputType",
 ] as const;
 
 /** A level by its text: in a cell, the index 2 could not be told from a level that is named "2". */
@@ -52,6 +53,7 @@ export async function* exportRows(
         cost: index === 0 ? entry.usage.cost : undefined,
         question,
         probabilities: answer?.type === "predicate" ? answer.probability : answer?.probabilities,
+        inputType: typeof entry.input === "string" ? "text" : "json",
       };
     }
   }

@@ -30,7 +30,7 @@ function count(text: string, character: string): number {
 
 /** TSV is often written without quoting, so two stray quotes can look like one cell round many whole rows. */
 function swallowsRows(written: string, width: number, { delimiter, newline }: Dialect): boolean {
-  if (delimiter !== "\t" || width < 2 || count(written, delimiter) < width) return false;
+  if (delimiter !== "\t" || width < 2 || count(written, delimiter) < width || written.includes('"\t"')) return false;
   const lines = written.split(newline).filter((line) => line.includes(delimiter));
   return lines.length > 1 && lines.every((line) => count(line, delimiter) === width - 1);
 }
@@ -122,7 +122,7 @@ function fitOf(sample: readonly GridLine[], { delimiter }: Dialect, expected: re
   const evenness = below.length > 0 ? even / below.length : 1;
   const isSplit = header.cells.length > 1;
   if (delimiter.endsWith(" ") && (evenness < 1 || !isSplit)) return 0;
-  return 4 * Number(holdsExpected(header, expected)) + 0.6 * Number(isSplit) + evenness;
+  return 4 * Number(holdsExpected(header.cells, expected)) + 0.6 * Number(isSplit) + evenness;
 }
 
 /** Reads text whose cells are separated by commas, semicolons, tabs or bars. `start` is the beginning of `chunks`. */

@@ -2,6 +2,7 @@
 import { FileError } from "../core/errors.js";
 import { isBlank, looseName } from "./columns.js";
 import type { Row, Table } from "./table.js";
+import { unguarded } from "./write-rows.js";
 
 export interface GridLine {
   line: number;
@@ -17,23 +18,38 @@ const filled = ({ cells }: GridLine): number => cells.filter((cell) => !isBlank(
 /** The number of cells, but for empty ones at the end. */
 export const extent = ({ cells }: GridLine): number => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 
-export function holdsExpected({ cells }: GridLine, expected: readonly string[]): boolean {
+export function holdsExpected(cells: readonly string[], expected: readonly string[]): boolean {
   const names = expected.map(looseName);
   return cells.some((cell) => cell.length < 1000 && names.includes(looseName(cell)));
+}
+
+/** Whether a line that spells an expected name is a row all the same: it holds a number, or the name comes again below. */
+function isData(line: GridLine, sample: readonly GridLine[], expected: readonly string[]): boolean {
+  const recurs = (cell: string, at: number): boolean =>
+    holdsExpected([cell], expected) && sample.some((other) => other.line > line.line && other.cells[at] === cell);
+  return line.cells.some((cell, at) => /^\s*-?\d[\d.,]*$/.test(cell) || recurs(cell, at));
 }
 
 /** The header among a grid's first lines. A title above it is narrower, or is set off by an empty line. */
 export function findHeader(sample: readonly GridLine[], expected: readonly string[]): GridLine | undefined {
   const top = sample.slice(0, MOST_TITLE_LINES);
   const named = top.find((line, at) => {
+    if (!holdsExpected(line.cells, expected)) return false;
+    const isRow = isData(line, sample, expected);
+    // By extent, since pandas leaves the name of its index empty.
+    const isTitle = (other: GridLine): boolean =>
+      extent(other) < extent(line) || (!isRow && filled(other) === 1 && filled(line) > 2);
     const above = top.slice(0, at);
-    const setOff = above.findLastIndex((other) => filled(other) === 0);
-    return holdsExpected(line, expected) && above.slice(setOff + 1).every((other) => filled(other) < filled(line));
+    const setOff = isRow ? -1 : above.findLastIndex((other) => filled(other) === 0);
+    return above.slice(setOff + 1).every(isTitle);
   });
-  if (named) return named;
   const extents = sample.map(extent).filter((width) => width > 0);
   const usual = extents.sort((a, b) => a - b)[Math.floor(extents.length / 2)] ?? 1;
-  return top.find((line) => extent(line) >= usual) ?? sample.find((line) => extent(line) > 0);
+  const header = named ?? top.find((line) => extent(line) >= usual) ?? sample.find((line) => extent(line) > 0);
+  // A header may lack its last name. The first row is then wider, and must not take its place.
+  const above = header && sample[sample.indexOf(header) - 1];
+  const isShort = above && filled(above) > 1 && extent(above) === extent(header) - 1;
+  return isShort && isData(header, sample, expected) ? above : header;
 }
 
 function rowOf(source: GridLine, columns: readonly string[], separator: string): Row {
@@ -49,7 +65,7 @@ function rowOf(source: GridLine, columns: readonly string[], separator: string):
   }
   while (cells.length < width) cells.push("");
   cells.length = width;
-  return { line, columns, cells, problem };
+  return { line, columns, cells: cells.map(unguarded), problem };
 }
 
 interface Grid {
@@ -62,7 +78,12 @@ interface Grid {
 export function gridTable(name: string, { sample, lines, separator }: Grid, expected: readonly string[]): Table {
   const header = findHeader(sample, expected);
   if (!header) throw new FileError(`${name} is empty\nGive a table with a header and rows.`);
-  const columns = header.cells;
+  const columns = header.cells.map(unguarded);
+  if (columns.some((column) => column.includes("\0"))) {
+    throw new FileError(
+      `${name} has a header that is not text\nName the file's encoding, such as --encoding utf-16le.`,
+    );
+  }
   const headerLine = header.line;
   async function* rows(): AsyncGenerator<Row> {
     for await (const some of lines) {

@@ -1,4 +1,5 @@
 import type { Input } from "../core/questions.js";
+import { parseJson } from "../text/parse-json.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import type { Row, Table } from "./table.js";
 
@@ -23,7 +24,10 @@ export function inputOf(row: Row, columns: readonly string[]): Input {
   const [first] = columns;
   if (first !== undefined && columns.length === 1) {
     const cell = cellOf(row, first) ?? "";
-    return typeof cell === "object" ? cell : String(cell);
+    if (typeof cell === "object") return cell;
+    // An export of the journal says which of its texts were JSON.
+    const json = row.cells[row.columns.indexOf("inputType")] === "json" && first === "input" && parseJson(String(cell));
+    return typeof json === "object" && json !== null ? json : String(cell);
   }
   const filled = columns.map((name) => [name.trim(), cellOf(row, name)]).filter(([, cell]) => !isBlank(cell));
   return filled.length > 0 ? Object.fromEntries(filled) : "";

@@ -2,8 +2,9 @@ import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { FileError } from "../core/errors.js";
 import { quote } from "../core/suggest.js";
 import { looseName } from "./columns.js";
-import { jsonRow } from "./json-rows.js";
+import { jsonRow, MOST_LEVELS, TOO_DEEP } from "./json-rows.js";
 import { MOST_ROW_CHARACTERS, type Row } from "./table.js";
+import { textUpTo } from "./text-chunks.js";
 
 /** The error for a file that should be one JSON value. `line` counts from 0, as the parser does. */
 export function notJson(name: string, code: ParseErrorCode, line: number): FileError {
@@ -12,8 +13,6 @@ export function notJson(name: string, code: ParseErrorCode, line: number): FileE
     .toLowerCase();
   return new FileError(`${name} line ${line + 1} is not JSON: ${problem}\nCheck its quotes, commas and brackets.`);
 }
-
-const MOST_LEVELS = 1000;
 
 interface Span {
   line: number;
@@ -29,8 +28,7 @@ function spansOf(source: string, name: string): { lists: Map<string, Span[]>; me
   let depth = 0;
   let list: Span[] | undefined;
   const begin = (start: number, length: number, line: number): void => {
-    // The parser recurses, so it is stopped before the stack runs out.
-    if (depth > MOST_LEVELS) throw new FileError(`${name} line ${line + 1} is nested over ${MOST_LEVELS} levels deep`);
+    if (depth > MOST_LEVELS) throw new FileError(`${name} line ${line + 1} ${TOO_DEEP}`);
     if (depth === listDepth) list?.push({ line: line + 1, start, end: start + length });
   };
   const end = (offset: number): void => {
@@ -70,14 +68,11 @@ export async function* jsonDocumentRows(
   name: string,
   expected: readonly string[],
 ): AsyncGenerator<Row> {
-  let source = "";
-  for await (const chunk of chunks) {
-    source += chunk;
-    if (source.length > MOST_ROW_CHARACTERS) {
-      throw new FileError(
-        `${name} is over the limit of ${MOST_ROW_CHARACTERS / 2 ** 20} MiB for JSON\nSave it as JSONL, which has no limit.`,
-      );
-    }
+  const source = await textUpTo(MOST_ROW_CHARACTERS, chunks);
+  if (source.length > MOST_ROW_CHARACTERS) {
+    throw new FileError(
+      `${name} is over the limit of ${MOST_ROW_CHARACTERS / 2 ** 20} MiB for JSON\nSave it as JSONL, which has no limit.`,
+    );
   }
   const { lists, members } = spansOf(source, name);
   const isRow = members.some((member) => expected.map(looseName).includes(looseName(member)));

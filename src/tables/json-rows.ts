@@ -6,15 +6,25 @@ import { MOST_ROW_CHARACTERS, type Row, type Table } from "./table.js";
 
 const SAMPLE_ROWS = 100;
 
+/** Whatever reads or writes JSON recurses, and is stopped before the stack runs out. */
+export const MOST_LEVELS = 1000;
+export const TOO_DEEP = `is nested over ${MOST_LEVELS} levels deep\nLook there for brackets that are not closed.`;
+
+const isDeeper = (levels: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((member) => isDeeper(levels - 1, member)));
+
 /** A row from its JSON. A bare text or array is a row whose one column is `input`. */
 export function jsonRow(line: number, json: string): Row {
+  const unparsed = (problem: string): Row => ({ line, columns: ["unparsed"], cells: [json], problem });
   try {
     const value: unknown = JSON.parse(json);
+    if (json.length > 2 * MOST_LEVELS && isDeeper(MOST_LEVELS, value)) return unparsed(TOO_DEEP);
     if (isRecord(value)) return { line, columns: Object.keys(value), cells: Object.values(value), json };
     return { line, columns: ["input"], cells: [value], json: `{"input":${json}}` };
   } catch (error) {
-    const problem = `is not JSON: ${messageOf(error)}\nMend or remove it: each line holds one whole JSON object.`;
-    return { line, columns: ["unparsed"], cells: [json], problem };
+    return unparsed(`is not JSON: ${messageOf(error)}\nMend or remove it: each line holds one whole JSON object.`);
   }
 }
 

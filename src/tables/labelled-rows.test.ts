@@ -42,17 +42,27 @@ describe("labels", () => {
   it("points to --levels-from when ratings seem to start at 1", async () => {
     await expect(labelsOf(mood, [1, 3])).rejects.toThrow("--levels-from 1");
     expect(await labelsOf(mood, [1, 3], { levelsFrom: 1 })).toEqual([0, 2]);
-    const warnings = [];
-    await labelsOf(mood, Array(12).fill(2), { onWarning: (message) => warnings.push(message) });
-    expect(warnings).toEqual([expect.stringContaining("--levels-from 1")]);
+    await expect(labelsOf(mood, Array(12).fill(2))).rejects.toThrow(/unclear.*\nAdd --levels-from 1/);
+    expect(await labelsOf(mood, Array(12).fill(2), { levelsFrom: 0 })).toEqual(Array(12).fill(2));
   });
 
-  it("takes a typed numeral for the level of that name, and a JSON number for an index", async () => {
-    const stars = score("How many stars?", ["1", "2", "3"]);
-    expect(await labelsOf(stars, [1, 3])).toEqual([0, 2]);
-    await expect(labelsOf(stars, [0])).rejects.toThrow("no level");
-    const [row] = await read("a.jsonl", jsonl({ input: "x", label: 1 }), { questions: { stars } });
-    expect(row.label).toBe(1);
+  it.each([
+    ["a.csv", "input,label\nx,4"],
+    ["a.jsonl", jsonl({ input: "x", label: 4 })],
+    ["a.json", '[{"input": "x", "label": 4.0}]'],
+  ])("takes a numeral in %s for the level of that name, unless told where counting starts", async (name, content) => {
+    const stars = score("How many stars?", ["1", "2", "3", "4", "5"]);
+    const level = async (levelsFrom) =>
+      stars.levels[(await read(name, content, { questions: { stars }, levelsFrom }))[0].label];
+    expect([await level(), await level(1), await level(0)]).toEqual(["4", "4", "5"]);
+  });
+
+  it("never counts some labels and names others, nor drops a minus", async () => {
+    const children = score("How many?", ["1", "2", "3+"]);
+    await expect(labelsOf(children, [0])).rejects.toThrow(/no level\n.*--levels-from 0/);
+    await expect(labelsOf(children, [-1])).rejects.toThrow("no level");
+    expect(await labelsOf(score("How many?", ["0", "1", "2+"]), [0, 2])).toEqual([0, 2]);
+    expect(await labelsOf(score("How good?", ["-1", "0", "+1"]), ["-1.0", 0, 1])).toEqual([0, 1, 2]);
   });
 });
 

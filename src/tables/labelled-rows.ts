@@ -4,12 +4,14 @@ import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
+import { counted } from "../text/wording.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
 import { jsonRow } from "./json-rows.js";
-import { readLabel } from "./labels.js";
+import { readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
 import type { Row, Table, TableOptions } from "./table.js";
+import { cellText } from "./write-rows.js";
 
 export interface LabelledRow {
   line: number;
@@ -19,6 +21,8 @@ export interface LabelledRow {
   name: string;
   question: Question;
   label: Outcome;
+  /** False where an export of the journal says that the row was not picked at random, so that it certifies nothing. */
+  random?: boolean;
   /** Answers that other models gave, by model, as the file has them. */
   recorded?: Record<string, unknown>;
 }
@@ -29,9 +33,9 @@ export interface LabelledOptions extends Pick<TableOptions, "encoding" | "format
   column?: ColumnOption;
   /** The labels' column, where there is one question. */
   label?: string;
-  /** The number by which labels mean a score's lowest level. By default 0. */
+  /** The number by which labels mean a score's lowest level. By default 0, unless the levels are numerals. */
   levelsFrom?: number;
-  /** Hears of rows without a label, and of labels that may be meant otherwise than they are read. */
+  /** Hears of rows and questions without a label. */
   onWarning?: (message: string) => void;
 }
 
@@ -99,9 +103,10 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   const textColumns = inputColumns(table, column);
   const shared = sharedQuestions(table, options);
   const [idColumn, recordedColumn] = ["id", "recorded"].map((name) => findColumn(table, name));
+  const isExport = table.columns.includes("labelSource") && table.columns.includes("random");
   const questionColumn = findColumn(table, "question") ?? "question";
   const unlabelled = { count: 0, firstLine: 0 };
-  const counted = new Map<string, { count: number; lowest: number }>();
+  const numbered = new Map<string, { count: number; lowest: number }>();
 
   function askedIn(row: Row, place: string): Asked[] {
     const cell = textColumns.includes(questionColumn) ? undefined : cellOf(row, questionColumn);
@@ -126,26 +131,30 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     }
     const input = checkedInput(row, textColumns, place);
     const [id, recorded] = [idColumn, recordedColumn].map((name) => name && cellOf(row, name));
-    const extras = { ...(!isBlank(id) && { id: String(id) }), ...(isRecord(recorded) && { recorded }) };
+    const extras = {
+      ...(!isBlank(id) && { id: String(id) }),
+      ...(isRecord(recorded) && { recorded }),
+      ...(isExport && { random: truthOf(cellText(cellOf(row, "random"))) === true }),
+    };
     for (const { name, question, column } of labelled) {
       const where = shared.length > 1 ? `${place}, column ${quote(column)},` : place;
-      const read = readLabel(question, cellOf(row, column), where, levelsFrom);
+      const read = readLabel(question, cellText(cellOf(row, column)), where, levelsFrom);
       if (read.counted) {
-        const { count, lowest } = counted.get(name) ?? { count: 0, lowest: Number.POSITIVE_INFINITY };
-        counted.set(name, { count: count + 1, lowest: Math.min(lowest, Number(read.outcome)) });
+        const { count, lowest } = numbered.get(name) ?? { count: 0, lowest: Number.POSITIVE_INFINITY };
+        numbered.set(name, { count: count + 1, lowest: Math.min(lowest, Number(read.outcome)) });
       }
       yield { line, input, name, question, label: read.outcome, ...extras };
     }
   }
 
   if (unlabelled.count > 0) {
-    const rows = unlabelled.count === 1 ? "1 row" : `${unlabelled.count} rows`;
+    const rows = counted(unlabelled.count, "row");
     onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}`);
   }
-  for (const [name, { count, lowest }] of counted) {
+  for (const [name, { count, lowest }] of numbered) {
     if (levelsFrom !== undefined || lowest === 0 || count < LABELS_THAT_TELL) continue;
-    onWarning?.(
-      `no label of ${quote(name)} is 0, and levels were counted from 0\nIf your ratings start at 1, add --levels-from 1.`,
+    throw new InvalidRequestError(
+      `no label of ${quote(name)} in ${table.name} is 0, so it is unclear which number is the lowest level\nAdd --levels-from 1 if your ratings start at 1, or else --levels-from 0.`,
     );
   }
 }

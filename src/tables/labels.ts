@@ -13,13 +13,18 @@ const tidy = (text: string): string =>
     .trim()
     .replace(/(?<=^-?\d{1,15})[.,]0+$|\.$/, "");
 
-const truthOf = (text: string): boolean | undefined => (YES.test(text) ? true : NO.test(text) ? false : undefined);
+export const truthOf = (text: string): boolean | undefined =>
+  YES.test(text) ? true : NO.test(text) ? false : undefined;
 
-/** The index of the one name that a label spells. */
+const isNumeral = (text: string): boolean => /^[-+]?\d+(\.\d+)?$/.test(text);
+
+/** The index of the one name that a label spells. Numerals go by their value, since a loose match drops the minus. */
 function indexIn(names: readonly string[], text: string): number | undefined {
   const exact = names.indexOf(text);
   if (exact >= 0) return exact;
-  const matches = matchesOf(names.map(tidy), tidy(text));
+  const plain = (name: string): string =>
+    isNumeral(tidy(name)) ? String(Number(tidy(name))).replace("-", "−") : tidy(name);
+  const matches = matchesOf(names.map(plain), plain(text));
   return matches.length === 1 ? matches[0] : undefined;
 }
 
@@ -29,13 +34,15 @@ export interface ReadLabel {
   counted?: boolean;
 }
 
-function levelOf(levels: readonly string[], cell: unknown, text: string, first?: number): ReadLabel | string {
+function levelOf(levels: readonly string[], text: string, first?: number): ReadLabel | string {
   const isWhole = /^\d+$/.test(tidy(text));
-  // A number in JSON is an index. Typed text that spells a level, such as "3" of "1" to "5", is that level.
-  const spellsLevels = typeof cell === "string" && first === undefined;
-  const named = !isWhole || spellsLevels ? indexIn(levels, text) : undefined;
+  const named = !isWhole || first === undefined ? indexIn(levels, text) : undefined;
   if (named !== undefined) return { outcome: named };
-  if (!isWhole || (spellsLevels && levels.every((level) => /^\d+$/.test(level)))) return suggest(text, levels);
+  if (!isWhole) return suggest(text, levels);
+  // Else 0 would be counted and 1 named, and both be the lowest of "1" to "5".
+  if (first === undefined && levels.some((level, at) => isNumeral(level) && Number(level) !== at)) {
+    return `${suggest(text, levels)} If your labels count the levels from 0, add --levels-from 0.`;
+  }
   const from = first ?? 0;
   const index = Number(tidy(text)) - from;
   if (index >= 0 && index < levels.length) return { outcome: index, counted: true };
@@ -43,7 +50,10 @@ function levelOf(levels: readonly string[], cell: unknown, text: string, first?:
   return `Give a level's text, or its number from ${from} to ${levels.length - 1 + from}.${hint}`;
 }
 
-/** The outcome that a cell spells. `levelsFrom` is the number of a score's lowest level. */
+/**
+ * The outcome that a label stands for. A text spells it, as "3" does the level of that name; a number counts the
+ * levels, as an `Outcome` does. With `levelsFrom`, the number of a score's lowest level, both count.
+ */
 export function readLabel(question: Question, cell: unknown, place: string, levelsFrom?: number): ReadLabel {
   const text = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
   const reject = (what: string, fix: string): never => {
@@ -53,7 +63,7 @@ export function readLabel(question: Question, cell: unknown, place: string, leve
     return { outcome: truthOf(tidy(text)) ?? reject("neither yes nor no", "Use yes or no, true or false, 1 or 0.") };
   }
   if (question.type === "score") {
-    const level = levelOf(question.levels, cell, text, levelsFrom);
+    const level = levelOf(question.levels, text, typeof cell === "number" ? (levelsFrom ?? 0) : levelsFrom);
     return typeof level === "string" ? reject("no level", level) : level;
   }
   const names = Object.keys(question.options);

@@ -59,8 +59,21 @@ describe("CSV and TSV", () => {
     await fc.assert(property);
   });
 
-  it("does not take a row for the header because a cell spells the column's name", async () => {
-    expect((await open("a.csv", "id,kind\n1,body\n2,head\n")).columns).toEqual(["id", "kind"]);
+  it.each([
+    ["id,kind", "1,body\n2,head"],
+    [",kind,message", "0,body,Hello"],
+    [",kind,message", "first,body,Hello"],
+    [",kind", "0,body"],
+    [",,kind", "0,1,body"],
+    ["id,,kind", "a,b,body"],
+    ["id,kind,", "a,body,x\nb,body,y"],
+    ["id,kind", "\n1,body"],
+  ])("takes %j for the header, though a cell of the row below spells the column's name", async (header, rows) => {
+    expect((await open("a.csv", `${header}\n${rows}\n`)).columns).toEqual(header.split(","));
+  });
+
+  it("passes over a title above a header that holds a year", async () => {
+    expect((await open("a.csv", "Report\n\nbody,2024\na,1\n")).columns).toEqual(["body", "2024"]);
   });
 
   it("keeps the commas of a file with one column", async () => {
@@ -128,6 +141,11 @@ describe("JSON", () => {
   it("marks a broken line and goes on, even when it is the first", async () => {
     const rows = await rowsOf("a.jsonl", '{"body": oops}\n{"body":"b"}\n');
     expect(rows.map((row) => row.problem)).toEqual([expect.stringContaining("is not JSON"), undefined]);
+  });
+
+  it("marks a line that is nested thousands deep, and goes on", async () => {
+    const rows = await rowsOf("a.jsonl", `{"body":"a"}\n{"body":${"[".repeat(9000)}${"]".repeat(9000)}}\n"b"`);
+    expect(rows.map((row) => row.problem)).toEqual([undefined, expect.stringContaining("nested over"), undefined]);
   });
 
   it.each([

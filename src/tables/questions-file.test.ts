@@ -18,6 +18,8 @@ it.each([
   [`{"a": ${urgent},\n"a": ${urgent}}`, 'line 2 repeats "a"'],
   [`{\n"a" ${urgent}}`, "line 2 is not JSON: colon expected"],
   [Buffer.from('{"é": 1}', "latin1"), "Save it as UTF-8"],
+  ['{"a":'.repeat(100_000), "line 1 is nested over 1000 levels deep"],
+  [" ".repeat(9 * 2 ** 20), "over the limit of 8 MiB"],
 ])("names the fault in a broken file (%#)", async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
 });

@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import { visit } from "jsonc-parser";
 import { checkQuestion, checkQuestions } from "../core/check-questions.js";
 import { FileError } from "../core/errors.js";
@@ -6,7 +5,10 @@ import type { Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { notJson } from "./json-document.js";
-import { textChunks } from "./text-chunks.js";
+import { MOST_LEVELS, TOO_DEEP } from "./json-rows.js";
+import { textChunks, textUpTo } from "./text-chunks.js";
+
+const MOST_CHARACTERS = 8 * 2 ** 20;
 
 /** JSON as people write it, with comments and trailing commas. A name given twice would hide one of its values. */
 function parsed(source: string, path: string): unknown {
@@ -16,7 +18,10 @@ function parsed(source: string, path: string): unknown {
     content = value;
     open.at(-1)?.values.push(value);
   };
-  const begin = (): void => void open.push({ names: new Set(), values: [] });
+  const begin = (_offset: number, _length: number, line: number): void => {
+    if (open.push({ names: new Set(), values: [] }) > MOST_LEVELS)
+      throw new FileError(`${path} line ${line + 1} ${TOO_DEEP}`);
+  };
   visit(
     source,
     {
@@ -44,13 +49,15 @@ function parsed(source: string, path: string): unknown {
 }
 
 async function sourceOf(path: string): Promise<string> {
-  try {
-    return await text(textChunks(path));
-  } catch (error) {
+  const source = await textUpTo(MOST_CHARACTERS, textChunks(path)).catch((error) => {
     // --encoding is the table's, so advising it here would mislead.
     if (!(error instanceof FileError) || error.cause) throw error;
     throw new FileError(`${path} is not UTF-8 text\nSave it as UTF-8; --encoding does not apply to questions.`);
-  }
+  });
+  if (source.length <= MOST_CHARACTERS) return source;
+  throw new FileError(
+    `${path} is over the limit of ${MOST_CHARACTERS / 2 ** 20} MiB for questions\nGive --questions the file of questions, not the rows.`,
+  );
 }
 
 /** Reads `{name: question}`, or one bare question, which is named `answer`. */

@@ -25,25 +25,27 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
 /** Bytes as text, piece by piece and without a byte-order mark. */
 export async function* decoded(bytes: AsyncIterable<Buffer>, name: string, encoding = "utf-8"): AsyncGenerator<string> {
   const decoder = decoderFor(encoding);
-  const notText = (): FileError =>
-    new FileError(
-      `${name} is not ${decoder.encoding.toUpperCase()} text\nName its encoding, such as --encoding windows-1252 or utf-16le, or save it as UTF-8.`,
-    );
-  let first = true;
   try {
-    for await (const chunk of bytes) {
-      const text = decoder.decode(chunk, { stream: true });
-      // UTF-16 without a byte-order mark passes for UTF-8, with a NUL beside each letter.
-      if (first && text.slice(0, 2).includes("\0")) throw notText();
-      first = false;
-      yield text;
-    }
+    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
   } catch (error) {
-    throw codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA" ? notText() : error;
+    if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw new FileError(
+      `${name} is not ${decoder.encoding.toUpperCase()} text\nName its encoding, such as --encoding windows-1252 or utf-16le, or save it as UTF-8.`,
+    );
   }
 }
 
 /** The text of a file, or of stdin for `-`, piece by piece and without a byte-order mark. */
 export const textChunks = (path: string, encoding?: string): AsyncGenerator<string> =>
   decoded(byteChunks(path), nameOf(path), encoding);
+
+/** The pieces as one text. Reading stops once that is longer than `most`, which the caller then reports. */
+export async function textUpTo(most: number, chunks: AsyncIterable<string>): Promise<string> {
+  let text = "";
+  for await (const chunk of chunks) {
+    text += chunk;
+    if (text.length > most) break;
+  }
+  return text;
+}

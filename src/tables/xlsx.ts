@@ -34,7 +34,7 @@ export async function xlsxTable(name: string, bytes: AsyncIterable<Buffer>, opti
     const sample = lines.slice(0, SAMPLE_LINES);
     return { sheet, sample, lines: [lines], separator: ",", header: findHeader(sample, expected) };
   });
-  const fitting = grids.filter(({ header }) => header && holdsExpected(header, expected));
+  const fitting = grids.filter(({ header }) => header && holdsExpected(header.cells, expected));
   if (fitting.length > 1) {
     const sheets = fitting.map((grid) => quote(grid.sheet)).join(", ");
     throw new InvalidRequestError(`${name} has such a table on several sheets: ${sheets}\nName one with --sheet.`);

@@ -1,8 +1,10 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { chmodSync, existsSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
 import { InvalidRequestError } from "../../core/errors.js";
+import { replaceFileFrom } from "../../files/replace.js";
+import { checkOutput } from "../../files/writable.js";
 import { inExistingJournal, journalPath } from "../../journal/database.js";
 import { driftNotes } from "../../journal/drift.js";
 import { entries, entriesOf } from "../../journal/entries.js";
@@ -29,6 +31,7 @@ interface Flags extends Omit<Filter, "id" | "questionId"> {
   limit?: number;
   format?: Format;
   out?: string;
+  overwrite?: boolean;
   prune?: Date;
   withLabelled?: boolean;
   json?: boolean;
@@ -68,6 +71,13 @@ async function show(all: Entries, limit: number): Promise<void> {
   if (shown.length > limit) warn(`these are the first ${limit}; --limit shows more`);
 }
 
+/** The export holds what the journal does, so it is as private, even where it replaces a file that was not. */
+async function save(lines: AsyncIterable<string>, out: string, { overwrite }: Flags): Promise<void> {
+  checkOutput(out, { reads: ["", "-wal", "-shm"].map((end) => journalPath() + end), overwrite });
+  if (statSync(out, { throwIfNoEntry: false })?.isFile()) chmodSync(out, 0o600);
+  await replaceFileFrom(out, lines, { mode: 0o600 });
+}
+
 async function runPrune(before: Date, { withLabelled, json }: Flags): Promise<void> {
   const pruned = await prune(before, { withLabelled });
   const kept =
@@ -92,7 +102,7 @@ async function run(id: string | undefined, flags: Flags): Promise<void> {
   const all = await selected(filter, flags.pick, flags.limit);
   const lines = format === "json" ? jsonArray(all) : recordLines(format, EXPORT_COLUMNS, exportRows(all));
   if (flags.out === undefined) return pipeline(lines, process.stdout, { end: false });
-  await pipeline(lines, createWriteStream(flags.out, { mode: 0o600 }));
+  await save(lines, flags.out, flags);
   if (flags.json) printJson({ out: flags.out, format });
 }
 
@@ -110,6 +120,7 @@ export function define(command: Command): void {
       new Option("--format <name>", "export: whole entries as json, or else a row a question").choices(FORMATS),
     )
     .option("--out <file>", "export to this file, in the format that its name says")
+    .option("--overwrite", "replace that file if it is there")
     .option("--json", "print whole entries, as one JSON array");
   // A filter that pruning ignored would delete more than the user meant.
   const others = command.options.map((option) => option.attributeName()).filter((name) => name !== "json");

@@ -27,11 +27,17 @@ export function withTableFlags(command: Command): Command {
     .option("--sheet <name>", "the sheet of a workbook (default: the one with the column)");
 }
 
+export const levelsFromOption = (): Option =>
+  new Option(
+    "--levels-from <n>",
+    "the label of a score's lowest level, 0 or 1 (default: 0, or its name if that is a numeral)",
+  ).argParser(wholeNumber(0, 1));
+
 /** Adds the flags of every command that reads labelled rows: those of a table, the questions and the labels. */
 export function withLabelledFlags(command: Command): Command {
   return withTableFlags(command.option("--questions <file>", "a JSON file of questions, for rows without their own"))
     .option("--label <name>", "the column with the labels (default: label, or each question's name)")
-    .option("--levels-from <n>", "the label of a score's lowest level: 0 (default) or 1", wholeNumber(0, 1));
+    .addOption(levelsFromOption());
 }
 
 /** What `labelledRows` needs from the flags. Each warning is shown once, however often the file is read. */
