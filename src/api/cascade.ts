@@ -1,3 +1,4 @@
+import { checkingRequests } from "../core/ask.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { type CascadeOptions, cascade as cascadeOf } from "../models/wrappers/cascade.js";
@@ -17,9 +18,11 @@ export function cascade(learned: ModelSpec, next: ModelSpec, options: CascadeOpt
   if (!(typeof audit === "number" && audit >= 0 && audit <= 1)) {
     throw new InvalidRequestError(`audit is ${String(audit)}\nGive a share from 0 to 1, such as 0.02.`);
   }
-  return cascadeOf(
-    modelFrom(learned, "the first argument of cascade()"),
-    modelFrom(next, "the second argument of cascade()"),
-    { audit },
+  return checkingRequests(
+    cascadeOf(
+      modelFrom(learned, "the first argument of cascade()"),
+      modelFrom(next, "the second argument of cascade()"),
+      { audit },
+    ),
   );
 }

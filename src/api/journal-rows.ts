@@ -3,13 +3,12 @@ import { FileError } from "../core/errors.js";
 import type { Question, Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
 import { allItems } from "../journal/all-items.js";
-import { inExistingJournal } from "../journal/database.js";
-import { driftNotes, isOwnModel } from "../journal/drift.js";
+import { inExistingJournal, noJournal } from "../journal/database.js";
+import { driftNotes } from "../journal/drift.js";
 import { fingerprintOf, type Item } from "../journal/entry.js";
 import type { Filter } from "../journal/filter.js";
 import { questionIds } from "../journal/questions.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
-import { noJournal } from "./store-label.js";
 
 export const VENDOR_TERMS =
   "Some vendors' terms forbid training on their answers: TypeSafe's Master Customer Agreement does, in section 2.3(b). Read your vendor's terms first.";
@@ -63,7 +62,7 @@ export async function* journalRows(options: JournalRowsOptions = {}): AsyncGener
   })) {
     const { id, input, answer, source } = item;
     const asked = wanted ? wanted.get(item.questionId) : item;
-    const borrowed = answer.type === "refusal" || isOwnModel(source.model) ? undefined : outcomeOf(answer);
+    const borrowed = answer.type === "refusal" || !item.isVendors ? undefined : outcomeOf(answer);
     const label = item.label?.value ?? borrowed;
     if (!asked || label === undefined) continue;
     const random = item.label?.random ?? false;

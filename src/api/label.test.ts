@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { cascade, decide, withFallback, withRetry } from "../entries/index.js";
+import { scriptedModel } from "../entries/testing.js";
 import { inJournal, journalPath } from "../journal/database.js";
 import { decided, freshJournal, gathered, logged, team, urgent } from "../journal/fixtures/journal.js";
 import { pick } from "../journal/picks.js";
@@ -99,12 +101,37 @@ describe("the journal's labelled rows", () => {
   });
 
   it("hold a vendor's answer only when asked to, with a pointer to the terms, and never as a random one", async () => {
-    await decided("vendor's", { team: "refund" }, { id: "typesafe/jev-latest" });
-    await decided("ours", { team: "refund" }, { id: "local" });
+    await decided("vendor's", { team: "refund" }, { id: "localish/judge", info: { local: false } });
+    await decided("ours", { team: "refund" }, { id: "local", info: { local: true } });
+    await decided("the user's own", { team: "refund" }, { id: "acme/rules" });
     await expect(gathered(journalRows())).rejects.toThrow("no labelled decision");
     const warnings = [];
     const rows = await gathered(journalRows({ vendorAnswers: true, onWarning: (text) => warnings.push(text) }));
     expect(rows).toMatchObject([{ input: "vendor's", label: "refund", random: false }]);
     expect(warnings).toEqual([expect.stringContaining("Master Customer Agreement")]);
+  });
+
+  it("tell a vendor's answers from the others within a cascade and a fallback", async () => {
+    const vendor = (script) => ({ ...scriptedModel(script, { id: "acme/judge" }), info: { local: false } });
+    const own = (script) => scriptedModel(script, { id: "mine" });
+    const sources = { urgent: { model: "triage", certified: true }, team: { model: "triage" } };
+    const learned = {
+      id: "triage",
+      info: { local: true },
+      decide: async (request) => ({ ...(await own().decide(request)), sources }),
+    };
+    const models = {
+      cascade: cascade(learned, vendor()),
+      "own backup": withFallback(vendor(new Error("down")), own()),
+      "own first": withFallback(own(), vendor()),
+      "vendor's backup": withFallback(own(new Error("down")), withRetry(vendor())),
+    };
+    for (const [input, model] of Object.entries(models)) await decide({ input, questions: { urgent, team }, model });
+    const rows = await gathered(journalRows({ vendorAnswers: true }));
+    expect(rows.map(({ input, name }) => `${input}: ${name}`)).toEqual([
+      "cascade: team",
+      "vendor's backup: urgent",
+      "vendor's backup: team",
+    ]);
   });
 });

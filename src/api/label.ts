@@ -1,7 +1,10 @@
-import { checkMembers } from "../core/check-questions.js";
+import { outcomeOf } from "../core/answers.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { Outcome } from "../core/questions.js";
-import { isRecord } from "../core/records.js";
+import { own } from "../core/records.js";
+import type { Item, Label } from "../journal/entry.js";
+import { readLabel } from "../tables/labels.js";
+import { checkOptions } from "./check-options.js";
 
 export interface LabelOptions {
   /** The question's name. It may be left out when the decision has only one. */
@@ -10,6 +13,8 @@ export interface LabelOptions {
   source?: string;
   /** Whether the decision was picked at random, whatever its answer was. Only such labels may certify a threshold. */
   random?: boolean;
+  /** The number of a score's lowest level. By default 0, but among levels such as "1" to "5", 4 is the level "4". */
+  levelsFrom?: number;
 }
 
 export interface Labelled {
@@ -17,35 +22,52 @@ export interface Labelled {
   id: string;
   question: string;
   /** What is now recorded; null when the label was removed. */
-  label: { value: Outcome; source: string; random: boolean; time: string } | null;
+  label: Label | null;
+  /** A score's levels, of which the label's `value` is an index. */
+  levels?: readonly string[];
   /** Whether the model had said the same; null without a label or an answer. */
   correct: boolean | null;
 }
 
-const TYPES = { question: "string", source: "string", random: "boolean" };
+const TYPES = { question: "string", source: "string", random: "boolean", levelsFrom: "number" };
 
-function checkCall(id: unknown, value: unknown, options: unknown): void {
+function checkCall(id: unknown, value: unknown, options: LabelOptions): void {
   const usage = "Call label(result.id, value, { question, source, random }).";
   if (typeof id !== "string") throw new InvalidRequestError(`label() needs a decision's id\n${usage}`);
   if (value !== null && !["boolean", "string", "number"].includes(typeof value)) {
     throw new InvalidRequestError(`label() needs a boolean, an option's name or a level\n${usage}`);
   }
-  if (!isRecord(options)) throw new InvalidRequestError(`the options of label() are not an object\n${usage}`);
-  checkMembers(options, Object.keys(TYPES), "the options of label()");
-  for (const [name, type] of Object.entries(TYPES)) {
-    if (options[name] !== undefined && typeof options[name] !== type) {
-      throw new InvalidRequestError(`"${name}" of label() is not a ${type}\n${usage}`);
+  checkOptions(options, Object.keys(TYPES), "the last argument of label()");
+  for (const [name, given] of Object.entries(options)) {
+    if (given !== undefined && typeof given !== own(TYPES, name)) {
+      throw new InvalidRequestError(`"${name}" of label() is not a ${own(TYPES, name)}\n${usage}`);
     }
   }
 }
 
 /**
- * Records the truth for one question of a decision in the journal: a boolean, an option's name, or a level's index or
- * text. It replaces an earlier label, and null removes one.
+ * Records the truth for one question of a decision in the journal: a boolean, an option's name, or a level's text or
+ * number. It replaces an earlier label, and null removes one.
  * @example await label(result.id, "refund", { question: "team", source: "agent" });
  */
 export async function label(id: string, value: Outcome | null, options: LabelOptions = {}): Promise<Labelled> {
   checkCall(id, value, options);
-  const { storeLabel } = await import("./store-label.js");
-  return storeLabel(id, value, options);
+  const { source = "code", random, levelsFrom } = options;
+  const labelFor = (item: Item): Label => ({
+    value: readLabel(item.question, String(value), `decision ${item.id}`, levelsFrom).outcome,
+    source,
+    // Correcting a label does not change how the decision was picked.
+    random: random ?? item.label?.random ?? false,
+    time: new Date().toISOString(),
+  });
+  const { relabel } = await import("../journal/labels.js");
+  const item = await relabel(id, options.question, value === null ? () => undefined : labelFor);
+  const correct = item.label && item.answer.type !== "refusal" ? outcomeOf(item.answer) === item.label.value : null;
+  return {
+    id: item.id,
+    question: item.name,
+    label: item.label ?? null,
+    correct,
+    ...(item.question.type === "score" && { levels: item.question.levels }),
+  };
 }

@@ -1,3 +1,4 @@
+import { checkingRequests } from "../core/ask.js";
 import type { DecisionModel } from "../core/model.js";
 import { withFallback as fallingBack } from "../models/wrappers/fallback.js";
 import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/wrappers/retry.js";
@@ -12,7 +13,7 @@ import { checkOptions } from "./check-options.js";
  */
 export function withRetry(model: ModelSpec, options: RetryOptions = {}): DecisionModel {
   checkOptions(options, RETRY_OPTIONS, "the last argument of withRetry()");
-  return retrying(modelFrom(model, "the first argument of withRetry()"), options);
+  return checkingRequests(retrying(modelFrom(model, "the first argument of withRetry()"), options));
 }
 
 /**
@@ -20,7 +21,9 @@ export function withRetry(model: ModelSpec, options: RetryOptions = {}): Decisio
  * @example withFallback("typesafe/jev-latest", "local")
  */
 export const withFallback = (model: ModelSpec, backup: ModelSpec): DecisionModel =>
-  fallingBack(
-    modelFrom(model, "the first argument of withFallback()"),
-    modelFrom(backup, "the second argument of withFallback()"),
+  checkingRequests(
+    fallingBack(
+      modelFrom(model, "the first argument of withFallback()"),
+      modelFrom(backup, "the second argument of withFallback()"),
+    ),
   );

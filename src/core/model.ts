@@ -40,6 +40,10 @@ export interface Source {
   model: string;
   /** Set when the answer is within a certified error bound. */
   certified?: boolean;
+  /** The id of the backup that was asked, where a fallback answered. */
+  backup?: string;
+  /** In a cascade or a fallback, `info.local` of the part that answered, where that is not the whole's. Null if it has none. */
+  local?: boolean | null;
   /** What the next model said, when a cascade audited this answer. */
   audit?: { model: string; answer: Answer; agrees: boolean };
 }

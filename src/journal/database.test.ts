@@ -6,8 +6,9 @@ import { docExample } from "../../test/doc-examples.js";
 import { cli, run, sayso, scratchFolder, script } from "../../test/run.js";
 import { label } from "../api/label.js";
 import { startFakeEndpoint } from "../entries/testing.js";
+import { allItems } from "./all-items.js";
 import { inJournal, journalPath } from "./database.js";
-import { decided, freshJournal, logged } from "./fixtures/journal.js";
+import { decided, freshJournal, gathered, logged } from "./fixtures/journal.js";
 import { pick } from "./picks.js";
 import { topQuestions, totals } from "./questions.js";
 
@@ -62,15 +63,25 @@ it("opens a journal of version 1, whole, and adds to it", async () => {
   });
 });
 
+it("stamps the answers of a journal of version 1 as a vendor's or not", async () => {
+  copyFileSync(fixture("version-1.db"), journalPath());
+  const items = await gathered(allItems({}));
+  expect(items.map(({ source, isVendors }) => [source.model, isVendors])).toEqual([
+    ...Array(3).fill(["judge-1", true]),
+    ["triage.sayso.json", false],
+    ["judge-1", true],
+  ]);
+});
+
 it("refuses a journal of a newer version, and leaves it as it is", async () => {
   copyFileSync(fixture("version-1.db"), journalPath());
-  new Sqlite(journalPath()).exec("PRAGMA user_version = 2; PRAGMA wal_checkpoint(TRUNCATE)");
+  new Sqlite(journalPath()).exec("PRAGMA user_version = 3; PRAGMA wal_checkpoint(TRUNCATE)");
   const before = readFileSync(journalPath());
   expect(await sayso(["log"])).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/version 2.*\n.*Upgrade sayso/),
+    stderr: expect.stringMatching(/version 3.*\n.*Upgrade sayso/),
   });
-  expect((await decided("x")).warnings).toEqual([expect.stringContaining("version 2")]);
+  expect((await decided("x")).warnings).toEqual([expect.stringContaining("version 3")]);
   expect(readFileSync(journalPath()).equals(before)).toBe(true);
 });
 
@@ -119,6 +130,10 @@ it.skipIf(process.platform === "win32")("runs the manual's examples", async () =
     stdout: expect.stringMatching(/Accuracy +1\.000/),
   });
   expect(await script(docExample("docs/journal.md", "await label("))).toMatchObject({ code: 0, stderr: "" });
+  expect(await logged()).toMatchObject([
+    { labels: { urgent: { value: true, source: "on-call was paged" } } },
+    { labels: { answer: { value: true, source: "cli" } } },
+  ]);
   expect(await shell("--prune")).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^2 answers[\s\S]*Removed 0/),

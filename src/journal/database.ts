@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
 import { codeOf, FileError, messageOf, SaysoError } from "../core/errors.js";
 import { dataFolder } from "../settings/folders.js";
-import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from "./schema.js";
+import { APPLICATION_ID, MIGRATIONS, SCHEMA_VERSION } from "./schema.js";
 
 /** How long another process may hold the file before we give up. */
 const PATIENCE_MS = 3000;
@@ -13,6 +13,11 @@ const PATIENCE_MS = 3000;
 export type Parameter = string | number | null;
 
 export const journalPath = (): string => join(dataFolder(), "journal.db");
+
+export const noJournal = (): FileError =>
+  new FileError(
+    `there is no journal at ${journalPath()}\nTurn it on with \`sayso config set journal true\`, then make some decisions.`,
+  );
 
 const isLocked = (error: unknown): boolean => /database (table )?is locked|locking protocol/.test(messageOf(error));
 
@@ -67,13 +72,13 @@ export class Database {
   }
 }
 
-/** Whether the schema is there. Throws for a file that is not ours to touch. */
-function hasSchema(database: Database): boolean {
+/** The version of the schema, 0 for none. Throws for a file that is not ours to touch. */
+function versionOf(database: Database): number {
   const [file] = database.all<{ application: number; version: number; tables: number }>(
     `SELECT application_id AS application, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
      FROM pragma_application_id, pragma_user_version`,
   );
-  if (!file || (file.tables === 0 && file.version === 0)) return false;
+  if (!file || (file.tables === 0 && file.version === 0)) return 0;
   if (file.application !== APPLICATION_ID) {
     throw new FileError(`${database.path} is not a sayso journal\nMove it away, and a new journal is started.`);
   }
@@ -82,7 +87,7 @@ function hasSchema(database: Database): boolean {
       `${database.path} is a journal of version ${file.version}, and this sayso reads up to ${SCHEMA_VERSION}\nUpgrade sayso.`,
     );
   }
-  return true;
+  return file.version;
 }
 
 function createPrivately(path: string): void {
@@ -106,9 +111,12 @@ function connect(path: string): Database {
   }
   const { database } = current;
   if (current.ready) return database;
-  if (!hasSchema(database)) {
+  if (versionOf(database) < SCHEMA_VERSION) {
     database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
-    database.transaction(() => hasSchema(database) || database.exec(SCHEMA));
+    // Asked again, since another process may have been first.
+    database.transaction(() =>
+      database.exec(`${MIGRATIONS.slice(versionOf(database)).join("")} PRAGMA user_version = ${SCHEMA_VERSION}`),
+    );
   }
   database.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF");
   current.ready = true;

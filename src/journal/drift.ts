@@ -7,23 +7,21 @@ export const isOwnModel = (model: string): boolean => /^local($|[/@ ])|\.sayso\.
 
 /**
  * A warning for each name behind which one model gave way to another, since figures for the first say nothing about
- * the second. A backup's answers are filed under its own name, and a cascade's first model is left out.
+ * the second. A backup's answers are filed under its own name, and local models, such as a cascade's first, are left out.
  */
 function aliasChanges(database: Database, since?: Date): string[] {
   const answerers = database.all<{ asked: string; model: string; first: number }>(
     `SELECT asked, model, first_time AS first FROM answerers
-     WHERE model != asked AND last_time >= ? ORDER BY first_time, id`,
+     WHERE model != asked AND local IS NOT 1 AND last_time >= ? ORDER BY first_time, id`,
     since?.getTime() ?? 0,
   );
   const latest = new Map<string, string>();
-  return answerers
-    .filter(({ model }) => !isOwnModel(model))
-    .flatMap(({ asked, model, first }) => {
-      const before = latest.get(asked);
-      latest.set(asked, model);
-      if (before === undefined) return [];
-      return `the model behind ${asked} changed from ${before} to ${model} at ${isoTime(first)}\nFigures and thresholds from before then do not carry over: measure again, with --since.`;
-    });
+  return answerers.flatMap(({ asked, model, first }) => {
+    const before = latest.get(asked);
+    latest.set(asked, model);
+    if (before === undefined) return [];
+    return `the model behind ${asked} changed from ${before} to ${model} at ${isoTime(first)}\nFigures and thresholds from before then do not carry over: measure again, with --since.`;
+  });
 }
 
 const RECENT_AUDITS = 200;

@@ -38,6 +38,8 @@ export interface Item extends Pick<Entry, "id" | "time" | "origin" | "input"> {
   questionId: number;
   answer: Answer | Refusal;
   source: Source;
+  /** Whether the model that answered said that it does not run on this machine. */
+  isVendors: boolean;
   label?: Label;
 }
 

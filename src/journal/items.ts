@@ -15,6 +15,7 @@ interface ItemRow {
   labelSource: string;
   labelTime: number;
   random: number;
+  local: number | null;
 }
 
 export const isoTime = (milliseconds: number): string => new Date(milliseconds).toISOString();
@@ -33,7 +34,8 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
   const parse = sharingParser();
   const rows = database.all<ItemRow>(
     `SELECT d.id, d.time, d.origin, d.input, q.name, q.id AS questionId, q.question, a.answer, a.source,
-       a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random
+       a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random,
+       (SELECT local FROM answerers WHERE id = a.answerer) AS local
      FROM answers a CROSS JOIN decisions d ON d.seq = a.decision CROSS JOIN questions q ON q.id = a.question ${clauses}`,
     ...parameters,
   );
@@ -47,6 +49,7 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
     question: parse(row.question),
     answer: JSON.parse(row.answer),
     source: JSON.parse(row.source),
+    isVendors: row.local === 0,
     ...(row.label !== null && {
       label: {
         value: JSON.parse(row.label),

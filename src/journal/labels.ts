@@ -1,13 +1,13 @@
 import { InvalidRequestError } from "../core/errors.js";
 import { quote, suggest } from "../core/suggest.js";
-import type { Database } from "./database.js";
+import { type Database, inExistingJournal, noJournal } from "./database.js";
 import type { Item, Label } from "./entry.js";
 import { selectItems } from "./items.js";
 
 const SHORTEST_ID = 4;
 
 /** One question of the decision whose id starts so. The name may be left out where there is only one. */
-export function findItem(database: Database, id: string, name: string | undefined): Item {
+function findItem(database: Database, id: string, name: string | undefined): Item {
   const start = id.trim().toLowerCase();
   const [decision, another] = database.all<{ seq: number }>(
     "SELECT seq FROM decisions WHERE id >= ? AND id < ? LIMIT 2",
@@ -31,7 +31,7 @@ export function findItem(database: Database, id: string, name: string | undefine
 }
 
 /** Gives an item a label in place of any that it had, or with undefined takes that away. */
-export function setLabel(database: Database, { id, questionId }: Item, label: Label | undefined): void {
+function setLabel(database: Database, { id, questionId }: Item, label: Label | undefined): void {
   database.run(
     `UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ?
      WHERE decision = (SELECT seq FROM decisions WHERE id = ?) AND question = ?`,
@@ -41,4 +41,22 @@ export function setLabel(database: Database, { id, questionId }: Item, label: La
     id,
     questionId,
   );
+}
+
+/** Gives one question of a decision the label that `labelFor` makes of it, and returns the item as it now is. */
+export async function relabel(
+  id: string,
+  name: string | undefined,
+  labelFor: (item: Item) => Label | undefined,
+): Promise<Item> {
+  const relabelled = await inExistingJournal((database) =>
+    database.transaction(() => {
+      const item = findItem(database, id, name);
+      const label = labelFor(item);
+      setLabel(database, item, label);
+      return { ...item, label };
+    }),
+  );
+  if (!relabelled) throw noJournal();
+  return relabelled;
 }

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import type { ModelInfo } from "../core/model.js";
 import type { Question } from "../core/questions.js";
 import { own } from "../core/records.js";
 import { redact, redactAll, redactJson } from "../text/redact.js";
@@ -14,7 +15,8 @@ interface StoredQuestion {
 /** An entry that is ready to be written. */
 interface Prepared extends Omit<Entry, "questions"> {
   questions: [name: string, StoredQuestion][];
-  standIn?: string;
+  /** Of the model that was asked. */
+  info?: ModelInfo;
 }
 
 /** The names of options stay, since answers and labels are spelt with them. */
@@ -66,15 +68,16 @@ function insertAll(database: Database, entries: readonly Prepared[]): void {
         redacted,
       ),
     );
-  const answererId = (asked: string, model: string): number =>
-    idOf(["answerer", asked, model], () =>
+  const answererId = (asked: string, model: string, local: boolean | null): number =>
+    idOf(["answerer", asked, model, local], () =>
       database.all(
-        `INSERT INTO answerers (asked, model, first_time, last_time) VALUES (?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET last_time = max(last_time, excluded.last_time) RETURNING id`,
+        `INSERT INTO answerers (asked, model, first_time, last_time, local) VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET last_time = max(last_time, excluded.last_time), local = excluded.local RETURNING id`,
         asked,
         model,
         first,
         last,
+        local === null ? null : Number(local),
       ),
     );
 
@@ -91,11 +94,12 @@ function insertAll(database: Database, entries: readonly Prepared[]): void {
     for (const [name, question] of entry.questions) {
       const answer = own(entry.answers, name) ?? { type: "refusal" };
       const source = own(entry.sources, name) ?? { model: entry.model };
+      const { backup = entry.model, local = entry.info?.local ?? null } = source;
       database.run(
         "INSERT INTO answers (decision, question, answerer, confidence, audit_agrees, source, answer) VALUES (?, ?, ?, ?, ?, ?, ?)",
         decision,
         questionId(name, question),
-        answererId(source.model === entry.model ? entry.model : (entry.standIn ?? entry.model), String(source.model)),
+        answererId(String(backup), String(source.model), local),
         answer.type === "refusal" ? null : answer.confidence,
         source.audit ? Number(source.audit.agrees) : null,
         JSON.stringify(source),
@@ -124,12 +128,9 @@ async function write(entries: readonly Prepared[]): Promise<void> {
   }
 }
 
-/**
- * Redacts an entry and resolves once it is in the file. Entries that come together share one transaction.
- * `standIn` is the backup that was asked when the entry's model failed.
- */
-export async function record(entry: Entry, standIn?: string): Promise<void> {
-  const prepared = { ...(await prepare(entry)), standIn };
+/** Redacts an entry and resolves once it is in the file. Entries that come together share one transaction. */
+export async function record(entry: Entry, info?: ModelInfo): Promise<void> {
+  const prepared = { ...(await prepare(entry)), info };
   if (!gathering) {
     const entries: Prepared[] = [];
     gathering = { entries, written: write(entries) };

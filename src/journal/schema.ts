@@ -1,5 +1,3 @@
-export const SCHEMA_VERSION = 1;
-
 /** Marks the file as a journal: "says" in ASCII. */
 export const APPLICATION_ID = 0x73617973;
 
@@ -7,7 +5,7 @@ export const APPLICATION_ID = 0x73617973;
  * Users' names and texts are stored as JSON, which keeps NUL and lone surrogates. Times are milliseconds since 1970.
  * Triggers keep the counts, and each way of picking answers has an index, so that nothing the page shows needs a scan.
  */
-export const SCHEMA = `
+const VERSION_1 = `
 CREATE TABLE decisions (
   seq INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -87,5 +85,15 @@ CREATE TRIGGER count_totals AFTER UPDATE OF answers, labelled, random ON questio
 END;
 
 PRAGMA application_id = ${APPLICATION_ID};
-PRAGMA user_version = ${SCHEMA_VERSION};
 `;
+
+/** What each model says in `info.local`, or null. Version 1 kept only ids, so its rows are stamped by those. */
+const VERSION_2 = `
+ALTER TABLE answerers ADD COLUMN local INTEGER;
+UPDATE answerers SET local = (model = 'local' OR model GLOB 'local[/@ ]*' OR model GLOB '*.sayso.json*');
+`;
+
+/** Each takes a journal one version on, the first from nothing. */
+export const MIGRATIONS = [VERSION_1, VERSION_2];
+
+export const SCHEMA_VERSION = MIGRATIONS.length;

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { linkSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { sayso } from "../../../test/run.js";
@@ -76,20 +76,49 @@ it("exports rows that a spreadsheet shows as text, to a private file", async () 
   expect(JSON.parse((await sayso(["log", "--format", "jsonl"])).stdout)).toMatchObject({ input: "=1+1", label: false });
 });
 
-it.each(["csv", "jsonl"])(
-  "exports %s whose labels read back the same, even of levels that are named by numbers",
+it("replaces a file only with --overwrite, as a private one, and the journal never", async () => {
+  await decided("x");
+  const [out, link] = ["labels.csv", "link.csv"].map((name) => join(process.env.SAYSO_HOME, name));
+  writeFileSync(out, "my labels", { mode: 0o644 });
+  expect(await sayso(["log", "--out", out])).toMatchObject({ code: 2, stderr: expect.stringContaining("--overwrite") });
+  expect(readFileSync(out, "utf8")).toBe("my labels");
+  await sayso(["log", "--out", out, "--overwrite"]);
+  expect(readFileSync(out, "utf8")).toMatch(/^id,time,/);
+  if (process.platform !== "win32") expect(statSync(out).mode & 0o777).toBe(0o600);
+  linkSync(journalPath(), link);
+  for (const path of [link, `${journalPath()}-wal`]) {
+    expect((await sayso(["log", "--out", path, "--format", "csv", "--overwrite"])).stderr).toContain(
+      "this command reads",
+    );
+  }
+  expect(await logged()).toMatchObject([{ input: "x" }]);
+});
+
+it.each(["csv", "tsv", "jsonl"])(
+  "exports %s whose inputs, labels and way of picking read back the same",
   async (format) => {
     const model = withJournal(scriptedModel({ stars: 0 }));
-    const { id } = await model.decide({
-      input: "Fine",
-      questions: { stars: score("How many stars?", ["1", "2", "3"]) },
-    });
-    await label(id, 1);
+    const questions = { stars: score("How many stars?", ["1", "2", "3"]) };
+    const rows = [];
+    for (const input of ["- it broke", "=1+1", "'=1+1", { subject: "Down" }, '{"subject":"Down"}']) {
+      const [{ id }, random] = [await model.decide({ input, questions }), input === "=1+1"];
+      await label(id, "2", { random });
+      rows.unshift({ id, input, name: "stars", label: 1, random });
+    }
     const out = join(process.env.SAYSO_HOME, `rows.${format}`);
     await sayso(["log", "--out", out]);
-    expect(await gathered(labelledRows(out))).toMatchObject([{ id, input: "Fine", name: "stars", label: 1 }]);
+    expect(await gathered(labelledRows(out))).toMatchObject(rows);
   },
 );
+
+it("takes the label 4 for the level of that name, unless told where counting starts", async () => {
+  const questions = { stars: score("How many stars?", ["1", "2", "3", "4", "5"]) };
+  const { id } = await withJournal(scriptedModel({ stars: 3 })).decide({ input: "Good", questions });
+  expect(await label(id, 4)).toMatchObject({ label: { value: 3 }, correct: true });
+  expect(await label(id, 4, { levelsFrom: 0 })).toMatchObject({ label: { value: 4 }, correct: false });
+  expect((await sayso(["label", id, "4"])).stdout).toBe(`stars of ${id}: 4; the model was right\n`);
+  expect((await sayso(["label", id, "4", "--levels-from", "0"])).stdout).toContain(": 5; the model was wrong");
+});
 
 it("prunes old entries out of the file, and keeps those with a label unless told otherwise", async () => {
   const old = Array.from({ length: 2100 }, () =>

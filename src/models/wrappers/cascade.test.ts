@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { cascade } from "../../api/cascade.js";
-import { DecisionModelError, FileError } from "../../core/errors.js";
+import { DecisionModelError, FileError, InvalidRequestError } from "../../core/errors.js";
 import { predicate } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { scriptedModel } from "../../entries/testing.js";
@@ -76,6 +76,13 @@ it("asks the next model when the embedder fails, but not when the file is wrong"
   const { sources, warnings } = await cascade(scriptedModel(outage), nextModel()).decide(asking("sure"));
   expect([sources.sure.model, warnings]).toEqual(["next", ["scripted failed: it is down"]]);
   await expect(cascade("missing.sayso.json", nextModel()).decide(asking("sure"))).rejects.toThrow(FileError);
+});
+
+it("passes on an input that is too long for the learned file", async () => {
+  const { sources } = await cascade(scriptedModel(new InvalidRequestError("too long")), nextModel()).decide(
+    asking("sure"),
+  );
+  expect(sources.sure.model).toBe("next");
 });
 
 it.each([-0.1, 2, Number.NaN, "0.1"])("refuses an audit of %s", (audit) => {

@@ -1,11 +1,12 @@
 import { outcomeOf } from "../../core/answers.js";
 import { ask } from "../../core/ask.js";
-import { DecisionModelError, messageOf } from "../../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../../core/model.js";
+import { DecisionModelError, InvalidRequestError, messageOf } from "../../core/errors.js";
+import type { CallOptions, DecisionModel, DecisionRequest, ModelInfo, ModelResult, Source } from "../../core/model.js";
 import { mapValues, own } from "../../core/records.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { UnknownQuestionError } from "../learned/unknown-question.js";
+import { fromPart, jointInfo } from "./parts.js";
 
 export interface CascadeOptions {
   /** The share of the certified answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */
@@ -30,7 +31,8 @@ async function askLearned(
   try {
     return await learned.decide(request, options);
   } catch (error) {
-    if (!(error instanceof DecisionModelError)) throw error;
+    // The request has been checked, so an invalid one is too long for this model, and the next may read it.
+    if (!(error instanceof DecisionModelError || error instanceof InvalidRequestError)) throw error;
     if (!(error instanceof UnknownQuestionError))
       return nothingBut(learned, `${learned.id} failed: ${firstLine(error)}`);
     const known = only(request, (name) => !error.unknown.includes(name));
@@ -60,8 +62,12 @@ export function cascade(
   next: DecisionModel,
   { audit = 0 }: CascadeOptions = {},
 ): DecisionModel {
+  const info = (): ModelInfo => jointInfo(next, learned);
   return {
     id: `${learned.id} > ${next.id}`,
+    get info() {
+      return info();
+    },
     get limits() {
       return next.limits;
     },
@@ -73,7 +79,7 @@ export function cascade(
       const first = await askLearned(learned, request, options);
       const isKept = (name: string): boolean => own(first.sources, name)?.certified === true;
       const isAudit = Math.random() < audit;
-      if (names.every(isKept) && !isAudit) return first;
+      if (names.every(isKept) && !isAudit) return fromPart(first, learned, info());
       const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
         (error) => {
           // An audit is a look over the shoulder, and never costs a certified answer.
@@ -81,7 +87,8 @@ export function cascade(
           return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
         },
       );
-      return mergeResults(names, [second, audited(mergeResults(names.filter(isKept), [first]), second)]);
+      const kept = audited(mergeResults(names.filter(isKept), [first]), second);
+      return mergeResults(names, [fromPart(second, next, info()), fromPart(kept, learned, info())]);
     },
   };
 }

@@ -49,6 +49,35 @@ it("forwards limits and close, as withRetry does", async () => {
   expect([wrapped.limits, close.mock.calls.length]).toEqual([{ options: 5 }, 2]);
 });
 
+it("passes on what its models say of themselves, and is local only if both are", () => {
+  const saying = (info) => ({ ...scriptedModel(), info });
+  const [here, away] = [saying({ local: true, revision: "r1" }), saying({ local: false, pricePerToken: 2 })];
+  expect(withRetry(away).info).toEqual(away.info);
+  for (const both of [withFallback(away, here), cascade(here, away)]) {
+    expect(both.info).toEqual({ local: false, revision: "r1", pricePerToken: 2 });
+  }
+  expect([here, away, saying()].map((backup) => withFallback(here, backup).info.local)).toEqual([
+    true,
+    false,
+    undefined,
+  ]);
+});
+
+it("asks the backup when the first model's answer is no answer", async () => {
+  const broken = { id: "own", decide: async () => ({ answers: { a: { type: "predicate", probability: 9 } } }) };
+  expect((await askOf(withFallback(broken, scriptedModel()))).sources.a).toMatchObject({ backup: "scripted" });
+});
+
+it("checks the request of a program that asks a wrapper itself", async () => {
+  const model = { id: "own", decide: vi.fn() };
+  for (const wrapper of [withRetry(model), withFallback(model, model), cascade(model, model)]) {
+    await expect(wrapper.decide({ input: "", questions: { a: predicate("Is it?") } })).rejects.toThrow(
+      "input is empty",
+    );
+  }
+  expect(model.decide).not.toHaveBeenCalled();
+});
+
 it("asks the backup when a model of the user's own throws its client's error", async () => {
   const own = { id: "own", decide: () => Promise.reject(new TypeError("fetch failed")) };
   const { warnings } = await askOf(withFallback(own, scriptedModel()));

@@ -90,23 +90,27 @@ export function withRetry(model: DecisionModel, options: RetryOptions = {}): Dec
 
   return {
     id: model.id,
-    limits: model.limits,
+    get info() {
+      return model.info;
+    },
+    get limits() {
+      return model.limits;
+    },
     close: () => model.close?.(),
     async decide(request, { signal, ...call } = {}) {
       signal?.throwIfAborted();
       const controller = new AbortController();
-      const abort = (): void => controller.abort(signal?.reason);
       const expire = (): void => {
         const message = `${model.id} gave no answer within the deadline of ${deadlineMs / 1000} s\nTry again later.`;
         controller.abort(new DecisionModelError(message, { kind: "timeout", uncertain: true }));
       };
       const timer = setTimeout(expire, Math.min(deadlineMs, LONGEST_TIMER_MS));
-      signal?.addEventListener("abort", abort);
       try {
-        return await persist(request, { ...call, signal: controller.signal });
+        // Not `AbortSignal.any`, which would leave something on a batch's one signal for each of its rows.
+        return await untilAborted(persist(request, { ...call, signal: controller.signal }), signal);
       } finally {
         clearTimeout(timer);
-        signal?.removeEventListener("abort", abort);
+        if (signal?.aborted) controller.abort(signal.reason);
       }
     },
   };
