@@ -9,11 +9,11 @@ const r = String.raw;
 /** The end of a name that announces a secret, even in prose. */
 const SECRET_NAME = r`(?:pass(?:word|wd|phrase|code)|pwd|secret|credentials?|token|(?:api|access|private|secret|auth|signing|encryption|master|license)[ _-]?key)(?:[_-]?(?:value|string|hash|base|confirm(?:ation)?|\d))?`;
 /** The same for the name of a member or a header, where more words can mean nothing else. */
-const MEMBER_NAME = `(?:${SECRET_NAME}|(?:password|secret|api[ _-]?key)s|authorization|cookies?|(?<![a-z])(?:auth|pass|pin|otp|cv[vc]))`;
+const MEMBER_NAME = `(?:${SECRET_NAME}|(?:password|secret|api[ _-]?key)s|authorization|cookies?|(?:(?<![a-z])|(?<=db|user|admin|mail|card|basic))(?:auth|pass|pin|otp|cv[vc]))`;
 const SECRET_FLAG = r`--[\w-]{0,32}?(?:${SECRET_NAME}|pass|cookie)`;
 const USER_FLAG = "(?:-[a-z]{0,6}u|--(?:proxy-)?user)";
 /** `name:password`, but not a URL, the `+%H:%M` of date or the `1000:1000` of Docker. */
-const LOGIN = r`(?!\+|\d{1,9}:\d{1,9}(?![^\s"']))[^\s:"'(]{0,128}:(?!//)`;
+const LOGIN = r`(?!\+|\d{1,5}:\d{1,5}(?![^\s"']))[^\s:"'(]{0,128}:(?!//)`;
 /** In a pair such as `{"name": "password", "value": …}`, the members that give the name and the value. */
 const [NAMING, VALUING] = ["(?:name|key|field|label|header|id|type)", "values?"];
 
@@ -22,9 +22,12 @@ const Q = r`\\{0,7}["']`;
 /** Where a quoted or a bracketed value opens. `endOfValue` finds where it closes. */
 const OPEN = `${Q}|[{[]`;
 const VALUE = r`${OPEN}|[^\s"'\x60]{4,}`;
-const MEMBER_VALUE = r`${OPEN}|(?!(?:true|false|null)\b)[^\s\0"',}\]]+`;
-const IS = r`(?:${Q})?\s{0,4}[:=]\s{0,40}`;
-const NAMES_A_SECRET = r`${NAMING}${IS}(?:${Q})?[\w./ -]{0,64}?${MEMBER_NAME}(?:${Q}|(?=[,}\r\n]))`;
+const MEMBER_VALUE = r`${OPEN}|(?!(?:true|false|null)\b|\\)[^\s\0"',}\]]+`;
+const SPACE = r`(?:\s|\\{1,4}[nrt]){0,40}`;
+/** What may stand between two members of one object or element. */
+const BETWEEN = r`(?:[^{}<>\0]|\{[^{}\0]{0,160}\}){0,120}?`;
+const IS = r`(?:${Q})?\s{0,4}[:=]${SPACE}`;
+const NAMES_A_SECRET = r`${NAMING}${IS}(?:${Q})?[\w./ -]{0,64}?${MEMBER_NAME}(?:${Q}|(?=[,}\r\n]| value))`;
 const COOKIE = r`expires=[^;\n]{0,40}?GMT|[^\s=;"']{1,256}(?:=(?:${Q}[^\s"']+["']|[^\s;"'\x60]*))?`;
 
 const anyCase = (source: string): RegExp => new RegExp(source, "dgim");
@@ -42,24 +45,24 @@ const SHAPES: readonly RegExp[] = [
     r`(?:cookies?\*{0,2}(?::\*{0,2}| ?=)|\s-b ) {0,4}(?:${Q}|\x60)?(?=[^\s=]{1,256}=)((?:${COOKIE})(?:(?:; ?|, (?=\w{1,256}=))(?:${COOKIE})){0,300})`,
   ),
   // Commands, as a line or as a list of arguments.
-  anyCase(r`${SECRET_FLAG}(?: +|${Q},\s{0,40})(?!-)(${VALUE})`),
-  anyCase(r`(?<![^\s"'])${USER_FLAG}(?: +|=|${Q},\s{0,40})?(?=(?:${Q})?${LOGIN})(${VALUE})`),
+  anyCase(r`${SECRET_FLAG}(?: +|${Q},${SPACE})(?!-)(${VALUE})`),
+  anyCase(r`(?<![^\s"'])${USER_FLAG}(?: +|=|${Q},${SPACE})?(?=(?:${Q})?${LOGIN})(${VALUE})`),
   /\b(?:(?:mysql|mariadb)\w{0,8} (?:[^\n]{0,120}? )?-p|(?:sshpass|(?:docker|podman|az|oc) login) (?:[^\n]{0,120}? )?-p ?|redis-cli (?:[^\n]{0,120}? )?-a )(["']|\S+)/dg,
   anyCase(r`\blogin \S{1,128}\s{1,8}password (\S+)$`),
   // A name and its value: in code, JSON, YAML and XML.
   anyCase(r`(?:${SECRET_NAME}|_key|_pass)(?:${Q}\]?|[\x60*]{0,3}) {0,4}(?:=>|:=|=(?!=)) {0,4}\x60?(${VALUE})`),
-  anyCase(r`${MEMBER_NAME}${Q}\s{0,4}:\s{0,40}(${MEMBER_VALUE})`),
+  anyCase(r`${MEMBER_NAME}${Q}\s{0,4}:${SPACE}(${MEMBER_VALUE})`),
   anyCase(r`^([ \t]{0,40})[\w.-]{0,64}?${MEMBER_NAME}:[ |>-]{0,4}\r?\n((?:\1[ \t].*\r?\n?){1,300})`),
   anyCase(r`pass(?:word|wd|phrase): {0,4}([a-z]{4,64}\d?)(?=$|[,;])`),
   anyCase(r`<[\w:.-]{0,64}?${MEMBER_NAME}>([^<\0]{1,4096})</`),
   // After a colon or "is", a plain word is more often prose: "the token is expired".
   anyCase(
-    r`${SECRET_NAME}(?:[\x60*]{0,3}:\*{0,2} {0,4}| is )\x60?(?=${OPEN}|\S{0,40}(?:\d|[_!@#$%^&+=-]\w))(${VALUE})`,
+    r`(?:${SECRET_NAME}|cookie(?=:)|\bpin(?=.{1,4}\d{4}))(?:[\x60*]{0,3}:\*{0,2} {0,4}| is )\x60?(?=${OPEN}|\S{0,40}(?:\d|[_!@#$%^&+=-]\w))(${VALUE})`,
   ),
   // A pair: name first, value first, or two items.
-  anyCase(r`${NAMES_A_SECRET}[^{}<>\0]{0,120}?${VALUING}${IS}(${MEMBER_VALUE})`),
-  anyCase(r`${VALUING}${IS}(?=[^{}<>\0]{1,256}?(?<!- )\b${NAMES_A_SECRET})(${MEMBER_VALUE})`),
-  anyCase(r`[[(]\s{0,40}${Q}[\w.-]{0,64}?${MEMBER_NAME}${Q},\s{0,40}(?=${Q}[^"'\n]{1,4096}["']\s{0,40}[\])])(${Q})`),
+  anyCase(r`${NAMES_A_SECRET}${BETWEEN}${VALUING}${IS}(${MEMBER_VALUE})`),
+  anyCase(r`${VALUING}${IS}(?=(?:${Q}[^"'\n]{0,4096}["'])?${BETWEEN}(?<!- )\b${NAMES_A_SECRET})(${MEMBER_VALUE})`),
+  anyCase(r`[[(]${SPACE}${Q}[\w.-]{0,64}?${MEMBER_NAME}${Q},${SPACE}(?=${Q}[^"'\n]{1,4096}["']${SPACE}[\])])(${Q})`),
 ];
 
 const OPENER = new RegExp(`^(?:${OPEN})$`);

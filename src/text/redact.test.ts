@@ -41,6 +41,8 @@ describe("redact", () => {
       "sid=opensesame; Expires=Wed, 21 Oct 2026 07:28:00 GMT, b=swordfish",
       "\nok",
     ],
+    ["a bare cookie", "cookie: ", "opensesame42", " is stale"],
+    ["a PIN", "my PIN is ", "987654", " for now"],
     ["curl's cookies", "curl -b '", "sid=opensesame", "' host"],
     ["curl's login", "curl -u admin:", "swordfish", " https://example.com"],
     ["curl's login among flags", "curl -sSu ", "'me@example.com:open sesame'", " host"],
@@ -108,6 +110,10 @@ describe("redact", () => {
         ["Accept", "kept"],
       ],
       ["curl", "-u", "admin:987654", "--password", "987654", "kept"],
+      { name: "password", meta: { by: "kept" }, value: "987654" },
+      { value: { word: "987654" }, name: "password" },
+      { value: "<987654}", name: "password" },
+      { dbPass: "987654", bypass: "kept" },
       { key: `987654${hex}` },
       { body: JSON.stringify({ token: 987654, user: "kept" }) },
     ].map((json) => [json]),
@@ -119,7 +125,12 @@ describe("redact", () => {
     it("takes the secret out of the value", async () => expectClean(JSON.stringify(await redactJson(json))));
 
     it("takes it out of prose that quotes the JSON, however that is laid out", async () => {
-      for (const quoted of [text, JSON.stringify(json, null, 2), JSON.stringify(text)]) {
+      for (const quoted of [
+        text,
+        JSON.stringify(json, null, 2),
+        JSON.stringify(text),
+        JSON.stringify(JSON.stringify(json, null, 2)),
+      ]) {
         const clean = await redact(`I sent ${quoted} twice. Shall I go on?`);
         expectClean(clean);
         expect(clean).toMatch(/^I sent .* twice\. Shall I go on\?$/s);
