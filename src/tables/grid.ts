@@ -52,7 +52,7 @@ export function findHeader(sample: readonly GridLine[], expected: readonly strin
   return isShort && isData(header, sample, expected) ? above : header;
 }
 
-function rowOf(source: GridLine, columns: readonly string[], separator: string): Row {
+function rowOf(source: GridLine, columns: readonly string[], separator: string, textOf: (cell: string) => string): Row {
   const { line, cells } = source;
   let problem: string | undefined;
   const width = columns.length;
@@ -65,7 +65,7 @@ function rowOf(source: GridLine, columns: readonly string[], separator: string):
   }
   while (cells.length < width) cells.push("");
   cells.length = width;
-  return { line, columns, cells: cells.map(unguarded), problem };
+  return { line, columns, cells: cells.map(textOf), problem };
 }
 
 interface Grid {
@@ -78,7 +78,10 @@ interface Grid {
 export function gridTable(name: string, { sample, lines, separator }: Grid, expected: readonly string[]): Table {
   const header = findHeader(sample, expected);
   if (!header) throw new FileError(`${name} is empty\nGive a table with a header and rows.`);
-  const columns = header.cells.map(unguarded);
+  // Where the header has a space after each separator, that space is no part of a text.
+  const isSpaced = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
+  const textOf = (cell: string): string => unguarded(isSpaced ? cell.replace(/^ /, "") : cell);
+  const columns = header.cells.map(textOf);
   if (columns.some((column) => column.includes("\0"))) {
     throw new FileError(
       `${name} has a header that is not text\nName the file's encoding, such as --encoding utf-16le.`,
@@ -87,7 +90,8 @@ export function gridTable(name: string, { sample, lines, separator }: Grid, expe
   const headerLine = header.line;
   async function* rows(): AsyncGenerator<Row> {
     for await (const some of lines) {
-      for (const line of some) if (line.line > headerLine && extent(line) > 0) yield rowOf(line, columns, separator);
+      for (const line of some)
+        if (line.line > headerLine && extent(line) > 0) yield rowOf(line, columns, separator, textOf);
     }
   }
   const titleLines = sample.filter((line) => line.line < headerLine && extent(line) > 0).length;

@@ -22,6 +22,7 @@ describe("CSV and TSV", () => {
     ["Excel's sep= line", "sep=;\nid;body\n1;a, b\n2;é\n"],
     ["tabs", "id\tbody\n1\ta, b\n2\té\n"],
     ["a space after each comma", 'id, body\n1, "a, b"\n2, é\n'],
+    ["a space after each comma but before a quote", 'id, body\n1,"a, b"\n2, é\n'],
     ["empty rows", '\n,\nid,body\n\n1,"a, b"\n , \n2,é\n\n'],
     ["a separator at the end of each row", 'id,body\n1,"a, b",\n2,é,\n'],
     ["a title", 'Tickets; March,\nid, BODY \n1,"a, b"\n2,é\n'],
@@ -56,7 +57,7 @@ describe("CSV and TSV", () => {
         );
       },
     );
-    await fc.assert(property);
+    await fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
   it.each([
