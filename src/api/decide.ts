@@ -5,8 +5,9 @@ import type { ModelResult, ResultOf } from "../core/model.js";
 import type { Input, Questions } from "../core/questions.js";
 import type { ResolveOptions } from "../resolve/resolve-model.js";
 
-export interface DecideOptions<Q extends Questions = Questions> extends Omit<ResolveOptions, "retry"> {
-  /** A text, or a JSON object or array. */
+export interface DecideOptions<Q extends Questions = Questions>
+  extends Pick<ResolveOptions, "model" | "fallback" | "fetch"> {
+  /** A text, or a JSON object or array. Attachments in it are left out, and an error is its message. */
   input: Input;
   questions: Q;
   /** Aborting rejects the call at once, with the signal's reason. */
@@ -23,7 +24,7 @@ let resolving: Promise<typeof import("../resolve/resolve-model.js")> | undefined
 const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin", "truncate"];
 
 /** As `decide()`, but a refused question stays among the answers. */
-export async function decideOrRefuse(options: DecideOptions): Promise<ModelResult> {
+export async function decideWithRefusals(options: DecideOptions): Promise<ModelResult> {
   checkMembers(options, MEMBERS, "the argument of decide()");
   const { input, questions, signal, origin = "code", truncate, ...which } = options;
   checkSwitch(truncate, "truncate");
@@ -44,5 +45,5 @@ export async function decideOrRefuse(options: DecideOptions): Promise<ModelResul
  */
 export async function decide<const Q extends Questions>(options: DecideOptions<Q>): Promise<ResultOf<Q>> {
   // `ask` has checked each answer against its question.
-  return withoutRefusals(await decideOrRefuse(options)) as ResultOf<Q>;
+  return withoutRefusals(await decideWithRefusals(options)) as ResultOf<Q>;
 }

@@ -1,5 +1,5 @@
 import type { Experimental_DecisionModel } from "ai";
-import { type DecideOptions, decideOrRefuse } from "../api/decide.js";
+import { type DecideOptions, decideWithRefusals } from "../api/decide.js";
 import type { Answer, Refusal } from "../core/answers.js";
 import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
@@ -47,7 +47,7 @@ export function decisionModel(model?: ModelSpec, options: Pick<DecideOptions, "t
         state: stateFrom(state),
         questions: mapValues(questions, (asked) => (asked.type === "boolean" ? { ...asked, type: "noul" } : asked)),
       });
-      const result = await decideOrRefuse({ ...request, ...options, model, signal });
+      const result = await decideWithRefusals({ ...request, ...options, model, signal });
       const answers = mapValues(questions, (asked, name) => answerIn(result, name, asked.type));
       const confidence = mapValues(answers, (answer) => (answer.type === "refusal" ? null : answer.confidence));
       const sources = mapValues(result.sources, ({ audit, ...source }) => ({ ...source, ...(audit && { audit }) }));

@@ -4,7 +4,6 @@ import { describe, expect, it } from "vitest";
 import { DecisionModelError, RefusalError } from "../entries/index.js";
 import { scriptedModel } from "../entries/testing.js";
 import { failureOf, fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
-import { UnknownQuestionError } from "../models/learned/unknown-question.js";
 import { shortSighted } from "../tools/fixtures/held-model.js";
 import { decisionEdge, decisionNode, EdgeConditionError, GraphValidationError } from "./langgraph.js";
 
@@ -137,7 +136,8 @@ describe("decisionEdge", () => {
   it.each([
     ["locl", /"locl"/],
     ["missing.sayso.json", /missing.sayso.json/],
-    [scriptedModel(new UnknownQuestionError("not learned", ["route"], false)), /not learned/],
+    ["local/./no-such-folder", /no-such-folder/],
+    ["src/models/learned/fixtures/version-1.sayso.json", /not learned for the question "Which team\?"/],
   ])("fails the run despite onError when the model is wrong (%#)", async (model, message) => {
     const error = await failureOf(edgeGraph({ model, onError: "escalate" }).invoke(email));
     expect(error).toMatchObject({ name: "EdgeConditionError", message: expect.stringMatching(message) });
