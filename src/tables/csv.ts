@@ -121,7 +121,9 @@ function fitOf(sample: readonly GridLine[], { delimiter }: Dialect, expected: re
   const even = below.filter(({ cells }) => cells.length === header.cells.length).length;
   const evenness = below.length > 0 ? even / below.length : 1;
   const isSplit = header.cells.length > 1;
-  if (delimiter.endsWith(" ") && (evenness < 1 || !isSplit)) return 0;
+  // A quoted cell that has no space before it would be split where it holds one after a comma.
+  const isCut = ({ cells }: GridLine): boolean => cells.some((cell) => cell.includes(`${delimiter.trim()}"`));
+  if (delimiter.endsWith(" ") && (evenness < 1 || !isSplit || below.some(isCut))) return 0;
   return 4 * Number(holdsExpected(header.cells, expected)) + 0.6 * Number(isSplit) + evenness;
 }
 
