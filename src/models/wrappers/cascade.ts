@@ -1,12 +1,12 @@
 import { outcomeOf } from "../../core/answers.js";
 import { ask } from "../../core/ask.js";
 import { DecisionModelError, InvalidRequestError, messageOf } from "../../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, ModelInfo, ModelResult, Source } from "../../core/model.js";
+import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../../core/model.js";
 import { mapValues, own } from "../../core/records.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { UnknownQuestionError } from "../learned/unknown-question.js";
-import { fromPart, jointInfo } from "./parts.js";
+import { fromPart, wrapBoth } from "./wrap.js";
 
 export interface CascadeOptions {
   /** The share of the certified answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */
@@ -62,33 +62,22 @@ export function cascade(
   next: DecisionModel,
   { audit = 0 }: CascadeOptions = {},
 ): DecisionModel {
-  const info = (): ModelInfo => jointInfo(next, learned);
-  return {
-    id: `${learned.id} > ${next.id}`,
-    get info() {
-      return info();
-    },
-    get limits() {
-      return next.limits;
-    },
-    async close() {
-      await Promise.all([learned.close?.(), next.close?.()]);
-    },
-    async decide(request, options) {
-      const names = Object.keys(request.questions);
-      const first = await askLearned(learned, request, options);
-      const isKept = (name: string): boolean => own(first.sources, name)?.certified === true;
-      const isAudit = Math.random() < audit;
-      if (names.every(isKept) && !isAudit) return fromPart(first, learned, info());
-      const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
-        (error) => {
-          // An audit is a look over the shoulder, and never costs a certified answer.
-          if (!names.every(isKept) || options?.signal?.aborted) throw error;
-          return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
-        },
-      );
-      const kept = audited(mergeResults(names.filter(isKept), [first]), second);
-      return mergeResults(names, [fromPart(second, next, info()), fromPart(kept, learned, info())]);
-    },
-  };
+  const id = `${learned.id} > ${next.id}`;
+  const whole: DecisionModel = wrapBoth(id, { main: next, other: learned }, async (request, options) => {
+    const names = Object.keys(request.questions);
+    const first = await askLearned(learned, request, options);
+    const isKept = (name: string): boolean => own(first.sources, name)?.certified === true;
+    const isAudit = Math.random() < audit;
+    if (names.every(isKept) && !isAudit) return fromPart(first, learned, whole);
+    const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
+      (error) => {
+        // An audit is a look over the shoulder, and never costs a certified answer.
+        if (!names.every(isKept) || options?.signal?.aborted) throw error;
+        return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
+      },
+    );
+    const kept = audited(mergeResults(names.filter(isKept), [first]), second);
+    return mergeResults(names, [fromPart(second, next, whole), fromPart(kept, learned, whole)]);
+  });
+  return whole;
 }

@@ -1,6 +1,7 @@
 import { ask } from "../../core/ask.js";
 import { messageOf } from "../../core/errors.js";
 import type { DecisionModel } from "../../core/model.js";
+import { wrap } from "./wrap.js";
 
 /** Calls that measure or probe a model decide nothing. */
 const UNRECORDED = ["eval", "learn", "doctor"];
@@ -13,31 +14,21 @@ const RECORDED = Symbol.for("sayso.recorded");
  * can be labelled at once and outlives a process that exits next. A journal that cannot be written adds a warning.
  */
 export function withJournal(model: DecisionModel): DecisionModel {
-  return {
-    id: model.id,
-    get info() {
-      return model.info;
-    },
-    get limits() {
-      return model.limits;
-    },
-    close: () => model.close?.(),
-    async decide(request, options = {}) {
-      const { origin = "code" } = options;
-      if (RECORDED in options || UNRECORDED.includes(origin)) return model.decide(request, options);
-      const [time, start] = [new Date().toISOString(), performance.now()];
-      const marked = { ...options, [RECORDED]: true };
-      // An endpoint's own id need not be unique. It stays in `raw`.
-      const result = { ...(await ask(model, request, marked)), id: crypto.randomUUID() };
-      const durationMs = Math.round((performance.now() - start) * 10) / 10;
-      try {
-        const { record } = await import("../../journal/record.js");
-        const entry = { ...request, ...result, time, origin: String(origin), model: String(model.id), durationMs };
-        await record({ ...entry, labels: {} }, model.info);
-        return result;
-      } catch (error) {
-        return { ...result, warnings: [...result.warnings, `the decision was not recorded: ${messageOf(error)}`] };
-      }
-    },
-  };
+  return wrap(model, async (request, options = {}) => {
+    const { origin = "code" } = options;
+    if (RECORDED in options || UNRECORDED.includes(origin)) return model.decide(request, options);
+    const [time, start] = [new Date().toISOString(), performance.now()];
+    const marked = { ...options, [RECORDED]: true };
+    // An endpoint's own id need not be unique. It stays in `raw`.
+    const result = { ...(await ask(model, request, marked)), id: crypto.randomUUID() };
+    const durationMs = Math.round((performance.now() - start) * 10) / 10;
+    try {
+      const { record } = await import("../../journal/record.js");
+      const entry = { ...request, ...result, time, origin: String(origin), model: String(model.id), durationMs };
+      await record({ ...entry, labels: {} }, model.info);
+      return result;
+    } catch (error) {
+      return { ...result, warnings: [...result.warnings, `the decision was not recorded: ${messageOf(error)}`] };
+    }
+  });
 }

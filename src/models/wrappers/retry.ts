@@ -2,6 +2,7 @@ import { untilAborted } from "../../core/abort.js";
 import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
 import { restate } from "./restate.js";
+import { wrap } from "./wrap.js";
 
 export interface RetryOptions {
   /** How often a call is tried, 6 by default. A rate limit does not count while other calls are getting through. */
@@ -88,30 +89,20 @@ export function withRetry(model: DecisionModel, options: RetryOptions = {}): Dec
     }
   }
 
-  return {
-    id: model.id,
-    get info() {
-      return model.info;
-    },
-    get limits() {
-      return model.limits;
-    },
-    close: () => model.close?.(),
-    async decide(request, { signal, ...call } = {}) {
-      signal?.throwIfAborted();
-      const controller = new AbortController();
-      const expire = (): void => {
-        const message = `${model.id} gave no answer within the deadline of ${deadlineMs / 1000} s\nTry again later.`;
-        controller.abort(new DecisionModelError(message, { kind: "timeout", uncertain: true }));
-      };
-      const timer = setTimeout(expire, Math.min(deadlineMs, LONGEST_TIMER_MS));
-      try {
-        // Not `AbortSignal.any`, which would leave something on a batch's one signal for each of its rows.
-        return await untilAborted(persist(request, { ...call, signal: controller.signal }), signal);
-      } finally {
-        clearTimeout(timer);
-        if (signal?.aborted) controller.abort(signal.reason);
-      }
-    },
-  };
+  return wrap(model, async (request, { signal, ...call } = {}) => {
+    signal?.throwIfAborted();
+    const controller = new AbortController();
+    const expire = (): void => {
+      const message = `${model.id} gave no answer within the deadline of ${deadlineMs / 1000} s\nTry again later.`;
+      controller.abort(new DecisionModelError(message, { kind: "timeout", uncertain: true }));
+    };
+    const timer = setTimeout(expire, Math.min(deadlineMs, LONGEST_TIMER_MS));
+    try {
+      // Not `AbortSignal.any`, which would leave something on a batch's one signal for each of its rows.
+      return await untilAborted(persist(request, { ...call, signal: controller.signal }), signal);
+    } finally {
+      clearTimeout(timer);
+      if (signal?.aborted) controller.abort(signal.reason);
+    }
+  });
 }

@@ -1,0 +1,44 @@
+// What a wrapper passes on. It uses getters, since a model that a spec names says what it is only once it is loaded.
+import type { DecisionModel, ModelResult } from "../../core/model.js";
+import { mapValues } from "../../core/records.js";
+
+/** The model, with another `decide`. */
+export const wrap = (model: DecisionModel, decide: DecisionModel["decide"]): DecisionModel => ({
+  id: model.id,
+  get info() {
+    return model.info;
+  },
+  get limits() {
+    return model.limits;
+  },
+  close: () => model.close?.(),
+  decide,
+});
+
+/** One model made of two, which is local only if both are. Its limits and its price are those of `main`. */
+export const wrapBoth = (
+  id: string,
+  { main, other }: { main: DecisionModel; other: DecisionModel },
+  decide: DecisionModel["decide"],
+): DecisionModel => ({
+  id,
+  get info() {
+    const [a, b] = [main.info ?? {}, other.info ?? {}];
+    const revision = [a.revision, b.revision].filter(Boolean).join(" ") || undefined;
+    return { ...a, local: b.local === false ? false : a.local && b.local, revision };
+  },
+  get limits() {
+    return main.limits;
+  },
+  async close() {
+    await Promise.all([main.close?.(), other.close?.()]);
+  },
+  decide,
+});
+
+/** A part's result, whose sources say where the part runs if the whole's `info` would mislead. */
+export function fromPart(result: ModelResult, part: DecisionModel, whole: DecisionModel): ModelResult {
+  if (part.info?.local === whole.info?.local) return result;
+  const local = part.info?.local ?? null;
+  return { ...result, sources: mapValues(result.sources, (source) => ({ local, ...source })) };
+}
