@@ -1,37 +1,29 @@
-// One side of the benchmark, in a process of its own:  node contender.js sayso|peer JOB [ROWS]
-// It prints the job's milliseconds and its peak memory, which for sayso is that of both its processes.
+// One side of the benchmark, in a process of its own:  node contender.js sayso|peer FOLDER JOB ROWS
+// It prints the milliseconds to its first answer and for the job, its accuracy, and its peak memory, which for sayso is
+// that of both its processes.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { SEVENTY_SEVEN, shortTexts, TWO } from "./texts.js";
+import { JOBS } from "./sets.js";
 
-const IN_FLIGHT = 256;
-
-async function sayso() {
+async function sayso(options) {
   const { choice, decide } = await import("../../dist/index.js");
-  const ask = (input, labels) => {
-    const question = choice("What is it about?", Object.fromEntries(labels.map((label) => [label, null])));
-    return decide({ input, questions: { question }, model: "local" });
-  };
-  async function askAll(texts, labels) {
-    const remaining = texts.values();
-    const work = async () => {
-      for (const text of remaining) await ask(text, labels);
-    };
-    await Promise.all(Array.from({ length: IN_FLIGHT }, work));
-  }
-  return { ask, askAll };
+  const question = choice("What is it about?", Object.fromEntries(options.map((option) => [option, null])));
+  const ask = async (input) =>
+    (await decide({ input, questions: { question }, model: "local" })).answers.question.choice;
+  return (texts) => Promise.all(texts.map(ask));
 }
 
-async function peer() {
+async function peer(options) {
   const { env, pipeline } = await import("@huggingface/transformers");
   Object.assign(env, {
     allowRemoteModels: false,
     localModelPath: fileURLToPath(new URL(".scratch/", import.meta.url)),
   });
   const classify = await pipeline("zero-shot-classification", "reader", { dtype: "fp32" });
-  // The wording that sayso uses for a bare name, so that both read the same tokens.
-  const ask = (texts, labels) => classify(texts, labels, { hypothesis_template: "This text is about {}." });
-  return { ask, askAll: ask };
+  return async (texts) =>
+    [await classify(texts, options, { hypothesis_template: "This text is about {}." })]
+      .flat()
+      .map(({ labels }) => labels[0]);
 }
 
 function peakMegabytes() {
@@ -40,10 +32,15 @@ function peakMegabytes() {
   return [process.pid, ...children].reduce((sum, pid) => sum + peakOf(pid), 0);
 }
 
-const [who, job, rows] = process.argv.slice(2);
-const { ask, askAll } = await { sayso, peer }[who]();
-await ask("The parcel came broken.", job === "many" ? SEVENTY_SEVEN : TWO);
-const start = job === "first" ? 0 : performance.now();
-if (job === "two") await askAll(shortTexts(Number(rows)), TWO);
-if (job === "many") for (const text of shortTexts(Number(rows))) await ask(text, SEVENTY_SEVEN);
-console.log(JSON.stringify({ ms: performance.now() - start, megabytes: peakMegabytes() }));
+const [who, folder, job, count] = process.argv.slice(2);
+const { options, rows } = JOBS[job](folder, Number(count));
+const ask = await { sayso, peer }[who](options);
+await ask(["The parcel came broken."]);
+const firstMs = performance.now();
+const texts = rows.map(({ input }) => input);
+// A long choice is asked one at a time, as an agent would.
+const answers = [];
+for (const some of job === "many" ? texts.map((text) => [text]) : [texts]) answers.push(...(await ask(some)));
+const ms = (performance.now() - firstMs) / rows.length;
+const right = rows.filter(({ label }, index) => label === answers[index]).length;
+console.log(JSON.stringify({ firstMs, ms, right, megabytes: peakMegabytes() }));

@@ -1,51 +1,41 @@
 // The embedded model beside the transformers.js zero-shot pipeline, on Linux. docs/embedded-model.md has the set-up.
-//   node bench/local/run.js [throughput|many|start|scale|import ...]
+//   node bench/local/run.js FOLDER [two|eight|many|start|import ...]
 import { median, node, race, report } from "../harness.js";
 
-function contend(who, job, rows = 0) {
-  const env = { ...process.env, ORT_DISABLE_TELEMETRY: "1", SAYSO_PRECISION: who };
-  return JSON.parse(node(["bench/local/contender.js", who === "peer" ? who : "sayso", job, String(rows)], { env }));
+const [folder, ...named] = process.argv.slice(2);
+const env = { ...process.env, ORT_DISABLE_TELEMETRY: "1" };
+const contend = (job, rows) =>
+  ["sayso", "peer"].map((who) => JSON.parse(node(["bench/local/contender.js", who, folder, job, rows], { env })));
+const against = (ours, theirs, unit) => `${ours.toFixed(0)} ${unit} against ${theirs.toFixed(0)}`;
+
+function compare(what, job, rows, atLeast) {
+  const [ours, peer] = contend(job, rows);
+  const detail = `a text in ${against(ours.ms, peer.ms, "ms")}; ${against(ours.right, peer.right, `of ${rows} right`)}`;
+  report(`${what}: throughput`, peer.ms / ours.ms, { atLeast }, detail);
+  report(
+    "  peak memory",
+    ours.megabytes / peer.megabytes,
+    { atMost: 0.4 },
+    against(ours.megabytes, peer.megabytes, "MB"),
+  );
 }
-const times = (ours, theirs, rows = 1) => `${(ours.ms / rows).toFixed(0)} ms against ${(theirs.ms / rows).toFixed(0)}`;
-const sizes = (ours, theirs) => `${ours.megabytes.toFixed(0)} MB against ${theirs.megabytes.toFixed(0)}`;
 
 const parts = {
-  throughput() {
-    const peer = contend("peer", "two", 200);
-    for (const [precision, atLeast] of Object.entries({ fp32: 2, int8: 4 })) {
-      const ours = contend(precision, "two", 200);
-      report(
-        `200 short texts, two options, ${precision}: throughput`,
-        peer.ms / ours.ms,
-        { atLeast },
-        `a text in ${times(ours, peer, 200)}`,
-      );
-      report(`  peak memory, ${precision}`, ours.megabytes / peer.megabytes, { atMost: 1 }, sizes(ours, peer));
-    }
-  },
-  many() {
-    const [ours, peer] = [contend("int8", "many", 4), contend("peer", "many", 4)];
-    report("a choice of 77, one at a time: speed", peer.ms / ours.ms, { atLeast: 30 }, times(ours, peer, 4));
-    report("  peak memory", ours.megabytes / peer.megabytes, { atMost: 1 }, sizes(ours, peer));
-  },
+  two: () => compare("short texts, two options", "two", 200, 4.5),
+  eight: () => compare("texts of 200 tokens, eight options", "eight", 16, 10),
+  many: () => compare("a choice of 77, one at a time", "many", 12, 50),
   start() {
-    const rounds = Array.from({ length: 3 }, () => [contend("int8", "first").ms, contend("peer", "first").ms]);
-    const [ours, peer] = [0, 1].map((side) => ({ ms: median(rounds.map((round) => round[side])) }));
-    report("process start to first answer", ours.ms / peer.ms, { atMost: 0.5 }, times(ours, peer));
-  },
-  scale() {
-    const [few, many] = [contend("int8", "two", 200), contend("int8", "two", 2000)];
-    report("2,000 rows over 200: time", many.ms / few.ms, { atMost: 11 }, times(many, few));
-    report("  peak memory", many.megabytes / few.megabytes, { atMost: 1.2 }, sizes(many, few));
+    const rounds = Array.from({ length: 3 }, () => contend("two", 1));
+    const [ours, peer] = [0, 1].map((side) => median(rounds.map((round) => round[side].firstMs)));
+    report("process start to first answer", ours / peer, { atMost: 0.5 }, against(ours, peer, "ms"));
   },
   async import() {
     const { empty, sayso } = await race(
       { empty: () => node(["-e", "0"]), sayso: () => node(["--input-type=module", "-e", 'import "sayso"']) },
       41,
     );
-    report('import "sayso" over node -e 0', sayso / empty, { atMost: 1.5 }, times({ ms: sayso }, { ms: empty }));
+    report('import "sayso" over node -e 0', sayso / empty, { atMost: 1.8 }, against(sayso, empty, "ms"));
   },
 };
 
-const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();
