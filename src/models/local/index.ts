@@ -30,8 +30,7 @@ export interface LocalOptions {
 }
 
 /** The embedded model. All instances share one process. */
-export function localModel(options: LocalOptions | string = {}): DecisionModel {
-  const { reader: name, recipe: asked = LATEST } = typeof options === "string" ? { reader: options } : options;
+export function localModel({ reader: name, recipe: asked = LATEST }: LocalOptions = {}): DecisionModel {
   const reader = readerSource(name);
   const [id, recipe] = name === undefined ? ["local", asked] : [`local/${name}`, ENTAILMENT];
   const revision = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;

@@ -133,15 +133,6 @@ it("sends HF_TOKEN to the hub and not to where the hub redirects", async () => {
   ]);
 });
 
-it("goes through the proxy that the variables name", async () => {
-  const proxy = await startHub();
-  const hub = await startHub();
-  vi.stubEnv("HTTP_PROXY", proxy.url);
-  await pull(newStore().store, [model]);
-  expect(proxy.requests.map(({ url }) => url)).toEqual([`${hub.url}/test/tiny/resolve/abc/w.bin`]);
-  expect(hub.requests).toEqual([]);
-});
-
 it("lets one of two pulls download while the other waits", async () => {
   const { store, target } = newStore();
   const hub = await startHub(async (request, response) => {

@@ -1,8 +1,8 @@
 import { mkdir, rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
-import { SingleBar } from "cli-progress";
 import { lock } from "proper-lockfile";
 import { codeOf, messageOf } from "../../../core/errors.js";
+import { progressBar } from "../../../text/progress-bar.js";
 import { describe, download, sha256Of } from "./hub.js";
 import { type HubFile, type HubModel, RUNTIME } from "./pins.js";
 import { checkPlatform, installRuntime } from "./runtime.js";
@@ -23,6 +23,7 @@ const say = (line: string): boolean => process.stderr.write(`sayso: ${line}\n`);
 async function takeLock(store: string): Promise<() => Promise<void>> {
   // A lock that is lost to a long pause does no harm, since nothing gets its name before its hash is checked.
   const options = { lockfilePath: join(store, "pull.lock"), stale: 8000, update: 1000, onCompromised: () => {} };
+  // The library's own retries would go on after any error, a full disk too.
   for (let attempt = 0; ; attempt++) {
     try {
       return await lock(store, options);
@@ -35,23 +36,11 @@ async function takeLock(store: string): Promise<() => Promise<void>> {
 }
 
 async function downloadAll(wanted: readonly Wanted[], total: number): Promise<void> {
-  const bar = new SingleBar({
-    format: "sayso: weights {bar} {value}/{total} MB, {eta_formatted} left",
-    barsize: 24,
-    barCompleteChar: "█",
-    barIncompleteChar: "░",
-    etaBuffer: 2000,
-    noTTYOutput: true,
-    notTTYSchedule: 5000,
-    linewrap: true,
-  });
+  const bar = progressBar("sayso: weights", megabytes(total), "MB");
   let finished = 0;
   try {
     for (const { model, file, target } of wanted) {
-      await download(model, file, target, (held) => {
-        if (bar.isActive) bar.update(megabytes(finished + held));
-        else bar.start(megabytes(total), megabytes(finished + held));
-      });
+      await download(model, file, target, (held) => bar.update(megabytes(finished + held)));
       finished += file.bytes ?? 0;
     }
   } finally {

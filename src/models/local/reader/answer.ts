@@ -54,7 +54,7 @@ export function adapterAnswerer(reader: Reader, embed: Embed, constants: Constan
     const text = textOf(JSON.parse(input), reader.encode);
     if (text.cut && !truncate) throw inputTooLong(MOST_TOKENS);
     const findings = await find(text, Object.values(questions), signal);
-    const foreign = isForeign(text.values);
+    const foreign = isForeign(text.values, reader.encode);
     const warnings = [
       ...(text.cut ? [`the input was cut: only its first ${grouped(MOST_TOKENS)} tokens were read`] : []),
       ...(foreign
