@@ -1,7 +1,7 @@
 import type { DecisionModel } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
 import type { Pace } from "../run/pace.js";
-import { type Reply, replyTo } from "./reply.js";
+import { type Reply, replyTo } from "../run/reply.js";
 import type { Store } from "./store.js";
 import type { Task } from "./task.js";
 

@@ -1,7 +1,7 @@
 import Database from "libsql";
 import { codeOf, FileError, messageOf } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
-import type { Reply } from "./reply.js";
+import type { Reply } from "../run/reply.js";
 
 const VERSION = 1;
 

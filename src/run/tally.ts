@@ -1,10 +1,10 @@
 import { outcomeText } from "../batch/layout.js";
-import type { Reply } from "../batch/reply.js";
 import { outcomeOf } from "../core/answers.js";
 import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
 import { mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { counted } from "../text/wording.js";
+import type { Reply } from "./reply.js";
 
 /** A message, with how many rows got it and where the first of them is. */
 export interface Recurring {

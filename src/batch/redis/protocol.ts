@@ -1,8 +1,8 @@
 // What a batch and its workers leave for each other in Redis. None of it is the only copy of anything: the batch has
 // the rows and the answers on its own disk, and sends again whatever Redis loses.
 import type { Input, Questions } from "../../core/questions.js";
+import type { Reply } from "../../run/reply.js";
 import type { ModelIdentity } from "../answerer.js";
-import type { Reply } from "../reply.js";
 
 /** Carries the format's version, so that releases that could misread each other never meet. */
 export const PREFIX = "sayso:1";

@@ -1,8 +1,8 @@
 import { once, setMaxListeners } from "node:events";
 import type { Job } from "bullmq";
 import { messageOf } from "../../core/errors.js";
+import { replyTo } from "../../run/reply.js";
 import type { PacedModel } from "../answerer.js";
-import { replyTo } from "../reply.js";
 import { briefly, type Connection } from "./connection.js";
 import { presenceOf } from "./presence.js";
 import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, KEYS, type Message, PREFIX, queueName } from "./protocol.js";

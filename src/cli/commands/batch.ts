@@ -6,10 +6,10 @@ import { readQuestions } from "../../tables/questions-file.js";
 import type { OutputFormat } from "../../tables/write-rows.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { counted } from "../../text/wording.js";
-import { Interrupted, interruption } from "../batch-interrupt.js";
 import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
 import { type TableFlags, withTableFlags } from "../flags/table.js";
 import { wholeNumber } from "../flags/values.js";
+import { Interrupted, interruption } from "../interrupt.js";
 import { dryRunText, summaryText } from "../render/batch-report.js";
 import { print, printable, printJson, warn } from "../render/output.js";
 

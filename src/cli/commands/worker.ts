@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { worker } from "../../api/batch.js";
 import { counted } from "../../text/wording.js";
-import { interruption } from "../batch-interrupt.js";
 import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
+import { interruption } from "../interrupt.js";
 import { print, printJson, warn } from "../render/output.js";
 
 interface Flags extends PaceFlags {

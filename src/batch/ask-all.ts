@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import type { Session } from "../batch/answerer.js";
-import type { Reply } from "../batch/reply.js";
-import type { Source } from "../batch/source.js";
-import type { Store } from "../batch/store.js";
-import { type Task, taskOf } from "../batch/task.js";
 import { DecisionModelError } from "../core/errors.js";
+import type { Reply } from "../run/reply.js";
+import type { Session } from "./answerer.js";
+import type { Source } from "./source.js";
+import type { Store } from "./store.js";
+import { type Task, taskOf } from "./task.js";
 
 export interface AskOptions {
   signal?: AbortSignal;
