@@ -1,6 +1,16 @@
 import { Redis } from "ioredis";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { answersTo, eventually, KEY, openDesk, rightRows, stallAfter, tickets } from "../../src/batch/fixtures/desk.js";
+import {
+  answersTo,
+  eventually,
+  KEY,
+  openDesk,
+  questions,
+  rightRows,
+  stallAfter,
+  storeFrom,
+  tickets,
+} from "../../src/batch/fixtures/desk.js";
 import { DecisionModelError } from "../../src/core/errors.js";
 import { docExample } from "../../test/doc-examples.js";
 import { scratchFolder } from "../../test/run.js";
@@ -57,7 +67,8 @@ it("writes the file that one machine writes, and lets no key or password out", a
   expect(await batch.ended).toBe(1);
   expect(office.asked).toHaveLength(200);
   await office.run("--out", "alone.csv");
-  expect(office.read()).toBe(office.read("alone.csv"));
+  const withoutIds = (name) => office.read(name).replace(/[\w-]{36}/g, "");
+  expect(withoutIds()).toBe(withoutIds("alone.csv"));
 
   for (const worker of workers) {
     expect(await worker.kill("SIGTERM")).toBe(0);
@@ -202,6 +213,29 @@ describe("keys and models", () => {
     const [wrong] = await Promise.all([office.worker([], { TICKETS_KEY: "sk-wrong" }), office.worker()]);
     await office.expectFinished(office.submit());
     expect(await wrong.ended).toBe(1);
+  });
+
+  it("stops a resume when the model behind the workers' alias has changed", async () => {
+    const office = await openOffice(20);
+    office.write("triage.json", JSON.stringify({ urgent: questions.urgent }));
+    const answers = [{ type: "predicate", name: "urgent", probability: 0.9 }];
+    office.respond = () => ({ body: { model: "v1", answers } });
+    office.write("tickets.csv", tickets(20).replace("0,ticket 0", "0,"));
+    await office.run("--limit", "4");
+    office.respond = () => ({ body: { model: "v2", answers } });
+    await office.worker();
+    const batch = office.submit();
+    expect([await batch.ended, batch.stderr]).toEqual([2, expect.stringMatching(/3 texts are kept.*v1, now v2/s)]);
+  });
+
+  it("turns away workers whose local is not the one that the batch began with", async () => {
+    const office = await openOffice(0);
+    office.write("tickets.csv", "id,body\n0,Production is down\n1,\n2,Thanks for the help\n");
+    office.write("triage.json", JSON.stringify({ urgent: questions.urgent }));
+    storeFrom(office, "progress-1-local.db");
+    await office.worker(["--model", "local"]);
+    const batch = office.submit();
+    expect([await batch.ended, batch.stderr]).toEqual([2, expect.stringContaining("Leave out --redis to go on")]);
   });
 
   it("never mixes the answers of workers with different models", async () => {

@@ -9,22 +9,23 @@ import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../
 import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
 import { describeModel } from "../resolve/describe-model.js";
 import { evenTurns } from "../run/pace.js";
-import { readSettings } from "../settings/settings.js";
 
-export type BatchRequest = Omit<BatchOptions, "ids"> & BatchModelOptions & Partial<RedisOptions>;
+export type BatchRequest = BatchOptions & BatchModelOptions & Partial<RedisOptions>;
 
 /** Answers every row of a table, with a model in this process or, given `redis`, with the workers there. */
 export async function batch(request: BatchRequest): Promise<BatchSummary> {
   const { redis, model } = request;
-  const options = { ...request, ids: readSettings().journal };
   if (redis === undefined) {
-    return runBatch(modelAnswerer(await batchModel(request, () => evenTurns(request.rate))), options);
+    return runBatch(
+      async (begun) => modelAnswerer(await batchModel(request, () => evenTurns(request.rate), begun?.recipe)),
+      request,
+    );
   }
   // Only the workers need to have the model; here it is a name.
   const wanted = model?.endsWith(".sayso.json") ? basename(model) : model;
   const connection = await connect({ ...request, redis });
   try {
-    return await runBatch(redisAnswerer(connection, { ...request, model: wanted }), options);
+    return await runBatch(() => redisAnswerer(connection, { ...request, model: wanted }), request);
   } finally {
     connection.client.disconnect();
   }

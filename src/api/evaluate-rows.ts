@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { FileError, InvalidRequestError } from "../core/errors.js";
-import { type Case, casesOf, type EvaluateOptions, evaluate } from "../eval/evaluate.js";
-import type { Report } from "../eval/report.js";
-import { type EvalRow, Tally } from "../eval/tally.js";
+import { type Case, casesOf, type EvaluateOptions, type Evaluation, evaluate } from "../eval/evaluate.js";
+import { type EvalRow, Scorecard } from "../eval/scorecard.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
 import type { JournalRowsOptions } from "./journal-rows.js";
@@ -12,19 +11,13 @@ export interface RunOptions extends Pick<ResolveOptions, "model" | "fallback">, 
   onProgress?: (done: number, total: number) => void;
 }
 
-export interface Evaluation {
-  report: Report;
-  /** The failure that ended the run early, if one did. */
-  stopped?: unknown;
-}
-
 /** Reads the rows through before any model is asked, so that a bad line costs no time or money. */
 async function checkedRun(
   read: () => AsyncIterable<EvalRow>,
   rereadable: boolean,
   options: RunOptions,
 ): Promise<Evaluation> {
-  const { model, fallback, limit, concurrency, maxError, onProgress } = options;
+  const { model, fallback, limit, onProgress } = options;
   const held: Case[] = [];
   let total = 0;
   for await (const one of casesOf(read(), limit)) {
@@ -35,7 +28,7 @@ async function checkedRun(
     throw new FileError('there is no labelled row to measure on\nEach row needs an "input" and a "label".');
   const cases = rereadable ? casesOf(read(), limit) : held;
   const answerer = await resolveModel({ model, fallback, retry: true });
-  return evaluate(answerer, cases, { concurrency, maxError, onProgress: (done) => onProgress?.(done, total) });
+  return evaluate(answerer, cases, { ...options, onProgress: (done) => onProgress?.(done, total) });
 }
 
 /** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
@@ -60,12 +53,12 @@ export async function evaluateJournal(journal: JournalRowsOptions, options: RunO
       "a vendor's answers would be measured against themselves\nName the model to measure with --model.",
     );
   }
-  const tally = new Tally();
+  const scorecard = new Scorecard();
   for await (const row of journalRows(journal)) {
-    tally.answered(row, row.answer, row.source);
+    scorecard.answered(row, row.answer, row.source);
     if (row.line === options.limit) break;
   }
-  const report = tally.report(options.maxError);
+  const report = scorecard.report(options.maxError);
   if (report.rows === 0)
     throw new FileError("every labelled decision was refused\nMeasure another model on them with --model.");
   return { report };

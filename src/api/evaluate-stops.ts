@@ -2,6 +2,7 @@ import { fittedOn, shippedStopJudge } from "../models/stop-judge/index.js";
 import { type JudgedStop, judgeAll, reportOn, type StopReport } from "../nudge/evaluate.js";
 import { readStops } from "../nudge/labelled-stops.js";
 import { policyFrom, resolveJudge } from "../resolve/stop-judge.js";
+import { concurrencyFor } from "../run/pool.js";
 import type { TableOptions } from "../tables/table.js";
 
 export interface EvaluateStopsOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
@@ -25,7 +26,7 @@ export interface StopEvaluation extends StopReport {
 const PATIENCE_MS = 600_000;
 
 export async function evaluateStops(paths: readonly string[], options: EvaluateStopsOptions): Promise<StopEvaluation> {
-  const { model, threshold, limit, concurrency = 8, onProgress } = options;
+  const { model, threshold, limit, onProgress } = options;
   const warnings: string[] = [];
   const tables = [];
   // Every file is read first, so that a wrong line costs no call.
@@ -37,6 +38,7 @@ export async function evaluateStops(paths: readonly string[], options: EvaluateS
   const judge = await resolveJudge({ model }, { retry: true });
   const policy = { ...policyFrom({ threshold, maxPerTurn: 1, timeoutMs: PATIENCE_MS }), judge: async () => judge };
   const stops = tables.flatMap((table) => table.stops);
+  const { concurrency = concurrencyFor(judge) } = options;
   let done = 0;
   const judged = await judgeAll(stops, policy, { concurrency, onJudged: () => onProgress?.(++done, stops.length) });
 

@@ -2,41 +2,38 @@ import type { DecisionModel } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
 import type { Pace } from "../run/pace.js";
 import { type Reply, replyTo } from "../run/reply.js";
-import type { Store } from "./store.js";
-import type { Task } from "./task.js";
-
-/** What tells one model's answers from another's. */
-export interface ModelIdentity {
-  /** For messages. */
-  name: string;
-  /** Also covers what the name does not: an endpoint, a fallback, a learned file's content. */
-  digest: string;
-}
+import type { ModelIdentity } from "./identity.js";
+import type { Task } from "./source.js";
 
 export interface RunningBatch {
   /** The same in each of the batch's runs. */
   id: string;
   questions: Questions;
-  store: Store;
+  truncate?: boolean;
+  /** Once this returns, the replies survive a kill. */
+  keep(replies: readonly { key: string; reply: Reply }[]): void;
 }
 
 /** One run's way to get texts answered. */
 export interface Session {
   /** How many texts may be out at once. */
-  window(): number;
-  /** Resolves once the reply is in the store. A rejection stops the batch. */
+  concurrency(): number;
+  /** Resolves once the reply is kept. A rejection stops the batch. */
   answer(task: Task, signal: AbortSignal): Promise<Reply>;
   /** Sends nothing more, though replies that are on their way still count. */
   halt(reason: unknown): void;
-  /** After this, nothing more is put in the store. */
+  /** After this, nothing more is kept. */
   end?(): Promise<void>;
 }
 
 /** Who answers a batch: a model in this process, or workers behind Redis. */
 export interface Answerer {
-  identity(signal?: AbortSignal): Promise<ModelIdentity>;
+  identity: ModelIdentity;
   begin(batch: RunningBatch): Promise<Session>;
 }
+
+/** Gives a batch its answerer. For one that is half done, it hears which model that began with. */
+export type AnswererFor = (begun?: ModelIdentity) => Promise<Answerer>;
 
 /** A model, with what a batch needs to know about it. */
 export interface PacedModel {
@@ -49,13 +46,13 @@ export interface PacedModel {
 
 export function modelAnswerer({ model, identity, concurrency, pace }: PacedModel): Answerer {
   return {
-    identity: async () => identity,
-    begin: async ({ questions, store }) => ({
-      window: () => concurrency,
-      async answer({ key, input }, signal) {
-        const reply = await replyTo(model, { input, questions }, signal);
+    identity,
+    begin: async ({ questions, truncate, keep }) => ({
+      concurrency: () => concurrency,
+      async answer({ key, input, warnings }, signal) {
+        const reply = await replyTo(model, { input, questions, warnings }, { signal, truncate, origin: "batch" });
         // A commit each. Sharing one saves CPU, but makes requests leave in bursts, and each then waits for its burst.
-        store.keep(key, reply);
+        keep([{ key, reply }]);
         return reply;
       },
       halt: pace.halt,

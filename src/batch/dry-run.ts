@@ -1,11 +1,10 @@
-import { join } from "node:path";
+import { tmpdir } from "node:os";
+import Database from "libsql";
 import type { DecisionRequest } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
-import { type Recurring, tallyOf } from "../run/tally.js";
-import { temporaryFolder } from "./destination.js";
-import { openSource, type SourceOptions } from "./source.js";
-import { openStore } from "./store.js";
-import { taskOf } from "./task.js";
+import { type Recurring, Tally } from "../run/tally.js";
+import { Scratch } from "./scratch.js";
+import { openSource, type SourceOptions, taskOf } from "./source.js";
 
 export interface Preview {
   /** The requests that a call would send, without their headers. None for a model on this machine. */
@@ -34,20 +33,20 @@ const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(valu
 /** What a batch would do from its start. Nothing is sent, and nothing is left on the disk. */
 export async function dryRun(preview: Preview, options: SourceOptions & { questions: Questions }): Promise<DryRun> {
   const { questions } = options;
-  const folder = await temporaryFolder();
+  const scratch = new Scratch(tmpdir());
   // A million texts are told apart on the disk here too.
-  const seen = openStore(join(folder, "seen.db"));
+  const seen = new Database(":memory:");
+  seen.exec("PRAGMA temp_store = FILE; CREATE TEMP TABLE seen (key TEXT PRIMARY KEY); BEGIN");
+  const see = seen.prepare("INSERT OR IGNORE INTO seen VALUES (?)");
   try {
-    const source = await openSource(options, join(folder, "input"));
-    const tally = tallyOf(questions);
+    const source = await openSource(options, scratch);
+    const tally = new Tally();
     let request: DryRun["request"];
     let [texts, bytes, bytesBesideInput] = [0, 0, 0];
-    seen.begin();
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
       if ("error" in task) tally.add(row.line, task);
-      if ("error" in task || seen.standing(task.key) !== "new") continue;
-      seen.keep(task.key, { error: "not asked" });
+      if ("error" in task || see.run([task.key]).changes === 0) continue;
       const { input } = task;
       if (texts++ === 0) {
         request = preview.requests({ input, questions })[0] ?? { body: { input, questions } };
@@ -55,13 +54,13 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
       }
       bytes += sizeOf(input) + bytesBesideInput;
     }
-    seen.commit();
     const { failed, errors } = tally.counts();
     const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);
     const cost = preview.pricePerToken === undefined ? undefined : inputTokens * preview.pricePerToken;
     const estimate = { inputTokens, cost };
     return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
-    seen.close({ durably: false });
+    seen.close();
+    scratch.close();
   }
 }

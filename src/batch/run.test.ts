@@ -1,20 +1,33 @@
-import { linkSync, lstatSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { cli, run, scratchFolder } from "../../test/run.js";
 import { DecisionModelError } from "../core/errors.js";
-import { answersTo, eventually, KEY, numberIn, openDesk, rightRows, tickets } from "./fixtures/desk.js";
+import { scriptedModel } from "../entries/testing.js";
+import { pricePerToken } from "../settings/providers.js";
+import {
+  answersTo,
+  eventually,
+  KEY,
+  numberIn,
+  openDesk,
+  rightRows,
+  runOn,
+  stallAfter,
+  tickets,
+} from "./fixtures/desk.js";
 
 const lines = (text) => text.trimEnd().split("\n");
 const failure = (kind, status) => new DecisionModelError(`made-up ${kind}`, { kind, status });
 
 describe("the output", () => {
-  it("has each row's own columns, three for each question, and error", async () => {
+  it("has each row's own columns, three for each question, who answered, and error", async () => {
     const desk = await openDesk('id,Body ,note\n1,ticket 1,"a, b"\n2,"ticket 2\nagain",\n');
     expect(await desk.run()).toMatchObject({ code: 0, stderr: "" });
-    expect(desk.read()).toBe(
-      'id,"Body ",note,urgent,urgent_probability,urgent_confidence,team,team_probability,team_confidence,mood,mood_score,mood_confidence,error\n' +
-        '1,ticket 1,"a, b",yes,0.9,0.8,technical,1,1,annoyed,1,1,\n' +
-        '2,"ticket 2\nagain",,no,0.2,0.6,technical,1,1,furious,2,1,\n',
+    expect(desk.read().replace(/[\w-]{36}/g, "ID")).toBe(
+      'id,"Body ",note,urgent,urgent_probability,urgent_confidence,team,team_probability,team_confidence,mood,mood_score,mood_confidence,model,certified,warnings,decision_id,error\n' +
+        '1,ticket 1,"a, b",yes,0.9,0.8,technical,1,1,annoyed,1,1,m,no,,ID,\n' +
+        '2,"ticket 2\nagain",,no,0.2,0.6,technical,1,1,furious,2,1,m,no,,ID,\n',
     );
     expect(desk.fake.requests.map(({ body }) => body.questions.length)).toEqual([3, 3]);
     expect(desk.files()).toEqual(["answered.csv", "tickets.csv", "triage.json"]);
@@ -74,13 +87,95 @@ describe("the output", () => {
     expect(stderr).toContain('took "ticket 1" for the header of stdin');
   });
 
+  it("leaves a row's attachments out, and says so in the row", async () => {
+    const desk = await openDesk();
+    const image = { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } };
+    const body = [{ role: "user", content: [{ type: "text", text: "ticket 1" }, image] }];
+    desk.write("in.jsonl", JSON.stringify({ body }));
+    await desk.sayso(desk.command.with(1, "in.jsonl"));
+    expect(JSON.stringify(desk.asked)).toMatch(/^(?!.*AAAA).*ticket 1/);
+    expect(desk.records()).toMatchObject([{ warnings: expect.stringContaining("an attachment was left out") }]);
+  });
+
   it("sends several columns as one object", async () => {
     const desk = await openDesk("subject,body\nHelp,ticket 1\n");
     await desk.run("--column", "Subject");
     expect(JSON.stringify(desk.asked)).toMatch(/body.*ticket 1.*subject.*Help/);
   });
 
-  it("adds each row's id in the journal when that is on", async () => {
+  it("names each answer's model and whether it is certified, and keeps the warnings and the id", async () => {
+    const desk = await openDesk(tickets(2));
+    const sourcesOf = (n) => ({
+      urgent: { model: "triage.sayso.json", certified: true },
+      team: { model: "triage.sayso.json", certified: true },
+      mood: n === 0 ? { model: "triage.sayso.json", certified: true } : { model: "big" },
+    });
+    const decide = async (request) => ({
+      ...(await scriptedModel(answersTo).decide(request)),
+      id: `of ${request.input}`,
+      sources: sourcesOf(numberIn(request.input)),
+      warnings: ["it was cut\nShorten it.", "late"],
+    });
+    for (const out of ["answered.csv", "a.jsonl"]) await runOn(desk, { id: "m", decide }, out);
+    expect(desk.records()).toMatchObject([
+      { model: "triage.sayso.json", certified: "yes", warnings: "it was cut. Shorten it.; late" },
+      { model: "triage.sayso.json + big", certified: "no", decision_id: "of ticket 1" },
+    ]);
+    expect(JSON.parse(lines(desk.read("a.jsonl"))[1])).toMatchObject({
+      sources: sourcesOf(1),
+      warnings: ["it was cut\nShorten it.", "late"],
+      decision_id: "of ticket 1",
+    });
+  });
+
+  it.each([
+    [0o600, undefined, 0o600],
+    [0o400, undefined, 0o600],
+    [0o640, undefined, 0o640 & ~process.umask()],
+    [0o600, 0o644, 0o600],
+    [0o644, 0o660, 0o660],
+  ])("is no more open than its input: %i over %s", async (input, before, expected) => {
+    const desk = await openDesk(tickets(1));
+    chmodSync(join(desk.folder, "tickets.csv"), input);
+    if (before) {
+      desk.write("answered.csv", "");
+      chmodSync(join(desk.folder, "answered.csv"), before);
+    }
+    await runOn(desk, scriptedModel(answersTo));
+    expect(statSync(join(desk.folder, "answered.csv")).mode & 0o777).toBe(expected);
+  });
+
+  it("is its owner's alone when the rows were piped in", async () => {
+    const desk = await openDesk();
+    await desk.sayso(desk.command.with(1, "-"), { input: tickets(1) });
+    expect(statSync(join(desk.folder, "answered.csv")).mode & 0o777).toBe(0o600);
+  });
+
+  it.skipIf(!existsSync("/dev/full"))("exits 1 when stdout is a full disk, and keeps the answers", async () => {
+    const desk = await openDesk();
+    const command = desk.command.slice(0, -2);
+    const options = { cwd: desk.folder, env: desk.env };
+    const full = await run("sh", ["-c", '"$@" > /dev/full', "sh", process.execPath, cli, ...command], options);
+    expect(full).toMatchObject({ code: 1, stderr: expect.stringContaining("ENOSPC") });
+    expect([lines((await desk.sayso(command)).stdout).length, desk.asked.length]).toEqual([7, 6]);
+  });
+
+  it.each(process.platform === "linux" ? ["SIGHUP", "SIGKILL"] : ["SIGHUP"])(
+    "leaves no copy of piped rows after %s",
+    async (signal) => {
+      const [desk, TMPDIR] = [await openDesk(), scratchFolder()];
+      stallAfter(desk, 0);
+      const piped = desk.command.with(1, "-");
+      const runs = [piped, piped.slice(0, -2)].map((command) => desk.start(command, { TMPDIR }));
+      for (const { stdin } of runs) stdin.end(`body\n${"private words\n".repeat(10_000)}`);
+      await eventually(() => expect(desk.asked).toHaveLength(2));
+      await Promise.all(runs.map((running) => running.kill(signal)));
+      const { stdout } = await run("grep", ["-rl", "private words", TMPDIR, desk.folder, desk.env.SAYSO_HOME]);
+      expect([stdout, readdirSync(TMPDIR)]).toEqual(["", []]);
+    },
+  );
+
+  it("gives each row the id under which the journal has it", async () => {
     const desk = await openDesk(tickets(1));
     desk.configure({}, { journal: true });
     await desk.run();
@@ -161,7 +256,7 @@ describe("--out", () => {
     linkSync(join(desk.folder, "tickets.csv"), join(desk.folder, "hard.csv"));
     for (const out of ["./tickets.csv", "soft.csv", "hard.csv", "triage.json"]) {
       const { code, stderr } = await desk.run("--out", out, "--overwrite", "--out-format", "csv");
-      expect([code, stderr]).toEqual([2, expect.stringContaining("a file that this batch reads")]);
+      expect([code, stderr]).toEqual([2, expect.stringContaining("a file that this command reads")]);
     }
     expect(desk.read("tickets.csv")).toBe(tickets(6));
   });
@@ -216,7 +311,8 @@ describe("cost", () => {
     const { stdout } = await desk.sayso([...desk.command, "--dry-run", "--json"], { env: { TICKETS_KEY: "" } });
     const preview = JSON.parse(stdout);
     expect(preview).toMatchObject({ rows: 3, texts: 2, request: { url: desk.fake.endpoints.decisions } });
-    expect(preview.estimate.cost).toBeGreaterThan(0);
+    const inputTokens = Math.ceil((2 * JSON.stringify(preview.request.body).length) / 4);
+    expect(preview.estimate).toEqual({ inputTokens, cost: inputTokens * pricePerToken("gpt-6-luna") });
     expect((await desk.run("--dry-run")).stdout).not.toContain(KEY);
     expect([desk.fake.requests, desk.files()]).toEqual([[], ["tickets.csv", "triage.json"]]);
     await desk.run("--limit", "1");
@@ -238,20 +334,20 @@ describe("pace", () => {
     expect(most).toBe(5);
   });
 
-  it("holds to --rate, and counts retries in it", async () => {
-    const desk = await openDesk(tickets(6));
-    desk.respond = () =>
-      desk.fake.requests.length <= 6 ? { status: 500, headers: { "retry-after": "0" } } : undefined;
-    const { seconds } = JSON.parse((await desk.run("--rate", "600/min", "--json")).stdout);
-    expect(desk.answeredRows()).toEqual(rightRows(6));
-    expect(seconds).toBeGreaterThan((desk.fake.requests.length - 2) / 10);
+  it("counts retries in --rate", async () => {
+    const desk = await openDesk(tickets(1));
+    desk.respond = () => ({ status: 500, headers: { "retry-after": "0" } });
+    const running = desk.start([...desk.command, "--rate", "1/h"]);
+    await eventually(() => expect(desk.fake.requests).toHaveLength(1));
+    await desk.run("--out", "unpaced.csv", "--rate", "100");
+    expect([await running.kill("SIGINT"), desk.fake.requests.length]).toEqual([130, 1 + 6]);
   });
 
-  it("waits out a 429 and loses no row to it", async () => {
+  it("loses no row to a 429", async () => {
     const desk = await openDesk(tickets(30));
     const limited = { status: 429, headers: { "retry-after": "1" } };
     desk.respond = (request) => (request === desk.fake.requests[3] ? limited : undefined);
-    expect(JSON.parse((await desk.run("--json")).stdout).seconds).toBeGreaterThan(1);
+    await desk.run();
     expect([desk.answeredRows(), desk.fake.requests.length]).toEqual([rightRows(30), 31]);
   });
 });

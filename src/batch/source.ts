@@ -1,15 +1,17 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { createWriteStream, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { FileError, InvalidRequestError } from "../core/errors.js";
+import { plainInput } from "../core/check-input.js";
+import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
+import type { Input } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
 import { findColumn } from "../tables/columns.js";
-import { type ColumnOption, expectedColumns, inputColumns } from "../tables/input-columns.js";
+import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "../tables/input-columns.js";
 import { openTable } from "../tables/open-table.js";
 import type { Row, Table, TableOptions } from "../tables/table.js";
 import { byteChunks, nameOf } from "../tables/text-chunks.js";
 import { counted } from "../text/wording.js";
-import { digestOf } from "./task.js";
+import type { Scratch } from "./scratch.js";
 
 export interface SourceOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
   /** A path, or `-` for stdin. */
@@ -37,21 +39,48 @@ export interface Source {
   checkUnchanged(): Promise<void>;
 }
 
+/** One text to ask about. Rows with equal texts have the same task. */
+export interface Task {
+  /** Stored progress is filed under this, so how it is made cannot change. */
+  key: string;
+  input: Input;
+  /** Of what was left out of the input. */
+  warnings: string[];
+  characters: number;
+}
+
+/** 132 bits of a text's SHA-256. */
+export const digestOf = (text: string): string => hash("sha256", text, "base64url").slice(0, 22);
+
+/** What a row asks, or why it cannot be asked. */
+export function taskOf(row: Row, columns: readonly string[]): Task | { error: string } {
+  if (row.problem) return { error: `line ${row.line} ${row.problem}` };
+  const given = inputOf(row, columns);
+  try {
+    const plain = plainInput(given);
+    const json = JSON.stringify(given);
+    return { ...plain, key: digestOf(json), characters: json.length };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
 /** As many as a spreadsheet has. */
 export const MOST_COLUMNS = 16_384;
 
 export async function fileDigest(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const bytes of byteChunks(path)) hash.update(bytes);
-  return hash.digest("base64url");
+  const sum = createHash("sha256");
+  for await (const bytes of byteChunks(path)) sum.update(bytes);
+  return sum.digest("base64url");
 }
 
-/** A path from which the file can be read several times. What comes through a pipe is saved as `copy`. */
-async function rereadable({ file, signal }: SourceOptions, copy: string): Promise<string> {
+/** A path from which the file can be read several times. What comes through a pipe is saved in a scratch file. */
+async function rereadable({ file, signal }: SourceOptions, scratch: Scratch): Promise<string> {
   if (file === "-" && process.stdin.isTTY) {
     throw new InvalidRequestError("there are no rows on stdin\nName a file, or pipe the rows in.");
   }
   if (file !== "-" && statSync(file, { throwIfNoEntry: false })?.isFile() !== false) return file;
+  const copy = scratch.file();
   await pipeline(file === "-" ? process.stdin : byteChunks(file), createWriteStream(copy), { signal });
   return copy;
 }
@@ -68,9 +97,9 @@ function warningsAbout(table: Table, column: ColumnOption, rowCount: number): st
 }
 
 /** Reads the whole table, so that a fault in the file shows before anything is paid for. */
-export async function openSource(options: SourceOptions, copy: string): Promise<Source> {
+export async function openSource(options: SourceOptions, scratch: Scratch): Promise<Source> {
   const { file, column, limit, encoding, format, sheet, signal } = options;
-  const path = await rereadable(options, copy);
+  const path = await rereadable(options, scratch);
   const name = nameOf(file);
   const bytes = await fileDigest(path);
   const reading = { name, encoding, format, sheet, expected: expectedColumns(column) };

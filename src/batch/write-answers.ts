@@ -1,23 +1,33 @@
 import { open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Questions } from "../core/questions.js";
+import { outcomeOf } from "../core/answers.js";
+import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
+import { mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
-import type { Reply } from "../run/reply.js";
-import { type Counts, tallyOf } from "../run/tally.js";
+import { type Counts, recurringText, Tally } from "../run/tally.js";
+import { outcomeText } from "../text/wording.js";
 import type { Asking } from "./ask-all.js";
-import type { Layout, RowResult } from "./layout.js";
-import type { Source } from "./source.js";
+import type { Layout } from "./layout.js";
+import { type Source, taskOf } from "./source.js";
 import type { Store } from "./store.js";
-import { taskOf } from "./task.js";
 
 const WRITE_CHARACTERS = 64 * 1024;
 const POLL_MS = 20;
+/** Fewer rows than this may well all have one answer. */
+const ROWS_THAT_TELL = 5;
 
-function resultOf(reply: Reply): RowResult {
-  if ("error" in reply) return { answers: {}, error: reply.error.replace(/\.?\n/g, ". ") };
-  const { id, answers } = reply;
-  const refused = Object.keys(answers).filter((name) => answers[name]?.type === "refusal");
-  return { id, answers, error: refused.length > 0 ? `refused: ${refused.map(quote).join(", ")}` : undefined };
+export interface Written extends Omit<Counts, "warnings"> {
+  /** For each question, how many rows got each answer. */
+  spread: Record<string, Record<string, number>>;
+  warnings: string[];
+}
+
+function oneSided([name, counts]: [string, Record<string, number>]): string[] {
+  const [only, other] = Object.entries(counts).filter(([, count]) => count > 0);
+  if (!only || other || only[1] < ROWS_THAT_TELL || Object.keys(counts).length === 1) return [];
+  return [
+    `every answer to ${quote(name)} is ${quote(only[0])}\nCheck the question's wording, and that --column names the text.`,
+  ];
 }
 
 interface Answers {
@@ -30,9 +40,10 @@ interface Answers {
 }
 
 /** Writes each row with the store's reply to it, and counts them. It reads the table for itself, behind the asking. */
-export async function writeAnswers(path: string, answers: Answers): Promise<Counts> {
+export async function writeAnswers(path: string, answers: Answers): Promise<Written> {
   const { source, store, asking, questions, layout, bom } = answers;
-  const tally = tallyOf(questions);
+  const tally = new Tally();
+  const outcomes = mapValues(questions, () => new Map<Outcome, number>());
   const file = await open(path, "w");
   try {
     let text = (bom ? "\ufeff" : "") + layout.header;
@@ -43,16 +54,26 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Coun
       index++;
       const reply = "error" in task ? task : (store.reply(task.key) ?? { error: "the row was not asked about" });
       tally.add(row.line, reply);
-      text += layout.line(row, resultOf(reply));
+      for (const [name, answer] of Object.entries("error" in reply ? {} : reply.answers)) {
+        const counts = own(outcomes, name);
+        if (answer.type !== "refusal") counts?.set(outcomeOf(answer), (counts.get(outcomeOf(answer)) ?? 0) + 1);
+      }
+      text += layout.line(row, reply);
       if (text.length < WRITE_CHARACTERS) continue;
       await file.appendFile(text);
       text = "";
     }
     await file.appendFile(text);
-    // The store is deleted next, so these must be on the disk first.
-    await file.sync();
   } finally {
     await file.close();
   }
-  return tally.counts();
+  const spread = mapValues(questions, (question, name) => {
+    const levels = question.type === "score" ? question.levels : undefined;
+    return Object.fromEntries(
+      outcomesOf(question).map((it) => [outcomeText(it, levels), own(outcomes, name)?.get(it) ?? 0]),
+    );
+  });
+  const counts = tally.counts();
+  const warnings = [...counts.warnings.map((it) => recurringText(it)), ...Object.entries(spread).flatMap(oneSided)];
+  return { ...counts, spread, warnings };
 }

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** The reason of an abort that a signal caused. */
 export class Interrupted extends Error {
@@ -9,7 +9,7 @@ export class Interrupted extends Error {
   }
 }
 
-/** Aborts at the first Ctrl-C or SIGTERM, so that answers on their way can be kept. A second one ends the process. */
+/** Aborts at the first Ctrl-C, SIGTERM or SIGHUP, so that answers on their way can be kept. A second one ends the process. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of SIGNALS) {

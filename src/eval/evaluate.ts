@@ -1,22 +1,13 @@
-import { setMaxListeners } from "node:events";
-import { ask } from "../core/ask.js";
-import { DecisionModelError, type FailureKind, messageOf } from "../core/errors.js";
+import { plainInput } from "../core/check-input.js";
+import { SaysoError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import type { Input } from "../core/questions.js";
-import { own } from "../core/records.js";
-import { isOwnModel } from "../journal/drift.js";
+import { concurrencyFor, runRows, type Work } from "../run/pool.js";
+import { replyTo } from "../run/reply.js";
+import { recurringText } from "../run/tally.js";
+import { inputText } from "../text/input-text.js";
 import type { Report } from "./report.js";
-import { type EvalRow, Tally } from "./tally.js";
-
-/** The embedded model batches by length, so it does best with many calls to choose from. */
-const IN_FLIGHT = { own: 256, hosted: 8 };
-const FAILURES_IN_A_ROW = 20;
-/** Failures that the next row would meet too. */
-const LASTING: readonly FailureKind[] = ["auth", "quota", "unavailable"];
-
-/** A cascade's id names both its models, and a hosted one among them sets the pace. */
-const inFlightFor = ({ id }: DecisionModel): number =>
-  String(id).split(" > ").every(isOwnModel) ? IN_FLIGHT.own : IN_FLIGHT.hosted;
+import { type EvalRow, Scorecard } from "./scorecard.js";
 
 /** One input and its labelled questions, which are asked in one call. */
 export interface Case {
@@ -28,6 +19,7 @@ export interface Case {
 export interface EvaluateOptions {
   concurrency?: number;
   maxError?: number;
+  truncate?: boolean;
   /** Hears how many cases are done. */
   onProgress?: (done: number) => void;
 }
@@ -49,19 +41,10 @@ export async function* casesOf(rows: AsyncIterable<EvalRow>, limit = Number.POSI
   if (open) yield open;
 }
 
-async function judge(
-  model: DecisionModel,
-  { input, line, rows }: Case,
-  tally: Tally,
-  signal: AbortSignal,
-): Promise<void> {
-  const questions = Object.fromEntries(rows.map(({ name, question }) => [name, question]));
-  const { answers, sources, usage, warnings } = await ask(model, { input, questions }, { origin: "eval", signal });
-  for (const row of rows) {
-    tally.answered(row, own(answers, row.name) ?? { type: "refusal" }, own(sources, row.name) ?? { model: model.id });
-  }
-  tally.spent(usage);
-  for (const warning of warnings) tally.warned(warning, line);
+export interface Evaluation {
+  report: Report;
+  /** The failure that ended the run early, if one did. */
+  stopped?: unknown;
 }
 
 /**
@@ -71,44 +54,24 @@ async function judge(
 export async function evaluate(
   model: DecisionModel,
   cases: AsyncIterable<Case> | Iterable<Case>,
-  { concurrency = inFlightFor(model), maxError, onProgress }: EvaluateOptions = {},
-): Promise<{ report: Report; stopped?: unknown }> {
-  const tally = new Tally();
-  const stop = new AbortController();
-  setMaxListeners(0, stop.signal);
-  const queue = (async function* () {
-    yield* cases;
-  })();
-  let [done, failuresInARow] = [0, 0];
-  let lastFailure: unknown;
-
-  async function work(): Promise<void> {
-    for await (const next of queue) {
-      if (stop.signal.aborted) return;
-      try {
-        await judge(model, next, tally, stop.signal);
-        failuresInARow = 0;
-      } catch (error) {
-        if (stop.signal.aborted) return;
-        for (const row of next.rows) tally.failed(row, messageOf(error));
-        lastFailure = error;
-        const passing = error instanceof DecisionModelError && !LASTING.includes(error.kind);
-        if (!passing || ++failuresInARow >= FAILURES_IN_A_ROW) stop.abort(error);
-      }
-      onProgress?.(++done);
-    }
+  { concurrency = concurrencyFor(model), maxError, truncate, onProgress }: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const scorecard = new Scorecard();
+  let done = 0;
+  async function work({ input, line, rows }: Case, signal: AbortSignal): ReturnType<Work> {
+    const questions = Object.fromEntries(rows.map(({ name, question }) => [name, question]));
+    const reply = await replyTo(model, { ...plainInput(input), questions }, { origin: "eval", signal, truncate });
+    scorecard.replied(line, rows, reply);
+    onProgress?.(++done);
+    return "error" in reply ? reply : "answered";
   }
 
   onProgress?.(0);
-  await Promise.all(Array.from({ length: concurrency }, work));
-  const report = tally.report(maxError);
-  if (report.rows === 0) {
-    throw (
-      lastFailure ??
-      new DecisionModelError(`${model.id} refused every row\nReword the question, or ask another model.`, {
-        kind: "refused",
-      })
-    );
-  }
-  return { report, stopped: stop.signal.reason };
+  const characters = ({ input }: Case): number => inputText(input).length;
+  const stopped = await runRows(cases, work, { concurrency, characters }).catch((error: unknown) => error);
+  const report = scorecard.report(maxError);
+  if (report.rows > 0) return { report, stopped };
+  const [failure] = report.failures;
+  const refusal = `${model.id} refused every row\nReword the question, or ask another model.`;
+  throw stopped ?? new SaysoError(failure ? recurringText(failure) : refusal);
 }

@@ -1,5 +1,6 @@
 import type { Usage } from "../core/model.js";
 import type { Outcome, Question } from "../core/questions.js";
+import type { Recurring } from "../run/tally.js";
 import type { Certificate } from "../stats/certify.js";
 import type { AtThreshold, Confusion, Metrics, ReliabilityBin } from "../stats/metrics.js";
 import type { Comparison } from "./recorded.js";
@@ -26,13 +27,6 @@ export interface Mistake {
 
 export interface QuestionReport extends Asked, Metrics {
   certificate?: Certificate;
-}
-
-/** A message, and how many rows it came up for. */
-export interface Recurring {
-  message: string;
-  count: number;
-  firstLine: number;
 }
 
 /** How a model did on labelled rows. The metrics are of the rows that it answered, and `rows` counts those. */

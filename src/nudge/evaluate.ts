@@ -1,6 +1,9 @@
 import { SaysoError } from "../core/errors.js";
+import type { DecisionModel } from "../core/model.js";
+import { runRows, type Work } from "../run/pool.js";
+import { failureOf } from "../run/reply.js";
 import type { LabelledStop } from "./labelled-stops.js";
-import { judged, type Policy } from "./policy.js";
+import { failed, judged, type Policy } from "./policy.js";
 import type { Verdict } from "./verdict.js";
 
 export interface JudgedStop extends LabelledStop {
@@ -66,29 +69,34 @@ export function reportOn(all: readonly JudgedStop[]): StopReport {
   };
 }
 
-/** A judge that fails this often in a row is down, and the other stops are not sent. */
-const FAILURES_IN_A_ROW = 20;
-
 /** Puts each stop through the policy, as the first of its turn. Neither the switch nor shadow mode applies. */
 export async function judgeAll(
   stops: readonly LabelledStop[],
   policy: Policy,
   { concurrency, onJudged }: { concurrency: number; onJudged?: () => void },
 ): Promise<JudgedStop[]> {
-  const results: JudgedStop[] = [];
-  const queue = stops.entries();
-  let failures = 0;
-  let gaveUp: Verdict | undefined;
-  async function work(): Promise<void> {
-    for (const [index, stop] of queue) {
-      const verdict = gaveUp ?? (await judged({ request: stop.request, reply: stop.reply }, policy));
-      failures = verdict.reason === "error" ? failures + 1 : 0;
-      if (failures >= FAILURES_IN_A_ROW) gaveUp = verdict;
-      results[index] = { ...stop, verdict };
-      onJudged?.();
-    }
+  const verdicts = new Map<LabelledStop, Verdict>();
+  async function work(stop: LabelledStop): ReturnType<Work> {
+    const model = await policy.judge();
+    // The policy turns any failure into a verdict, but whether to go on depends on its kind.
+    let thrown: unknown;
+    const decide: DecisionModel["decide"] = (request, options) =>
+      model.decide(request, options).catch((error) => {
+        thrown = error;
+        throw error;
+      });
+    const judge = async (): Promise<DecisionModel> => ({ ...model, decide });
+    const verdict = await judged({ request: stop.request, reply: stop.reply }, { ...policy, judge });
+    verdicts.set(stop, verdict);
+    onJudged?.();
+    if (verdict.error === undefined) return verdict.signals.nudge === undefined ? undefined : "answered";
+    return thrown === undefined ? { error: verdict.error } : failureOf(thrown);
   }
-  await Promise.all(Array.from({ length: concurrency }, work));
+  const gaveUp = await runRows(stops, work, { concurrency }).catch(failed);
+  const results = stops.flatMap((stop) => {
+    const verdict = verdicts.get(stop) ?? gaveUp;
+    return verdict ? { ...stop, verdict } : [];
+  });
   const error = results.find(({ verdict }) => verdict.error)?.verdict.error;
   if (error && results.every(({ verdict }) => verdict.signals.nudge === undefined)) throw new SaysoError(error);
   return results;

@@ -1,8 +1,12 @@
 import { basename } from "node:path";
-import type { ModelIdentity, PacedModel } from "../batch/answerer.js";
-import { fileDigest } from "../batch/source.js";
-import { digestOf } from "../batch/task.js";
+import type { PacedModel } from "../batch/answerer.js";
+import type { ModelIdentity, ModelPart } from "../batch/identity.js";
+import { digestOf, fileDigest } from "../batch/source.js";
+import { isKnown, LATEST, type Recipe } from "../models/local/recipes.js";
 import { paceOf, type Turns } from "../run/pace.js";
+import { concurrencyFor } from "../run/pool.js";
+import { providerNamed } from "../settings/providers.js";
+import { readSettings } from "../settings/settings.js";
 import { describeModel, type TargetDescription } from "./describe-model.js";
 import { resolveModel } from "./resolve-model.js";
 
@@ -15,35 +19,58 @@ export interface BatchModelOptions {
   rate?: number;
 }
 
-/** The embedded model sorts the calls that it has by length, so it gets many. */
-const CONCURRENCY = { hosted: 16, embedded: 256 };
 /** A row that waited longer than this for its turn would use up the time that it has for its retries. */
 const LONGEST_WAIT_SECONDS = 120;
 
 /** A name that is the same on every machine. */
 export const modelName = ({ kind, id }: TargetDescription): string => (kind === "learned" ? basename(id) : id);
 
-async function marksOf({ kind, id, endpoint }: TargetDescription): Promise<unknown[]> {
+/** What a model's answers depend on. Stored progress holds a digest of these, so how they are made cannot change. */
+async function marksOf({ kind, id, endpoint }: TargetDescription, recipe: Recipe): Promise<unknown[]> {
   if (kind === "learned") return [kind, await fileDigest(id)];
-  if (kind === "local")
-    return [id, (await import("../models/local/index.js")).ZERO_SHOT, process.env.SAYSO_PRECISION || null];
-  return [id, endpoint];
+  if (kind !== "local") return [id, endpoint];
+  const marks = [id, (await import("../models/local/index.js")).ZERO_SHOT, process.env.SAYSO_PRECISION || null];
+  return id === "local" && recipe.name === "adapter" ? [...marks, recipe.adapter] : marks;
 }
 
-/** The model that the options and the settings name, set up for a whole file. `turnsFor` gives its requests' turns. */
+function partOf(target: TargetDescription, marks: unknown): ModelPart {
+  const name = modelName(target);
+  if (target.kind !== "hosted")
+    return { name, spec: target.id, hosted: false, digest: digestOf(JSON.stringify(marks)) };
+  // The name of a model at the user's own endpoint starts with that host, which no spec does.
+  const [start = "", ...rest] = name.split("/");
+  const provider = providerNamed(start) ?? readSettings().decisions.provider;
+  return {
+    name,
+    spec: provider && [provider, ...rest].join("/"),
+    hosted: true,
+    digest: digestOf(target.endpoint ?? ""),
+  };
+}
+
+/**
+ * The model that the options and the settings name, set up for a whole file. `turnsFor` gives its requests' turns, and
+ * `begunWith` is the recipe that `local` was when a half-done batch began.
+ */
 export async function batchModel(
   options: BatchModelOptions,
   turnsFor: (model: ModelIdentity) => Turns,
+  begunWith?: Recipe,
 ): Promise<PacedModel> {
+  const recipe = begunWith && isKnown(begunWith) ? begunWith : LATEST;
   const which = { model: options.model, fallback: options.fallback };
   const description = describeModel(which);
-  const parts = description.fallback ? [description, description.fallback] : [description];
-  const marks = await Promise.all(parts.map(marksOf));
-  const identity = { name: modelName(description), digest: digestOf(JSON.stringify(marks)) };
+  const targets = description.fallback ? [description, description.fallback] : [description];
+  const marks = await Promise.all(targets.map((target) => marksOf(target, recipe)));
+  const identity = {
+    name: modelName(description),
+    digest: digestOf(JSON.stringify(marks)),
+    parts: targets.map((target, at) => partOf(target, marks[at])),
+    ...(targets.some(({ id }) => id === "local") && { recipe }),
+  };
   const pace = paceOf(turnsFor(identity));
   const retry = { beforeAttempt: pace.beforeAttempt, onPause: pace.onPause };
-  const model = await resolveModel({ ...which, retry, requireKey: true });
-  const isHosted = parts.some(({ kind }) => kind === "hosted");
-  const { concurrency = CONCURRENCY[isHosted ? "hosted" : "embedded"], rate = Number.POSITIVE_INFINITY } = options;
+  const model = await resolveModel({ ...which, recipe, retry, requireKey: true });
+  const { concurrency = concurrencyFor(model), rate = Number.POSITIVE_INFINITY } = options;
   return { model, identity, pace, concurrency: Math.min(concurrency, Math.ceil(rate * LONGEST_WAIT_SECONDS)) };
 }

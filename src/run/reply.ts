@@ -1,40 +1,36 @@
-import type { Answer, Refusal } from "../core/answers.js";
-import { ask } from "../core/ask.js";
+import { ask, type CheckedRequest } from "../core/ask.js";
 import { DecisionModelError, type FailureKind, InvalidRequestError } from "../core/errors.js";
-import type { DecisionModel, DecisionRequest, Usage } from "../core/model.js";
+import type { CallOptions, DecisionModel, ModelResult } from "../core/model.js";
 import { mapValues } from "../core/records.js";
+import type { Failed } from "./pool.js";
 
-export interface Answered {
-  /** The result's, by which the journal knows it. */
+export interface Answered extends Omit<ModelResult, "id" | "raw"> {
+  /** Left out, as are the sources, where the model refused the whole request. */
   id?: string;
-  answers: Record<string, Answer | Refusal>;
-  /** The models that really answered. */
-  models: string[];
-  usage: Usage;
-  warnings: string[];
 }
 
-export interface Failed {
-  error: string;
-  kind?: FailureKind;
-}
-
-/** What came of asking about one text. This is the JSON that the progress store and Redis hold. */
+/** What came of asking about one row. This is the JSON that a batch's progress and Redis hold. */
 export type Reply = Answered | Failed;
 
-const HOPELESS: readonly FailureKind[] = ["auth", "quota", "unavailable"];
+const LASTING: readonly FailureKind[] = ["auth", "quota", "unavailable"];
 
-/** Asks about one text. A failure of this text alone is its reply; one that would meet every text is thrown. */
-export async function replyTo(model: DecisionModel, request: DecisionRequest, signal: AbortSignal): Promise<Reply> {
+/** An error as the failure of one row. One that every row would meet is thrown again. */
+export function failureOf(error: unknown): Failed {
+  if (error instanceof InvalidRequestError) return { error: error.message, kind: "invalid_request" };
+  // A 404 is an unknown model or a wrong address.
+  if (!(error instanceof DecisionModelError) || LASTING.includes(error.kind) || error.status === 404) throw error;
+  return { error: error.message, kind: error.kind };
+}
+
+/** Asks about one row. It throws only what should stop the run. */
+export async function replyTo(model: DecisionModel, request: CheckedRequest, options: CallOptions): Promise<Reply> {
   try {
-    const { id, answers, sources, usage, warnings } = await ask(model, request, { signal, origin: "batch" });
-    return { id, answers, models: [...new Set(Object.values(sources).map((source) => source.model))], usage, warnings };
+    const { id, answers, sources, usage, warnings } = await ask(model, request, options);
+    return { id, answers, sources, usage, warnings };
   } catch (error) {
-    if (error instanceof InvalidRequestError) return { error: error.message, kind: "invalid_request" };
-    // A 404 is an unknown model or a wrong address.
-    if (!(error instanceof DecisionModelError) || HOPELESS.includes(error.kind) || error.status === 404) throw error;
-    if (error.kind !== "refused") return { error: error.message, kind: error.kind };
-    const answers = mapValues(request.questions, (): Refusal => ({ type: "refusal" }));
-    return { answers, models: [], usage: { inputTokens: 0, outputTokens: 0 }, warnings: [] };
+    const failure = failureOf(error);
+    if (failure.kind !== "refused") return failure;
+    const answers = mapValues(request.questions, () => ({ type: "refusal" }) as const);
+    return { answers, sources: {}, usage: { inputTokens: 0, outputTokens: 0 }, warnings: [] };
   }
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { untilAborted } from "../../core/abort.js";
 import { InvalidRequestError } from "../../core/errors.js";
-import type { Answerer, ModelIdentity } from "../answerer.js";
+import type { Answerer } from "../answerer.js";
+import type { ModelIdentity } from "../identity.js";
 import type { Connection } from "./connection.js";
 import { livingWorkers } from "./presence.js";
 import { LIFE_MS } from "./protocol.js";
@@ -10,6 +11,7 @@ import { redisSession, type SessionOptions } from "./session.js";
 export interface WorkersOptions extends SessionOptions {
   /** The model whose workers to use, as `sayso worker` names it. By default, the one that all of them have. */
   model?: string;
+  signal?: AbortSignal;
 }
 
 const POLL_MS = 100;
@@ -17,12 +19,8 @@ const POLL_MS = 100;
 const PATIENCE_MS = 2000;
 
 /** The model of the workers, once there is one. The batch has no key and no model of its own. */
-async function workersModel(
-  connection: Connection,
-  options: WorkersOptions,
-  signal?: AbortSignal,
-): Promise<ModelIdentity> {
-  const { model: wanted, onNote } = options;
+async function workersModel(connection: Connection, options: WorkersOptions): Promise<ModelIdentity> {
+  const { model: wanted, onNote, signal } = options;
   for (let waited = 0; ; waited += POLL_MS) {
     const workers = await untilAborted(livingWorkers(connection.client), signal);
     const models = [...new Map(workers.map(({ model }) => [model.digest, model])).values()];
@@ -43,9 +41,7 @@ async function workersModel(
 }
 
 /** Has a batch answered by the workers on a Redis server. */
-export function redisAnswerer(connection: Connection, options: WorkersOptions): Answerer {
-  let model: Promise<ModelIdentity> | undefined;
-  const identity = (signal?: AbortSignal): Promise<ModelIdentity> =>
-    (model ??= workersModel(connection, options, signal));
-  return { identity, begin: async (batch) => redisSession(connection, await identity(), batch, options) };
+export async function redisAnswerer(connection: Connection, options: WorkersOptions): Promise<Answerer> {
+  const identity = await workersModel(connection, options);
+  return { identity, begin: (batch) => redisSession(connection, identity, batch, options) };
 }

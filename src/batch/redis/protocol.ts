@@ -1,17 +1,16 @@
 // What a batch and its workers leave for each other in Redis. None of it is the only copy of anything: the batch has
 // the rows and the answers on its own disk, and sends again whatever Redis loses.
-import type { Input, Questions } from "../../core/questions.js";
+import type { CheckedRequest } from "../../core/ask.js";
 import type { Reply } from "../../run/reply.js";
-import type { ModelIdentity } from "../answerer.js";
+import type { ModelIdentity } from "../identity.js";
 
 /** Carries the format's version, so that releases that could misread each other never meet. */
-export const PREFIX = "sayso:1";
+export const PREFIX = "sayso:2";
 
-export interface JobData {
+export interface JobData extends CheckedRequest {
   batch: string;
   key: string;
-  input: Input;
-  questions: Questions;
+  truncate?: boolean;
 }
 
 /** An entry of a batch's inbox: a text's reply, or why a worker gave up. */

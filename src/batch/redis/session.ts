@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { untilAborted } from "../../core/abort.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
 import type { Reply } from "../../run/reply.js";
-import type { ModelIdentity, RunningBatch, Session } from "../answerer.js";
-import type { Task } from "../task.js";
+import type { RunningBatch, Session } from "../answerer.js";
+import type { ModelIdentity } from "../identity.js";
+import type { Task } from "../source.js";
 import { briefly, type Connection } from "./connection.js";
 import { openInbox } from "./inbox.js";
 import { livingWorkers } from "./presence.js";
@@ -39,7 +40,7 @@ const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 export async function redisSession(
   { bullmq, client, address }: Connection,
   model: ModelIdentity,
-  { id: batch, questions, store }: RunningBatch,
+  { id: batch, questions, truncate, keep }: RunningBatch,
   { concurrency, rate, onNote }: SessionOptions,
 ): Promise<Session> {
   const queue = new bullmq.Queue<JobData>(queueName(model), {
@@ -60,7 +61,7 @@ export async function redisSession(
   let isHalted = false;
   let lastStop: { why: string; at: number } | undefined;
 
-  const window = (): number => concurrency ?? ROWS_PER_SLOT * slots;
+  const mostOut = (): number => concurrency ?? ROWS_PER_SLOT * slots;
 
   function fail(error: unknown): void {
     // Sending again is the heartbeat's job, so a command that was cut off with its connection is no failure.
@@ -71,9 +72,9 @@ export async function redisSession(
   async function send(tasks: readonly Task[]): Promise<void> {
     const jobs = tasks
       .filter(({ key }) => out.has(key) && !isHalted)
-      .map(({ key, input }) => ({
+      .map(({ key, input, warnings }) => ({
         name: "row",
-        data: { batch, key, input, questions },
+        data: { batch, key, input, questions, warnings, truncate },
         opts: { ...JOB_OPTIONS, jobId: jobId(batch, key) },
       }));
     // BullMQ ignores a job whose id it has, such as one that a killed run of this batch left.
@@ -85,9 +86,7 @@ export async function redisSession(
     // An earlier run's answers are kept, and its failures are asked again.
     const wanted = replies.filter(({ key, reply }) => out.has(key) || "answers" in reply);
     try {
-      store.begin();
-      for (const { key, reply } of wanted) store.keep(key, reply);
-      store.commit();
+      keep(wanted);
     } catch (error) {
       failed.abort(error);
       throw error;
@@ -115,7 +114,7 @@ export async function redisSession(
 
   async function heartbeat(): Promise<void> {
     await checkWorkers();
-    if (rate !== undefined) await setRate(client, model, rate, 10 * HEARTBEAT_MS + (1000 * window()) / rate);
+    if (rate !== undefined) await setRate(client, model, rate, 10 * HEARTBEAT_MS + (1000 * mostOut()) / rate);
     const overdue = performance.now() - HEARTBEAT_MS;
     const tasks = [...out.values()].filter(({ since }) => since < overdue).map(({ task }) => task);
     const queued = await Promise.all(tasks.map(({ key }) => client.exists(queue.toKey(jobId(batch, key)))));
@@ -155,7 +154,7 @@ export async function redisSession(
   void repeat(() => sleep(HEARTBEAT_MS, undefined, { signal: ended.signal }).then(heartbeat, () => {}));
 
   return {
-    window,
+    concurrency: mostOut,
     answer(task, signal) {
       const reply = new Promise<Reply>((resolve) => out.set(task.key, { task, since: performance.now(), resolve }));
       if (unsent.push(task) === 1) {

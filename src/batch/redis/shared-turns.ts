@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { SLACK_MS, type Turns } from "../../run/pace.js";
-import type { ModelIdentity } from "../answerer.js";
+import type { ModelIdentity } from "../identity.js";
 import { NOW } from "./presence.js";
 import { KEYS } from "./protocol.js";
 

@@ -1,7 +1,8 @@
-import { once, setMaxListeners } from "node:events";
+import { once } from "node:events";
 import type { Job } from "bullmq";
 import { messageOf } from "../../core/errors.js";
-import { replyTo } from "../../run/reply.js";
+import { Pool } from "../../run/pool.js";
+import { type Reply, replyTo } from "../../run/reply.js";
 import type { PacedModel } from "../answerer.js";
 import { briefly, type Connection } from "./connection.js";
 import { presenceOf } from "./presence.js";
@@ -10,6 +11,8 @@ import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, KEYS, type Message, PREFIX, 
 export interface WorkOptions {
   /** Aborting lets the rows in hand finish, and then ends the work. */
   signal: AbortSignal;
+  /** For every batch, also one that does not ask for it. */
+  truncate?: boolean;
   onNote?: (message: string) => void;
 }
 
@@ -28,28 +31,13 @@ const POST = `
 /** How long the rows in hand get to finish. The batch sends the others again. */
 const LEAVING_MS = 10_000;
 
-/** Gives a function that waits for one of `count` slots, and gives the function that frees it. */
-function slots(count: number): () => Promise<() => void> {
-  const waiting: (() => void)[] = [];
-  let taken = 0;
-  return async () => {
-    if (++taken > count) await new Promise<void>((resolve) => waiting.push(resolve));
-    return () => {
-      taken--;
-      waiting.shift()?.();
-    };
-  };
-}
-
 /** Answers batches' rows until it is told to stop. It throws, and tells the batch, if its key or quota is no good. */
 export async function work(connection: Connection, paced: PacedModel, options: WorkOptions): Promise<WorkSummary> {
   const { bullmq, client, address } = connection;
   const { model, identity, concurrency, pace } = paced;
   const summary = { answered: 0, failed: 0 };
   const presence = presenceOf(client, { model: identity, concurrency });
-  const [leaving, calls] = [new AbortController(), new AbortController()];
-  setMaxListeners(0, calls.signal);
-  const takeSlot = slots(concurrency);
+  const pool = new Pool({ concurrency, signal: options.signal, graceMs: LEAVING_MS });
   let hopeless: { error: unknown; batch: string } | undefined;
 
   async function post(batch: string, message: Message): Promise<void> {
@@ -58,21 +46,20 @@ export async function work(connection: Connection, paced: PacedModel, options: W
   }
 
   // A job that ends with nothing posted is sent again by its batch, if that still wants it.
-  async function answer({ data: { batch, key, input, questions } }: Job<JobData>): Promise<void> {
+  async function answer({ data: { batch, key, truncate, ...request } }: Job<JobData>): Promise<void> {
     if (await client.exists(KEYS.answered(batch, key), KEYS.halted(batch))) return;
-    const release = await takeSlot();
-    let posted: Promise<void> | undefined;
-    try {
-      leaving.signal.throwIfAborted();
-      const reply = await replyTo(model, { input, questions }, calls.signal);
-      summary["error" in reply ? "failed" : "answered"]++;
-      posted = post(batch, { key, reply });
-    } catch (error) {
-      if (!leaving.signal.aborted) hopeless = { error, batch };
-      leaving.abort();
-    }
-    release();
-    await posted;
+    let reply: Reply | undefined;
+    // Failures in a row are the batch's to count, over all its workers.
+    await pool.add(async (signal) => {
+      try {
+        reply = await replyTo(model, request, { signal, truncate: truncate || options.truncate, origin: "batch" });
+        summary["error" in reply ? "failed" : "answered"]++;
+      } catch (error) {
+        if (!pool.stopped.aborted) hopeless = { error, batch };
+        throw error;
+      }
+    });
+    if (reply) await post(batch, { key, reply });
   }
 
   const worker = new bullmq.Worker(queueName(identity), answer, {
@@ -94,16 +81,13 @@ export async function work(connection: Connection, paced: PacedModel, options: W
   const heartbeat = setInterval(() => client.status === "ready" && presence.announce().catch(report), HEARTBEAT_MS);
   options.onNote?.(`ready to answer with ${identity.name}, ${concurrency} at a time, from Redis at ${address}`);
 
-  const ended = AbortSignal.any([options.signal, leaving.signal]);
-  if (!ended.aborted) await once(ended, "abort");
-  leaving.abort();
+  if (!pool.stopped.aborted) await once(pool.stopped, "abort");
   clearInterval(heartbeat);
-  pace.halt(ended.reason);
+  pace.halt(pool.stopped.reason);
   const closed = worker.close();
   await briefly(presence.withdraw());
   if (hopeless) await briefly(post(hopeless.batch, { stopped: messageOf(hopeless.error) }));
-  await briefly(closed, client.status === "ready" ? LEAVING_MS : 0);
-  calls.abort();
+  await Promise.allSettled([pool.finish()]);
   await briefly(closed);
   await briefly(worker.disconnect());
   if (hopeless) throw hopeless.error;

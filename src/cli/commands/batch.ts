@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
+import { isStdout } from "../../batch/destination.js";
 import type { BatchSummary } from "../../batch/run.js";
 import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
@@ -26,7 +27,7 @@ interface Flags extends TableFlags, PaceFlags {
 }
 
 function warnOf({ warnings, errors }: { warnings: string[]; errors: Recurring[] }): void {
-  for (const message of [...warnings, ...errors.map(recurringText)]) warn(message);
+  for (const message of [...warnings, ...errors.map((error) => recurringText(error))]) warn(message);
 }
 
 async function withProgress(request: BatchRequest): Promise<BatchSummary> {
@@ -36,19 +37,11 @@ async function withProgress(request: BatchRequest): Promise<BatchSummary> {
     bar.stop();
     warn(message);
   };
-  const onKept: BatchRequest["onKept"] = (when, texts, folder) => {
-    const answers = `the answers for ${counted(texts, "text")}`;
-    onNote(
-      when === "start"
-        ? `going on from ${answers} in ${folder}`
-        : `${answers} are kept in ${folder}; the same command goes on from there`,
-    );
-  };
-  return batch({ ...request, onNote, onKept, onProgress: bar.update }).finally(bar.stop);
+  return batch({ ...request, onNote, onProgress: bar.update }).finally(bar.stop);
 }
 
 async function answerAll(request: BatchRequest, json: boolean | undefined): Promise<void> {
-  const rowsOnStdout = request.out === undefined || request.out === "-" || request.out === "/dev/stdout";
+  const rowsOnStdout = isStdout(request.out);
   const outFormat = request.outFormat ?? (json && rowsOnStdout ? "jsonl" : undefined);
   const summary = await withProgress({ ...request, outFormat });
   if (rowsOnStdout) process.stderr.write(`${json ? JSON.stringify(summary) : printable(summaryText(summary))}\n`);
@@ -57,9 +50,10 @@ async function answerAll(request: BatchRequest, json: boolean | undefined): Prom
   warnOf(summary);
   const unanswered = summary.failed + summary.refused;
   if (unanswered === 0) return;
-  const again = summary.progress
-    ? `\nThe same command tries the failed ones again, and no others, while ${summary.progress} is there.`
-    : "";
+  const again =
+    summary.progress && summary.failed > 0
+      ? `\nThe same command tries the failed ones again, and no others, while ${summary.progress} is there.`
+      : "";
   warn(`${counted(unanswered, "row")} failed or got a refusal; the error column says why${again}`);
   process.exitCode = 1;
 }
@@ -84,7 +78,7 @@ export function define(command: Command): void {
   command
     .argument("[file]", "a CSV, TSV, JSONL, JSON or xlsx file, or - for stdin", "-")
     .requiredOption("--questions <file>", "a JSON file of questions")
-    .option("--out <file>", "a .csv, .tsv or .jsonl file (default: stdout, and a run cannot be resumed)");
+    .option("--out <file>", "a .csv, .tsv or .jsonl file (default: stdout)");
   withPaceFlags(withTableFlags(command))
     .addOption(new Option("--out-format <name>", "where --out does not say").choices(["csv", "tsv", "jsonl"]))
     .option("--bom", "start the output with a byte-order mark, by which Excel knows UTF-8")

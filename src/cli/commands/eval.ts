@@ -1,7 +1,9 @@
 import type { Command } from "commander";
-import { type Evaluation, evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
+import { evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
+import type { Evaluation } from "../../eval/evaluate.js";
 import type { Report } from "../../eval/report.js";
+import { recurringText } from "../../run/tally.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
@@ -32,10 +34,7 @@ async function measure(file: string | undefined, flags: Flags): Promise<Evaluati
 }
 
 function warnings({ failures, warnings, certificate, rows, models }: Report, { fromJournal, model }: Flags): string[] {
-  const lines = [...failures, ...warnings].map(
-    ({ message, count, firstLine }) =>
-      `${count === 1 ? "" : `${count} rows, from `}${fromJournal ? "row" : "line"} ${firstLine}: ${message}`,
-  );
+  const lines = [...failures, ...warnings].map((it) => recurringText(it, fromJournal ? "row" : "line"));
   if (!certificate) return lines;
   if (fromJournal && certificate.rows < rows) {
     lines.push(
@@ -78,7 +77,7 @@ export function define(command: Command): void {
     .option("--min-accuracy <share>", "exit 1 when the accuracy is under this", share)
     .option(
       "--concurrency <n>",
-      "calls in flight (default: 256 on this machine's models, else 8)",
+      "calls in flight (default: 256 on this machine's models, else 16)",
       wholeNumber(1, 4096),
     );
   withModelFlags(withJournalFlags(command)).option("--json", "print the whole report").action(run);

@@ -1,6 +1,6 @@
 import type { DryRun } from "../../batch/dry-run.js";
 import type { BatchSummary } from "../../batch/run.js";
-import { counted, percent } from "../../text/wording.js";
+import { counted, grouped, oneLine, percent } from "../../text/wording.js";
 import { columns } from "./output.js";
 
 const MOST_ANSWERS = 8;
@@ -15,8 +15,6 @@ function dollars(cost: number | undefined): string {
 const duration = (seconds: number): string =>
   seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
 
-const oneLine = (text: string): string => (text.length > 40 ? `${text.slice(0, 39)}…` : text).replace(/\s/g, " ");
-
 function spreadRows(name: string, counts: Record<string, number>): string[][] {
   const all = Object.entries(counts);
   const total = all.reduce((sum, [, count]) => sum + count, 0);
@@ -24,11 +22,11 @@ function spreadRows(name: string, counts: Record<string, number>): string[][] {
   const shown = all.length > MOST_ANSWERS ? all.filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]) : all;
   const rest = shown.splice(MOST_ANSWERS);
   if (rest.length > 0) shown.push([`(${rest.length} more)`, rest.reduce((sum, [, count]) => sum + count, 0)]);
-  const width = total.toLocaleString("en").length;
+  const width = grouped(total).length;
   return shown.map(([answer, count], at) => [
-    at === 0 ? oneLine(name) : "",
-    oneLine(answer),
-    count.toLocaleString("en").padStart(width),
+    at === 0 ? oneLine(name, 40) : "",
+    oneLine(answer, 40),
+    grouped(count).padStart(width),
     percent(count / total).padStart(4),
   ]);
 }
@@ -38,7 +36,7 @@ export function summaryText(summary: BatchSummary): string {
   const { rows, asked, usage, seconds } = summary;
   const outcomes = (["answered", "refused", "failed"] as const)
     .filter((outcome) => outcome === "answered" || summary[outcome] > 0)
-    .map((outcome) => `${summary[outcome].toLocaleString("en")} ${outcome}`);
+    .map((outcome) => `${grouped(summary[outcome])} ${outcome}`);
   const models = Object.entries(summary.models);
   const by = models.map(([model, count]) => (models.length > 1 ? `${model} (${counted(count, "row")})` : model));
   const tokens = counted(usage.inputTokens + usage.outputTokens, "token");

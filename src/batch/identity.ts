@@ -1,0 +1,83 @@
+// Which model a batch's answers are from, so that no run adds another's to them.
+import { outcomesOf, type Questions } from "../core/questions.js";
+import { own } from "../core/records.js";
+import type { Recipe } from "../models/local/recipes.js";
+import type { Answered } from "../run/reply.js";
+
+/** The first model, or its fallback. */
+export interface ModelPart {
+  /** The same on every machine. */
+  name: string;
+  /** What names it in a flag. An endpoint with no provider has nothing that does. */
+  spec?: string;
+  hosted: boolean;
+  /** Of all that its answers depend on, but for a hosted model's name. */
+  digest: string;
+}
+
+/** What tells one model's answers from another's. A batch's progress and Redis hold it as JSON. */
+export interface ModelIdentity {
+  name: string;
+  /** Also covers what the name does not: an endpoint, a fallback, a recipe, a learned file's content. */
+  digest: string;
+  parts: ModelPart[];
+  /** Set where a part is `local`. */
+  recipe?: Recipe;
+}
+
+/** Joins the names of the models that shared a row, where it is not known which answered what. */
+export const AND = " + ";
+
+/** The models that have answered behind each hosted part's name, which its vendor may move from one to the next. */
+export class Aliases {
+  readonly #parts: readonly ModelPart[];
+  readonly #asked: string[];
+  readonly #seen: Set<string>[];
+
+  constructor({ parts }: ModelIdentity, questions: Questions) {
+    this.#parts = parts;
+    // No model is asked a choice of one option.
+    this.#asked = Object.entries(questions).flatMap(([name, question]) =>
+      outcomesOf(question).length > 1 ? name : [],
+    );
+    this.#seen = parts.map(() => new Set());
+  }
+
+  /** The hosted part that had a share in a reply, and the names that its vendor gave. */
+  #behind({ sources }: Answered): [at: number, models: string[]] {
+    const asked = this.#asked.flatMap((name) => own(sources, name) ?? []);
+    const at = this.#parts[0]?.hosted && asked.every(({ backup }) => backup === undefined) ? 0 : 1;
+    const models = asked.flatMap(({ model }) => model.split(AND));
+    const isHosted = (model: string): boolean => this.#parts.every(({ name, hosted }) => hosted || name !== model);
+    return [at, this.#parts[at]?.hosted ? models.filter(isHosted) : []];
+  }
+
+  note(reply: Answered): void {
+    const [at, models] = this.#behind(reply);
+    for (const model of models) this.#seen[at]?.add(model);
+  }
+
+  /** Whether the parts are those that a batch began with, or name outright the models that were behind those. */
+  arePinned(begun: ModelIdentity): boolean {
+    const isSame = ({ name, digest }: ModelPart, at: number): boolean =>
+      digest === begun.parts[at]?.digest &&
+      (name === begun.parts[at].name || this.#seen[at]?.has(name.replace(/^.*?\//, "")) === true);
+    return begun.parts.length === this.#parts.length && this.#parts.every(isSame);
+  }
+
+  /** If a reply is from another model than those that were noted, what has changed and how to undo it. */
+  moved(reply: Answered): { change: string; fix: string } | undefined {
+    const [at, models] = this.#behind(reply);
+    const seen = [...(this.#seen[at] ?? [])];
+    const [before, now, part] = [seen.at(-1), models.find((model) => !seen.includes(model)), this.#parts[at]];
+    if (!before || !now || !part) return undefined;
+    const pinned = part.spec?.replace(/\/.*/s, () => `/${before}`);
+    // --model puts the settings' fallback aside.
+    const fallback = this.#parts[1] ? ` --fallback ${this.#parts[1].spec}` : "";
+    const flags = at === 0 ? `--model ${pinned}${fallback}` : `--fallback ${pinned}`;
+    return {
+      change: `the model behind ${part.name} has changed (${before}, now ${now})`,
+      fix: pinned ? `Add ${flags}` : `Run \`sayso config set decisions.model ${before}\``,
+    };
+  }
+}
