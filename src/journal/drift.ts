@@ -2,9 +2,6 @@ import type { Database } from "./database.js";
 import { conditionsOf, type Filter } from "./filter.js";
 import { isoTime } from "./items.js";
 
-/** Whether a model runs on this machine: the embedded one, or a learned file. */
-export const isOwnModel = (model: string): boolean => /^local($|[/@ ])|\.sayso\.json/.test(model);
-
 /**
  * A warning for each name behind which one model gave way to another, since figures for the first say nothing about
  * the second. A backup's answers are filed under its own name, and local models, such as a cascade's first, are left out.
