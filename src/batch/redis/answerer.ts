@@ -4,8 +4,7 @@ import { InvalidRequestError } from "../../core/errors.js";
 import type { Answerer } from "../answerer.js";
 import type { ModelIdentity } from "../identity.js";
 import type { Connection } from "./connection.js";
-import { livingWorkers } from "./presence.js";
-import { LIFE_MS } from "./protocol.js";
+import { LIFE_MS, livingWorkers } from "./protocol.js";
 import { redisSession, type SessionOptions } from "./session.js";
 
 export interface WorkersOptions extends SessionOptions {

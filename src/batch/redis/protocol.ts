@@ -1,5 +1,6 @@
 // What a batch and its workers leave for each other in Redis. None of it is the only copy of anything: the batch has
 // the rows and the answers on its own disk, and sends again whatever Redis loses.
+import type { Redis } from "ioredis";
 import type { CheckedRequest } from "../../core/ask.js";
 import type { Reply } from "../../run/reply.js";
 import type { ModelIdentity } from "../identity.js";
@@ -43,3 +44,27 @@ export const KEYS = {
   /** The time between requests that a batch asked for, the time of the next turn, and the pause after a 429. */
   pace: (model: ModelIdentity) => ["gap", "next", "pause"].map((name) => `${PREFIX}:${name}:${model.digest}`),
 };
+
+// Times are Redis's own, since the machines' clocks may differ.
+export const NOW = `local time = redis.call("TIME") local now = time[1] * 1000 + time[2] / 1000`;
+
+const ANNOUNCE = `${NOW}
+  redis.call("ZREMRANGEBYSCORE", KEYS[1], 0, now)
+  redis.call("ZADD", KEYS[1], now + ${LIFE_MS}, ARGV[1])
+  redis.call("PEXPIRE", KEYS[1], ${LIFE_MS})`;
+
+const LIVING = `${NOW} return redis.call("ZRANGEBYSCORE", KEYS[1], now, "+inf")`;
+
+/** A worker's entry in the list of those alive. */
+export function presenceOf(client: Redis, presence: Presence): Record<"announce" | "withdraw", () => Promise<unknown>> {
+  const entry = JSON.stringify({ id: crypto.randomUUID(), ...presence });
+  return {
+    announce: () => client.eval(ANNOUNCE, 1, KEYS.workers, entry),
+    withdraw: () => client.zrem(KEYS.workers, entry),
+  };
+}
+
+export async function livingWorkers(client: Redis): Promise<Presence[]> {
+  const entries = await client.eval(LIVING, 1, KEYS.workers);
+  return Array.isArray(entries) ? entries.map((entry) => JSON.parse(entry)) : [];
+}

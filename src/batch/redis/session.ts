@@ -8,7 +8,6 @@ import type { ModelIdentity } from "../identity.js";
 import type { Task } from "../source.js";
 import { briefly, type Connection } from "./connection.js";
 import { openInbox } from "./inbox.js";
-import { livingWorkers } from "./presence.js";
 import {
   HEARTBEAT_MS,
   INBOX_SECONDS,
@@ -16,6 +15,7 @@ import {
   jobId,
   KEYS,
   LIFE_MS,
+  livingWorkers,
   type Message,
   PREFIX,
   queueName,

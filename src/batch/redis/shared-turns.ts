@@ -1,8 +1,7 @@
 import type { Redis } from "ioredis";
 import { SLACK_MS, type Turns } from "../../run/pace.js";
 import type { ModelIdentity } from "../identity.js";
-import { NOW } from "./presence.js";
-import { KEYS } from "./protocol.js";
+import { KEYS, NOW } from "./protocol.js";
 
 const UNLIMITED = -1;
 /** Word that there is no limit and no pause holds this long, which spares most requests a trip to Redis. */

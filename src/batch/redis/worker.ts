@@ -5,8 +5,16 @@ import { Pool } from "../../run/pool.js";
 import { type Reply, replyTo } from "../../run/reply.js";
 import type { PacedModel } from "../answerer.js";
 import { briefly, type Connection } from "./connection.js";
-import { presenceOf } from "./presence.js";
-import { HEARTBEAT_MS, INBOX_SECONDS, type JobData, KEYS, type Message, PREFIX, queueName } from "./protocol.js";
+import {
+  HEARTBEAT_MS,
+  INBOX_SECONDS,
+  type JobData,
+  KEYS,
+  type Message,
+  PREFIX,
+  presenceOf,
+  queueName,
+} from "./protocol.js";
 
 export interface WorkOptions {
   /** Aborting lets the rows in hand finish, and then ends the work. */
