@@ -1,5 +1,5 @@
 import { chmodSync, createReadStream, existsSync, fstatSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { FileError } from "../core/errors.js";
 import { replaceFileFrom, targetOf } from "../files/replace.js";
@@ -66,7 +66,7 @@ export function destinationOf({ file, questionsFile = file, out = "-", overwrite
     });
   }
   return {
-    folder: `${target}.progress`,
+    folder: `${target === resolve(out) ? out : target}.progress`,
     checkFree,
     async deliver(draft, store) {
       await checkFree(store);

@@ -160,6 +160,14 @@ describe("the output", () => {
     expect([lines((await desk.sayso(command)).stdout).length, desk.asked.length]).toEqual([7, 6]);
   });
 
+  it.skipIf(process.platform === "win32")("is not left half written when the disk fills", async () => {
+    const desk = await openDesk(`body\n${"ticket 1\n".repeat(5000)}`);
+    const args = ["-c", 'ulimit -f 400; "$@"', "sh", process.execPath, cli, ...desk.command];
+    const full = await run("sh", args, { cwd: desk.folder, env: desk.env });
+    expect([full.code, full.stderr]).toEqual([1, expect.stringMatching(/1 text are kept.*EFBIG.*Make room/s)]);
+    expect(desk.files()).toEqual(["answered.csv.progress", "tickets.csv", "triage.json"]);
+  });
+
   it.each(process.platform === "linux" ? ["SIGHUP", "SIGKILL"] : ["SIGHUP"])(
     "leaves no copy of piped rows after %s",
     async (signal) => {

@@ -1,7 +1,8 @@
 import { tmpdir } from "node:os";
 import { dirname, extname } from "node:path";
-import { InvalidRequestError } from "../core/errors.js";
+import { codeOf, InvalidRequestError } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
+import { unwritable } from "../files/writable.js";
 import { formatOf } from "../tables/open-table.js";
 import type { OutputFormat } from "../tables/write-rows.js";
 import { counted } from "../text/wording.js";
@@ -51,7 +52,8 @@ export async function runBatch(answererFor: AnswererFor, options: BatchOptions):
   const { questions, bom, limit, onNote } = options;
   const format = namedFormat(options);
   const to = destinationOf(options);
-  const scratch = new Scratch(to.folder ? dirname(to.folder) : tmpdir());
+  const scratchFolder = to.folder ? dirname(to.folder) : tmpdir();
+  const scratch = new Scratch(scratchFolder);
   try {
     const source = await openSource(options, scratch);
     const layout = layoutOf(source, questions, format ?? (source.isJson ? "jsonl" : "csv"));
@@ -93,6 +95,9 @@ export async function runBatch(answererFor: AnswererFor, options: BatchOptions):
     } finally {
       await closeProgress(progress, keep);
     }
+  } catch (error) {
+    const isFull = /^(ENOSPC|EFBIG|EDQUOT)$/.test(codeOf(error) ?? "");
+    throw isFull ? unwritable(`a draft of the rows in ${scratchFolder}`, error) : error;
   } finally {
     scratch.close();
   }
