@@ -10,9 +10,9 @@ import { EMBEDDER_NAMES, READER_FEATURE } from "../models/learned/index.js";
 import { type EmbedderName, embedder } from "../models/local/embedder.js";
 import { localModel } from "../models/local/index.js";
 
+export type { LearnRow } from "../learn/data-sets.js";
 export type { LearnProgress, LearnResult } from "../learn/learn-file.js";
 export type { QuestionReport } from "../learn/learn-question.js";
-export type { LearnRow } from "../learn/lessons.js";
 
 export interface LearnOptions extends LearnFileOptions {
   /** Where to write the file. It ends in `.sayso.json`. */

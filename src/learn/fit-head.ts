@@ -1,11 +1,11 @@
 import { topIndex } from "../core/confidence.js";
 import { catchAllOf, outcomesOf, type Question } from "../core/questions.js";
+import { descriptionLogits, type Landmarks, nearnessOf } from "../models/learned/centroids.js";
 import { blended, type Head, weighed } from "../models/learned/head.js";
-import { descriptionLogits, type Landmarks, nearnessOf } from "../models/learned/landmarks.js";
-import type { Linear } from "../models/learned/linear.js";
+import type { Linear } from "../stats/linear.js";
 import { chooseBlend, type HeldRow } from "./choose-blend.js";
+import { embeddingExpert, landmarksOf, ngramExpert, readerExpert, type Setting, tryExpert } from "./classifiers.js";
 import { type Sample, wordingsOf } from "./examples.js";
-import { embeddingExpert, landmarksOf, ngramExpert, readerExpert, type Setting, tryExpert } from "./experts.js";
 import { type Fold, foldsOf } from "./folds.js";
 import { fitGates, type GatePlan, unfamiliarBelow, type Witness } from "./gates.js";
 import { mapPaced, type Pause } from "./pacing.js";

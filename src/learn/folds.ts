@@ -1,4 +1,4 @@
-import { similarity } from "../models/learned/landmarks.js";
+import { similarity } from "../models/learned/centroids.js";
 import type { Known } from "./examples.js";
 import type { Pause } from "./pacing.js";
 

@@ -5,10 +5,10 @@ import { quote } from "../core/suggest.js";
 import { type Features, learnedFileText, type StoredEntry } from "../models/learned/file.js";
 import { readerScores } from "../models/learned/reader-scores.js";
 import type { Embedder } from "../models/local/embedder.js";
+import { type LearnRow, type Lesson, lessonsFrom } from "./data-sets.js";
 import type { Sample } from "./examples.js";
 import type { Means } from "./fit-head.js";
 import { learnQuestion, type QuestionOptions, type QuestionReport } from "./learn-question.js";
-import { type LearnRow, type Lesson, lessonsFrom } from "./lessons.js";
 import { pacing } from "./pacing.js";
 
 export interface LearnProgress {

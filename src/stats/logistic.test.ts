@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { softmax } from "../core/softmax.js";
-import { denseRow, logitsOf } from "../models/learned/linear.js";
 import { commonNgrams, ngramCounts, ngramRow } from "../models/learned/ngrams.js";
+import { denseRow, logitsOf } from "./linear.js";
 import { fitLogistic } from "./logistic.js";
 import { seededRandom } from "./random.js";
 

@@ -1,6 +1,6 @@
 // Multinomial logistic regression by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013). It has no learning rate
 // to tune, and as a row soon concerns only a few classes, most passes read and write only those.
-import { type FeatureRow, type Linear, range, someLogits } from "../models/learned/linear.js";
+import { type FeatureRow, type Linear, range, someLogits } from "./linear.js";
 import { seededRandom, shuffled } from "./random.js";
 
 export interface Example {

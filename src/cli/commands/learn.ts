@@ -4,13 +4,13 @@ import { InvalidRequestError } from "../../core/errors.js";
 import type { Questions } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
+import { learnReport } from "../../learn/report.js";
 import { EMBEDDER_NAMES } from "../../models/learned/index.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
 import { type Progress, progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
 import { openShare } from "../open-share.js";
-import { learnReport } from "../render/learn-report.js";
 import { print, printJson, warn } from "../render/output.js";
 
 interface Flags

@@ -1,8 +1,8 @@
 // How a learned question is answered. Learned files depend on every step and constant here.
 import { sigmoid, softmax } from "../../core/softmax.js";
+import { denseRow, type Linear, logitsOf } from "../../stats/linear.js";
+import { descriptionLogits, type Landmarks, nearnessOf } from "./centroids.js";
 import { type Evidence, type Gate, gateInputs, gateOdds, logSumExp, nearestAmong } from "./gate.js";
-import { descriptionLogits, type Landmarks, nearnessOf } from "./landmarks.js";
-import { denseRow, type Linear, logitsOf } from "./linear.js";
 import { ngramCounts, ngramRow, type Vocabulary } from "./ngrams.js";
 
 /** What is read from one input. */

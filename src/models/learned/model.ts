@@ -5,7 +5,7 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
-import { embedTogether } from "./embed-together.js";
+import { embedTogether } from "./features.js";
 import type { Entry } from "./file.js";
 import { distributionOf } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";

@@ -1,5 +1,5 @@
 // Learned files depend on these hashes, so nothing here can change what a text turns into.
-import type { FeatureRow } from "./linear.js";
+import type { FeatureRow } from "../../stats/linear.js";
 
 /** How often each n-gram occurs in a text, by its hash. */
 export type NgramCounts = Map<number, number>;

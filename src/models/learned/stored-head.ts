@@ -1,7 +1,7 @@
 // A head as version 1 of the learned file holds it.
 import { z } from "zod";
+import type { Linear } from "../../stats/linear.js";
 import type { Head } from "./head.js";
-import type { Linear } from "./linear.js";
 import { pack, packBytes, unpack, unpackBytes } from "./matrix.js";
 import { MOST_NGRAMS, type Vocabulary, vocabularyOf } from "./ngrams.js";
 

@@ -1,7 +1,7 @@
 import { journalRows } from "../../api/journal-rows.js";
 import { type LearnOptions, type LearnRow, learn } from "../../api/learn.js";
-import { learnReport } from "../../cli/render/learn-report.js";
 import { messageOf } from "../../core/errors.js";
+import { learnReport } from "../../learn/report.js";
 import type { LearnEvent } from "./shapes.js";
 
 interface Wish extends Pick<LearnOptions, "maxError" | "embedder"> {

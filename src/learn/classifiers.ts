@@ -1,12 +1,12 @@
 // Each kind of feature is learned by itself, and gives logits that are blended later.
-import type { Landmarks } from "../models/learned/landmarks.js";
-import { denseRow, type FeatureRow, type Linear, logitsOf } from "../models/learned/linear.js";
+import type { Landmarks } from "../models/learned/centroids.js";
 import { commonNgrams, ngramCounts, ngramRow, type Vocabulary } from "../models/learned/ngrams.js";
+import { denseRow, type FeatureRow, type Linear, logitsOf } from "../stats/linear.js";
 import { type Example, fitLogistic } from "../stats/logistic.js";
 import { fitBlend, probabilities } from "./blend.js";
-import { clusterCentres, meanOf } from "./clusters.js";
 import type { Known } from "./examples.js";
 import type { Fold } from "./folds.js";
+import { clusterCentres, meanOf } from "./k-means.js";
 import { mapPaced, type Pause } from "./pacing.js";
 
 /** A logistic regression on one kind of feature. */

@@ -1,5 +1,5 @@
 import { topIndex } from "../core/confidence.js";
-import { similarity } from "../models/learned/landmarks.js";
+import { similarity } from "../models/learned/centroids.js";
 
 const MOST_CLUSTERS = 16;
 /** More examples than this hardly move the centres. */

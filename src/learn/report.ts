@@ -1,6 +1,6 @@
-import type { QuestionReport } from "../../api/learn.js";
-import { certificateText } from "../../stats/certificate-text.js";
-import { percent } from "../../text/wording.js";
+import { certificateText } from "../stats/certificate-text.js";
+import { percent } from "../text/wording.js";
+import type { QuestionReport } from "./learn-question.js";
 
 const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };
 const MOST_NAMES = 12;
