@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
@@ -6,6 +6,7 @@ import { root, sayso, scratchFolder, script } from "../../test/run.js";
 import { predicate } from "../core/questions.js";
 import { startFakeEndpoint } from "../entries/testing.js";
 import { folder, team, tickets } from "../learn/fixtures/tickets.js";
+import { LATEST } from "../models/local/recipes.js";
 import { learn } from "./learn.js";
 
 const example = (phrase) => docExample("docs/learn.md", phrase);
@@ -53,7 +54,7 @@ describe("the worked example", () => {
       return JSON.parse((await sayso(["ask", "--text", text, ...flags], { cwd, env: { SAYSO_HOME: home } })).stdout)
         .sources.team;
     };
-    expect(await source("Please refund the invoice.")).toEqual({ model: "triage.sayso.json", certified: true });
+    expect(await source("Please refund the invoice.")).toMatchObject({ model: "triage.sayso.json", certified: true });
     expect((await source("Who painted the Mona Lisa?")).model).not.toContain("triage");
     expect(fake.requests).toHaveLength(1);
     await fake.close();
@@ -81,6 +82,7 @@ describe("the worked example", () => {
       expect.stringContaining("reader"),
       true,
     ]);
+    expect(JSON.parse(readFileSync(join(cwd, "refund.sayso.json"), "utf8")).features.reader.recipe).toEqual(LATEST);
   });
 });
 
@@ -109,6 +111,47 @@ it("takes the catch-all that the command names", async () => {
   expect(JSON.parse(stdout).answers.team.choice).toBe("bug");
 });
 
+describe("the file that is written", () => {
+  const rows = tickets.slice(0, 8);
+  const lines = rows.map((one) => JSON.stringify(one)).join("\n");
+  const command = (cwd, table, ...more) =>
+    sayso(["learn", table, "--format", "jsonl", "--questions", questionsFile, "--no-reader", "--out", ...more], {
+      cwd,
+    });
+
+  it("replaces a learned file unasked, through its link, and any other only with overwrite", async () => {
+    const cwd = scratchFolder();
+    const [out, target] = [join(cwd, "a.sayso.json"), join(cwd, "notes.json")];
+    writeFileSync(target, '{"notes": 1}');
+    symlinkSync(target, out);
+    const options = { rows, questions: { team }, reader: false, out };
+    await expect(learn(options)).rejects.toThrow(/already exists\n.*overwrite/);
+    expect(readFileSync(target, "utf8")).toBe('{"notes": 1}');
+    const first = await learn({ ...options, overwrite: true });
+    const second = await learn({ ...options, rows: rows.slice(1) });
+    expect([first.file === second.file, readFileSync(target, "utf8")]).toEqual([false, second.file]);
+  });
+
+  it("is never an input, under any name", async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "rows"), lines);
+    symlinkSync("rows", join(cwd, "a.sayso.json"));
+    const { code, stderr } = await command(cwd, "rows", "a.sayso.json", "--overwrite");
+    expect([code, stderr]).toEqual([2, expect.stringContaining("a file that this command reads")]);
+    expect(readFileSync(join(cwd, "rows"), "utf8")).toBe(lines);
+  });
+
+  it("is no more open than the rows", async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "rows"), lines, { mode: 0o600 });
+    writeFileSync(join(cwd, "old.sayso.json"), '{"format": "sayso-learned"}', { mode: 0o644 });
+    for (const out of ["new/a.sayso.json", "old.sayso.json"]) {
+      await command(cwd, "rows", out);
+      expect(statSync(join(cwd, out)).mode & 0o777).toBe(0o600);
+    }
+  });
+});
+
 const row = { input: "text", label: true };
 it.each([
   [{ rows: "text" }, "rows is not a list"],
@@ -120,7 +163,7 @@ it.each([
   [{ questions: undefined }, "row 1 has no question"],
   [{}, 'every label of "q" is true'],
   [{ out: "model.json" }, "End the name in .sayso.json"],
-  [{ out: join(questionsFile, "a.sayso.json") }, "cannot write"],
+  [{ out: join(questionsFile, "a.sayso.json") }, "cannot be written"],
   [{ maxError: 5 }, "maxError is 5"],
   [{ embedder: "multilingal" }, 'Did you mean "multilingual"?'],
   [{ maxErorr: 0.05 }, 'Did you mean "maxError"?'],

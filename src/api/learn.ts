@@ -1,29 +1,43 @@
-import { constants } from "node:fs";
-import { access, mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
 import { checkMembers, checkQuestions } from "../core/check-questions.js";
-import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
+import { InvalidRequestError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
+import { narrowedMode } from "../files/mode.js";
+import { replaceFileFrom } from "../files/replace.js";
+import { checkOutput, checkWritable } from "../files/writable.js";
 import { type LearnFileOptions, type LearnResult, learnFile } from "../learn/learn-file.js";
-import { EMBEDDER_NAMES, READER_FEATURE } from "../models/learned/index.js";
+import { isLearnedFile } from "../models/learned/file.js";
+import { EMBEDDER_NAMES } from "../models/learned/index.js";
 import { type EmbedderName, embedder } from "../models/local/embedder.js";
 import { localModel } from "../models/local/index.js";
-
-export type { LearnRow } from "../learn/data-sets.js";
-export type { LearnProgress, LearnResult } from "../learn/learn-file.js";
-export type { QuestionReport } from "../learn/learn-question.js";
+import { READER } from "../models/local/pull/pins.js";
+import { LATEST } from "../models/local/recipes.js";
 
 export interface LearnOptions extends LearnFileOptions {
   /** Where to write the file. It ends in `.sayso.json`. */
   out?: string;
+  /** Lets `out` replace a file that is not a learned one. */
+  overwrite?: boolean;
   /** `english` (the default) or `multilingual`. */
   embedder?: EmbedderName;
   /** False never tries the reader, so that answers are sure to be fast, though maybe worse than with no labels. */
   reader?: boolean;
 }
 
-const MEMBERS = ["rows", "questions", "out", "maxError", "catchAllShare", "embedder", "reader", "signal", "onProgress"];
+const MEMBERS = [
+  "rows",
+  "questions",
+  "out",
+  "overwrite",
+  "truncate",
+  "maxError",
+  "catchAllShare",
+  "embedder",
+  "reader",
+  "signal",
+  "onProgress",
+];
 
 function check(options: LearnOptions): void {
   if (!isRecord(options))
@@ -50,23 +64,27 @@ function check(options: LearnOptions): void {
   }
 }
 
-async function writing(out: string, work: () => Promise<unknown>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    throw new FileError(`cannot write ${out}: ${messageOf(error)}\nName a file in a folder that you can write to.`);
-  }
+function checkOut(out: string, overwrite: boolean | undefined, reads: readonly string[]): void {
+  checkWritable(out);
+  const isFile = statSync(out, { throwIfNoEntry: false })?.isFile();
+  const replaceable = overwrite === true || (isFile && isLearnedFile(new TextDecoder().decode(readFileSync(out))));
+  checkOutput(out, { reads, overwrite: replaceable });
 }
 
-/** A server that answers from the file sees the old one or the new one, never a part. */
-async function replace(out: string, text: string): Promise<void> {
-  const draft = `${out}.${crypto.randomUUID()}.tmp`;
-  try {
-    await writeFile(draft, text);
-    await rename(draft, out);
-  } finally {
-    await rm(draft, { force: true });
-  }
+/** `learn`, for a command that `reads` files, the first of which has the rows. `out` never replaces one. */
+export async function learnFrom(reads: readonly string[], options: LearnOptions): Promise<LearnResult> {
+  check(options);
+  const { out, overwrite, signal } = options;
+  signal?.throwIfAborted();
+  // Before the work, so that none is lost to a wrong path.
+  if (out) checkOut(out, overwrite, reads);
+  const feature = { id: READER.repository, revision: READER.revision, recipe: LATEST };
+  const reader = options.reader === false ? undefined : { model: localModel({ recipe: LATEST }), feature };
+  const result = await learnFile(options, { embedder: embedder(options.embedder ?? "english"), reader });
+  signal?.throwIfAborted();
+  // Its hashes and centroids give away something of the rows.
+  if (out) await replaceFileFrom(out, [result.file], { mode: reads[0] ? narrowedMode(reads[0], out) : undefined });
+  return result;
 }
 
 /**
@@ -74,16 +92,4 @@ async function replace(out: string, text: string): Promise<void> {
  * @example
  * const { reports } = await learn({ rows, questions: { team }, out: "triage.sayso.json", maxError: 0.05 });
  */
-export async function learn(options: LearnOptions): Promise<LearnResult> {
-  check(options);
-  const { out, signal } = options;
-  signal?.throwIfAborted();
-  // Before the work, so that none is lost to a wrong path.
-  if (out)
-    await writing(out, () => mkdir(dirname(out), { recursive: true }).then(() => access(dirname(out), constants.W_OK)));
-  const reader = options.reader === false ? undefined : { model: localModel(), feature: READER_FEATURE };
-  const result = await learnFile(options, { embedder: embedder(options.embedder ?? "english"), reader });
-  signal?.throwIfAborted();
-  if (out) await writing(out, () => replace(out, result.file));
-  return result;
-}
+export const learn = (options: LearnOptions): Promise<LearnResult> => learnFrom([], options);

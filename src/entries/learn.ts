@@ -1,8 +1,4 @@
-export {
-  type LearnOptions,
-  type LearnProgress,
-  type LearnResult,
-  type LearnRow,
-  learn,
-  type QuestionReport,
-} from "../api/learn.js";
+export { type LearnOptions, learn } from "../api/learn.js";
+export type { LearnRow } from "../learn/data-sets.js";
+export type { LearnProgress, LearnResult } from "../learn/learn-file.js";
+export type { QuestionReport } from "../learn/learn-question.js";

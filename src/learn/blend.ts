@@ -38,18 +38,18 @@ function expected(p: Float64Array, values: Float64Array): number {
 }
 
 /** The loss at some weights, with its slope and curvature there. */
-interface Terrain {
+interface Quadratic {
   loss: number;
   slope: number[];
   curvature: number[][];
 }
 
-async function terrainAt(
+async function quadraticAt(
   cases: readonly Case[],
   priors: readonly Prior[],
   weights: number[],
   pause: Pause,
-): Promise<Terrain> {
+): Promise<Quadratic> {
   const offsets = priors.map(({ mean, spread }, j) => ((weights[j] ?? 0) - mean) / spread);
   let loss = offsets.reduce((sum, offset) => sum + offset ** 2 / 2, 0);
   const slope = priors.map(({ spread }, j) => (offsets[j] ?? 0) / spread);
@@ -73,8 +73,8 @@ async function terrainAt(
   return { loss, slope, curvature };
 }
 
-/** The lowest point of the terrain's parabola at which no unsigned weight is negative, found a weight at a time. */
-function lowestPoint({ slope, curvature }: Terrain, priors: readonly Prior[], from: readonly number[]): number[] {
+/** The lowest point of the quadratic at which no unsigned weight is negative, found a weight at a time. */
+function lowestPoint({ slope, curvature }: Quadratic, priors: readonly Prior[], from: readonly number[]): number[] {
   const to = [...from];
   for (let sweep = 0; sweep < 300; sweep++) {
     for (const [j, row] of curvature.entries()) {
@@ -89,14 +89,14 @@ function lowestPoint({ slope, curvature }: Terrain, priors: readonly Prior[], fr
 /** The likeliest weight of each source, by Newton's method. */
 export async function fitBlend(cases: readonly Case[], priors: readonly Prior[], pause: Pause): Promise<number[]> {
   let weights = priors.map(({ mean }) => mean);
-  let terrain = await terrainAt(cases, priors, weights, pause);
+  let quadratic = await quadraticAt(cases, priors, weights, pause);
   let stride = 1;
   for (let step = 0; step < 40; step++) {
-    const target = lowestPoint(terrain, priors, weights);
+    const target = lowestPoint(quadratic, priors, weights);
     const tried = weights.map((weight, j) => weight + stride * ((target[j] ?? 0) - weight));
     if (tried.every((weight, j) => Math.abs(weight - (weights[j] ?? 0)) < 0.005)) break;
-    const there = await terrainAt(cases, priors, tried, pause);
-    if (there.loss < terrain.loss) [weights, terrain, stride] = [tried, there, 1];
+    const there = await quadraticAt(cases, priors, tried, pause);
+    if (there.loss < quadratic.loss) [weights, quadratic, stride] = [tried, there, 1];
     else stride /= 2;
   }
   return weights;

@@ -1,15 +1,15 @@
 // Which features a question reads: a costlier one only if the cheaper ones cannot be shown to do as well.
 import type { Question } from "../core/questions.js";
 import { fitBlend, type Prior, probabilities } from "./blend.js";
-import type { Sample } from "./examples.js";
+import type { EmbeddedRow } from "./data-sets.js";
 import { mapPaced, type Pause } from "./pacing.js";
 
-/** A row, and the logits that it got from experts that never saw it. */
-export interface HeldRow extends Sample {
-  /** Those of the embedding, the landmarks, the frequencies and the n-grams; then the reader's, as they are and refitted. */
+/** A row, and the logits that it got from classifiers that never saw it. */
+export interface HeldOutRow extends EmbeddedRow {
+  /** Those of the embedding, the centroids, the frequencies and the n-grams; then the reader's, as they are and refitted. */
   sources: Float64Array[];
-  /** Whether the experts saw another row with its label. If not, it says nothing of how far to trust them. */
-  taught: boolean;
+  /** Whether the classifiers saw another row with its label. If not, it says nothing of how far to trust them. */
+  labelSeen: boolean;
 }
 
 interface Margin {
@@ -38,7 +38,7 @@ function priorsFor(question: Question, sources: number): Prior[] {
   ].slice(0, sources);
 }
 
-function brier(row: HeldRow, blend: readonly number[]): number {
+function brier(row: HeldOutRow, blend: readonly number[]): number {
   let sum = 0;
   for (const [outcome, p] of probabilities(row, blend).entries()) sum += (p - Number(outcome === row.label)) ** 2;
   return sum;
@@ -48,7 +48,7 @@ const meanOf = (values: readonly number[]): number => values.reduce((sum, value)
 
 /** Whether `cheap` is within `margin` of `costly`, by a standard error. */
 async function doesAsWell(
-  rows: readonly HeldRow[],
+  rows: readonly HeldOutRow[],
   [cheap, costly]: [readonly number[], readonly number[]],
   margin: Margin,
   pause: Pause,
@@ -64,11 +64,11 @@ async function doesAsWell(
 /** The weight of each of the rows' sources. `cheaper` is a blend without the reader, given back if it does as well. */
 export async function chooseBlend(
   question: Question,
-  held: readonly HeldRow[],
+  held: readonly HeldOutRow[],
   pause: Pause,
   cheaper?: number[],
 ): Promise<number[]> {
-  const rows = held.filter(({ taught }) => taught);
+  const rows = held.filter(({ labelSeen }) => labelSeen);
   const onFirst = (count: number): Promise<number[]> => {
     const cases = rows.map(({ sources, label }) => ({ sources: sources.slice(0, count), label }));
     return fitBlend(cases, priorsFor(question, count), pause);

@@ -1,25 +1,25 @@
 // Each kind of feature is learned by itself, and gives logits that are blended later.
-import type { Landmarks } from "../models/learned/centroids.js";
+import { type Centroids, meanOf } from "../models/learned/centroids.js";
 import { commonNgrams, ngramCounts, ngramRow, type Vocabulary } from "../models/learned/ngrams.js";
 import { denseRow, type FeatureRow, type Linear, logitsOf } from "../stats/linear.js";
 import { type Example, fitLogistic } from "../stats/logistic.js";
 import { fitBlend, probabilities } from "./blend.js";
-import type { Known } from "./examples.js";
+import type { LabelledText } from "./data-sets.js";
 import type { Fold } from "./folds.js";
-import { clusterCentres, meanOf } from "./k-means.js";
+import { clusterCentres } from "./k-means.js";
 import { mapPaced, type Pause } from "./pacing.js";
 
 /** A logistic regression on one kind of feature. */
-export interface Expert<T> {
+export interface Classifier<T> {
   /** Fits the rows, and the question's own wordings. */
   fit(rows: readonly T[], cost: number): Promise<Linear>;
   logits(linear: Linear, row: T): Float64Array;
 }
 
-export interface Setting {
+export interface Task {
   classes: number;
   /** The question's own wordings, which every fit sees. */
-  wordings: readonly Known[];
+  wordings: readonly LabelledText[];
   /** The log of how many rows each outcome has. */
   frequency: Float64Array;
   pause: Pause;
@@ -32,13 +32,13 @@ const MOST_WEIGHT = 16;
 const MANY_ROWS = 2000;
 
 /** On the embeddings, whose mean is taken out for the fit and then put into the bias. */
-export async function embeddingExpert(
-  rows: readonly Known[],
-  { classes, wordings, pause }: Setting,
-): Promise<Expert<Known>> {
+export async function embeddingClassifier(
+  rows: readonly LabelledText[],
+  { classes, wordings, pause }: Task,
+): Promise<Classifier<LabelledText>> {
   const all = [...rows, ...wordings];
   const mean = meanOf(all.map(({ embedding }) => embedding));
-  const centre = (row: Known): [Known, FeatureRow] => [
+  const centre = (row: LabelledText): [LabelledText, FeatureRow] => [
     row,
     denseRow(row.embedding.map((value, i) => value - (mean[i] ?? 0))),
   ];
@@ -56,7 +56,7 @@ export async function embeddingExpert(
 const NO_FEATURES = denseRow(new Float32Array());
 
 /** Every outcome weighs about the same, so that a rare one is learned as well. The blend puts the frequencies back. */
-function examplesOf(rows: readonly Known[], features: ReadonlyMap<Known, FeatureRow>): Example[] {
+function examplesOf(rows: readonly LabelledText[], features: ReadonlyMap<LabelledText, FeatureRow>): Example[] {
   const counts = new Map<number, number>();
   for (const { label } of rows) counts.set(label, (counts.get(label) ?? 0) + 1);
   return rows.map((known) => ({
@@ -66,19 +66,19 @@ function examplesOf(rows: readonly Known[], features: ReadonlyMap<Known, Feature
   }));
 }
 
-export async function ngramExpert(
-  rows: readonly Known[],
-  { classes, wordings, pause }: Setting,
-): Promise<Expert<Known> & { vocabulary: Vocabulary }> {
+export async function ngramClassifier(
+  rows: readonly LabelledText[],
+  { classes, wordings, pause }: Task,
+): Promise<Classifier<LabelledText> & { vocabulary: Vocabulary }> {
   const all = [...rows, ...wordings];
   const frequency = new Map<number, number>();
-  const tally = ({ text }: Known): void => {
+  const tally = ({ text }: LabelledText): void => {
     for (const hash of ngramCounts(text).keys()) frequency.set(hash, (frequency.get(hash) ?? 0) + 1);
   };
   // The n-grams are counted twice over, since keeping every text's counts would take far more memory than its row.
   await mapPaced(all, tally, pause);
   const vocabulary = commonNgrams(frequency, all.length, all.length < MANY_ROWS ? 1 : 2);
-  const rowOf = (row: Known): [Known, FeatureRow] => [row, ngramRow(ngramCounts(row.text), vocabulary)];
+  const rowOf = (row: LabelledText): [LabelledText, FeatureRow] => [row, ngramRow(ngramCounts(row.text), vocabulary)];
   const features = new Map(await mapPaced(all, rowOf, pause));
   const options = { classes, features: vocabulary.rarity.length, pause, ...EFFORT, passes: 5 };
   return {
@@ -92,7 +92,10 @@ export async function ngramExpert(
 const READER_SCALE = 0.25;
 
 /** On the reader's own scores, which learns what it tends to mistake for what. */
-export function readerExpert<T extends Known & { reader: Float32Array }>({ classes, pause }: Setting): Expert<T> {
+export function readerClassifier<T extends LabelledText & { reader: Float32Array }>({
+  classes,
+  pause,
+}: Task): Classifier<T> {
   const centred = (scores: Float32Array): FeatureRow => {
     const mean = scores.reduce((sum, score) => sum + score, 0) / classes;
     return denseRow(scores.map((score) => READER_SCALE * (score - mean)));
@@ -108,18 +111,21 @@ export function readerExpert<T extends Known & { reader: Float32Array }>({ class
   };
 }
 
-export async function landmarksOf(rows: readonly Known[], { classes, wordings, pause }: Setting): Promise<Landmarks> {
-  const landmarks: Landmarks = [];
+export async function centroidsOf(
+  rows: readonly LabelledText[],
+  { classes, wordings, pause }: Task,
+): Promise<Centroids> {
+  const centroids: Centroids = [];
   for (let outcome = 0; outcome < classes; outcome++) {
-    const own = (all: readonly Known[]): Float32Array[] =>
+    const own = (all: readonly LabelledText[]): Float32Array[] =>
       all.filter(({ label }) => label === outcome).map(({ embedding }) => embedding);
-    landmarks.push([...own(wordings), ...clusterCentres(own(rows))]);
+    centroids.push([...own(wordings), ...clusterCentres(own(rows))]);
     await pause();
   }
-  return landmarks;
+  return centroids;
 }
 
-/** An expert's logits for the held rows of each fold in turn, and the cost that gave them. */
+/** A classifier's logits for the held rows of each fold in turn, and the cost that gave them. */
 export interface Trial {
   cost: number;
   logits: Float64Array[];
@@ -132,19 +138,19 @@ const CLEAN = 0.25;
 /** Fewer rows than this cannot tell one cost from another. */
 const ROWS_TO_COMPARE = 50;
 
-/** Cross-validates an expert at falling costs, for as long as that helps. */
-export async function tryExpert<T extends Known>(
-  expert: Expert<T>,
+/** Cross-validates a classifier at falling costs, for as long as that helps. */
+export async function tryClassifier<T extends LabelledText>(
+  classifier: Classifier<T>,
   folds: readonly Fold<T>[],
-  { classes, frequency, pause }: Setting,
+  { classes, frequency, pause }: Task,
 ): Promise<Trial> {
   const held = folds.flatMap((fold) => fold.held);
   let best = { cost: 0, logits: [] as Float64Array[], loss: Number.POSITIVE_INFINITY };
   for (const cost of COSTS) {
     const logits: Float64Array[] = [];
     for (const fold of folds) {
-      const linear = await expert.fit(fold.training, cost);
-      for (const one of await mapPaced(fold.held, (row) => expert.logits(linear, row), pause)) logits.push(one);
+      const linear = await classifier.fit(fold.training, cost);
+      for (const one of await mapPaced(fold.held, (row) => classifier.logits(linear, row), pause)) logits.push(one);
     }
     const cases = logits.map((one, index) => ({ sources: [one, frequency], label: held[index]?.label ?? 0 }));
     const weights = await fitBlend(

@@ -6,6 +6,8 @@ import { LIMITS } from "../core/limits.js";
 import { type Input, type Outcome, outcomesOf, type Question, type Questions, questionKey } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
+import type { TextFeatures } from "../models/learned/features.js";
+import type { TextVector } from "../models/learned/head.js";
 import { readLabel } from "../tables/labels.js";
 import { inputText } from "../text/input-text.js";
 import type { Pause } from "./pacing.js";
@@ -23,7 +25,7 @@ export interface LearnRow {
   random?: boolean;
 }
 
-export interface LessonRow {
+export interface DataRow {
   input: Input;
   text: string;
   /** The outcome's place in `outcomesOf`. */
@@ -32,20 +34,29 @@ export interface LessonRow {
 }
 
 /** One question and its distinct rows, in an order that looks random and depends on their texts alone. */
-export interface Lesson {
+export interface DataSet {
   name: string;
   question: Question;
-  rows: LessonRow[];
+  rows: DataRow[];
   /** How many rows were left out because another had the same text and label. */
   repeats: number;
 }
 
-export const MOST_ROWS = 100_000;
+/** A text whose outcome is known: a labelled row, or an option's own wording. */
+export interface LabelledText extends TextVector {
+  /** The outcome's place in `outcomesOf`. */
+  label: number;
+}
 
-interface Gathering {
+/** A labelled row, ready to learn from. */
+export type EmbeddedRow = DataRow & TextFeatures;
+
+const MOST_ROWS = 100_000;
+
+interface OpenDataSet {
   name: string;
   question: Question;
-  rows: Map<string, LessonRow>;
+  rows: Map<string, DataRow>;
   count: number;
 }
 
@@ -62,7 +73,7 @@ function questionOf({ name, question }: LearnRow, questions: Questions, place: s
   throw new InvalidRequestError(`${place} ${problem}\n${suggest(wanted ?? "", names)}`);
 }
 
-function add(to: Gathering, { input, label, random = true }: LearnRow, place: string): void {
+function add(to: OpenDataSet, { input, label, random = true }: LearnRow, place: string): void {
   try {
     checkInput(input);
   } catch (error) {
@@ -79,39 +90,39 @@ function add(to: Gathering, { input, label, random = true }: LearnRow, place: st
 }
 
 /** Sorts rows by question. Questions that share a name, as those of a journal may, are told apart by a number. */
-export async function lessonsFrom(
+export async function dataSetsFrom(
   rows: Iterable<LearnRow> | AsyncIterable<LearnRow>,
   questions: Questions,
   pause: Pause,
-): Promise<Lesson[]> {
-  const gathered = new Map<string, Gathering>();
+): Promise<DataSet[]> {
+  const dataSets = new Map<string, OpenDataSet>();
   const keys = new WeakMap<Question, string>();
-  const gatheringFor = (name: string, question: Question, place: string): Gathering => {
+  const dataSetFor = (name: string, question: Question, place: string): OpenDataSet => {
     if (!keys.has(question)) checkQuestion(question, `${place}: question`);
     keys.set(question, keys.get(question) ?? questionKey(question));
     const key = `${JSON.stringify(name)} ${keys.get(question)}`;
-    const gathering = gathered.get(key) ?? { name, question, rows: new Map(), count: 0 };
-    if (gathered.set(key, gathering).size <= LIMITS.questions) return gathering;
+    const dataSet = dataSets.get(key) ?? { name, question, rows: new Map(), count: 0 };
+    if (dataSets.set(key, dataSet).size <= LIMITS.questions) return dataSet;
     throw new InvalidRequestError(
       `the rows have over ${LIMITS.questions} different questions\nLearn fewer in one file.`,
     );
   };
-  for (const [name, question] of Object.entries(questions)) gatheringFor(name, question, "questions");
+  for (const [name, question] of Object.entries(questions)) dataSetFor(name, question, "questions");
   let number = 0;
   for await (const row of rows) {
     const place = `row ${++number}`;
     if (!isRecord(row)) throw new InvalidRequestError(`${place} is not an object\nGive each row as { input, label }.`);
-    const gathering = gatheringFor(...questionOf(row, questions, place), place);
-    add(gathering, row, place);
-    if (gathering.rows.size > MOST_ROWS) {
+    const dataSet = dataSetFor(...questionOf(row, questions, place), place);
+    add(dataSet, row, place);
+    if (dataSet.rows.size > MOST_ROWS) {
       throw new InvalidRequestError(
-        `${quote(gathering.name)} has over ${MOST_ROWS} rows\nLearn from a random sample of them.`,
+        `${quote(dataSet.name)} has over ${MOST_ROWS} rows\nLearn from a random sample of them.`,
       );
     }
     await pause();
   }
   const names = new Set<string>();
-  return sortedValues(gathered).map(({ name, question, rows: distinct, count }) => {
+  return sortedValues(dataSets).map(({ name, question, rows: distinct, count }) => {
     let unique = name;
     for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
     names.add(unique);

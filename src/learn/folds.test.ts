@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { foldsOf } from "./folds.js";
 
-/** Rows of one `family` have the same embedding, and all others are at right angles. */
-const row = (label, family) => ({ label, family, embedding: new Float32Array(100).with(family, 1) });
+/** Rows of one `group` have the same embedding, and all others are at right angles. */
+const row = (label, group) => ({ label, group, embedding: new Float32Array(100).with(group, 1) });
 
 it("holds each row out once, and spreads every label over the folds", async () => {
   const rows = Array.from({ length: 50 }, (_, index) => row(index < 10 ? 0 : 1, index));
@@ -13,9 +13,9 @@ it("holds each row out once, and spreads every label over the folds", async () =
   );
 });
 
-it("never learns from a held row's twin", async () => {
+it("never learns from a held-out row's near copy", async () => {
   const rows = Array.from({ length: 84 }, (_, index) => row(0, index % 21));
   for (const { held, training } of await foldsOf(rows, () => {})) {
-    expect(held.filter(({ family }) => training.some((other) => other.family === family))).toEqual([]);
+    expect(held.filter(({ group }) => training.some((other) => other.group === group))).toEqual([]);
   }
 });

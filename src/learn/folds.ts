@@ -1,13 +1,13 @@
 import { similarity } from "../models/learned/centroids.js";
-import type { Known } from "./examples.js";
+import type { LabelledText } from "./data-sets.js";
 import type { Pause } from "./pacing.js";
 
 const FOLDS = 5;
 /** More out-of-fold rows than this say nothing new, so further folds are not fitted. */
 const ENOUGH_ROWS = 1800;
 /** Rows this similar are taken for rewordings or translations of one another. */
-const TWINS = 0.85;
-const LARGEST_FAMILY = 12;
+const NEAR_COPIES = 0.85;
+const LARGEST_GROUP = 12;
 /** The most pairs of rows that are compared. */
 const MOST_PAIRS = 2e6;
 
@@ -16,41 +16,41 @@ export interface Fold<T> {
   held: T[];
 }
 
-/** Joins the most similar rows first, into families of at most half a fold. Each row is compared with `reach` others. */
-async function familiesOf<T extends Known>(rows: readonly T[], reach: number, pause: Pause): Promise<T[][]> {
+/** Joins the most similar rows first, into groups of at most half a fold. Each row is compared with `reach` others. */
+async function groupsOf<T extends LabelledText>(rows: readonly T[], reach: number, pause: Pause): Promise<T[][]> {
   const pairs: { a: T; b: T; closeness: number }[] = [];
   for (const [index, a] of rows.entries()) {
     for (const b of rows.slice(Math.max(0, index - reach), index)) {
       const closeness = similarity(a.embedding, b.embedding);
-      if (closeness >= TWINS) pairs.push({ a, b, closeness });
+      if (closeness >= NEAR_COPIES) pairs.push({ a, b, closeness });
     }
     await pause();
   }
-  const familyOf = new Map(rows.map((row) => [row, [row]]));
+  const groupOf = new Map(rows.map((row) => [row, [row]]));
   for (const { a, b } of pairs.sort((one, other) => other.closeness - one.closeness)) {
-    const [ours = [], theirs = []] = [familyOf.get(a), familyOf.get(b)];
-    if (ours === theirs || ours.length + theirs.length > Math.min(LARGEST_FAMILY, rows.length / (2 * FOLDS))) continue;
+    const [ours = [], theirs = []] = [groupOf.get(a), groupOf.get(b)];
+    if (ours === theirs || ours.length + theirs.length > Math.min(LARGEST_GROUP, rows.length / (2 * FOLDS))) continue;
     ours.push(...theirs);
-    for (const row of theirs) familyOf.set(row, ours);
+    for (const row of theirs) groupOf.set(row, ours);
   }
-  return [...new Set(familyOf.values())];
+  return [...new Set(groupOf.values())];
 }
 
 /**
- * Cross-validation folds that spread each label evenly. Near copies share a fold: a row whose twin was learned
+ * Cross-validation folds that spread each label evenly. Near copies share a fold: a row whose near copy was learned
  * would flatter every feature that remembers. The rows must come in a random order, which is kept.
  */
-export async function foldsOf<T extends Known>(rows: readonly T[], pause: Pause): Promise<Fold<T>[]> {
+export async function foldsOf<T extends LabelledText>(rows: readonly T[], pause: Pause): Promise<Fold<T>[]> {
   const foldOf = new Map<T, number>();
   for (const label of new Set(rows.map((row) => row.label))) {
     const own = rows.filter((row) => row.label === label);
     const sizes = Array.from({ length: FOLDS }, () => 0);
     // Each label starts where the last left off, so that labels of one row do not all land in one fold.
     const first = foldOf.size;
-    for (const family of await familiesOf(own, Math.ceil(MOST_PAIRS / rows.length), pause)) {
+    for (const group of await groupsOf(own, Math.ceil(MOST_PAIRS / rows.length), pause)) {
       const smallest = sizes.indexOf(Math.min(...sizes));
-      sizes[smallest] = (sizes[smallest] ?? 0) + family.length;
-      for (const row of family) foldOf.set(row, (first + smallest) % FOLDS);
+      sizes[smallest] = (sizes[smallest] ?? 0) + group.length;
+      for (const row of group) foldOf.set(row, (first + smallest) % FOLDS);
     }
   }
   const count = Math.min(FOLDS, Math.ceil((FOLDS * ENOUGH_ROWS) / rows.length));

@@ -1,10 +1,11 @@
 // Gates are learned by pretending: with a row's own outcome taken away, it is an input that no known outcome fits.
-import { type Evidence, type Gate, gateInputs, nearestAmong } from "../models/learned/gate.js";
+import { type Gate, gateInputs, nearestAmong, type OutcomeScores } from "../models/learned/gate.js";
+import { UNRELATED } from "../models/learned/head.js";
 import { type Case, fitBlend, type Prior } from "./blend.js";
 import { mapPaced, type Pause } from "./pacing.js";
 
 /** A row, as a head that never saw it sees it. */
-export interface Witness extends Evidence {
+export interface ScoredRow extends OutcomeScores {
   label: number;
 }
 
@@ -18,7 +19,7 @@ export interface GatePlan {
   reads: boolean;
 }
 
-const MOST_WITNESSES = 1500;
+const MOST_ROWS = 1500;
 /** Pretence is not the real thing, so however many rows take part, they outweigh the priors only as so many would. */
 const MOST_WEIGHT = 150;
 /** Pretended rows of a catch-all count as much as this many real ones. */
@@ -44,20 +45,20 @@ function priorsOf(constant: number, distance: number, hint: number): Prior[] {
 }
 
 async function catchAllGate(
-  witnesses: readonly Witness[],
+  scored: readonly ScoredRow[],
   { ungated, catchAll, reads }: GatePlan,
   pause: Pause,
 ): Promise<Gate[]> {
   if (!catchAll) return [];
   const { outcome, hasRows, share } = catchAll;
   const gate = { outcome, hint: hasRows ? "logit" : "description" } as const;
-  const inside = witnesses.filter(({ label }) => ungated.includes(label)).slice(0, MOST_WITNESSES);
-  const real = witnesses.filter(({ label }) => label === outcome);
+  const inside = scored.filter(({ label }) => ungated.includes(label)).slice(0, MOST_ROWS);
+  const real = scored.filter(({ label }) => label === outcome);
   const pretended = ungated.length > 1 ? inside : [];
   // Both sides weigh the same in the fit, and the share is put in afterwards.
   const each = inside.length / (real.length + Math.min(PRETENDED_ROWS, pretended.length));
   const pretendedWeight = each * Math.min(1, PRETENDED_ROWS / pretended.length);
-  const pretend = (row: Witness): Case =>
+  const pretend = (row: ScoredRow): Case =>
     caseOf(gateInputs(row, gate, without(ungated, row.label)), true, pretendedWeight);
   const cases = [
     ...(await mapPaced(inside, (row) => caseOf(gateInputs(row, gate, ungated), false, 1), pause)),
@@ -73,16 +74,10 @@ async function catchAllGate(
   return [{ ...gate, weights: [constant + Math.log(share / (1 - share)), ...rest] }];
 }
 
-async function unseenGates(
-  witnesses: readonly Witness[],
-  { ungated, unseen }: GatePlan,
-  pause: Pause,
-): Promise<Gate[]> {
+async function unseenGates(scored: readonly ScoredRow[], { ungated, unseen }: GatePlan, pause: Pause): Promise<Gate[]> {
   if (unseen.length === 0) return [];
-  const inside = witnesses
-    .filter(({ label }) => ungated.includes(label) && ungated.length > 1)
-    .slice(0, MOST_WITNESSES);
-  const casesOf = (row: Witness): Case[] => {
+  const inside = scored.filter(({ label }) => ungated.includes(label) && ungated.length > 1).slice(0, MOST_ROWS);
+  const casesOf = (row: ScoredRow): Case[] => {
     const pretend = (outcome: number, weight: number): Case =>
       caseOf(
         gateInputs(row, { outcome, hint: "description" }, without(ungated, outcome)),
@@ -102,21 +97,19 @@ async function unseenGates(
   return unseen.map((outcome) => ({ outcome, hint: "description", weights }));
 }
 
-export async function fitGates(witnesses: readonly Witness[], plan: GatePlan, pause: Pause): Promise<Gate[]> {
-  return [...(await catchAllGate(witnesses, plan, pause)), ...(await unseenGates(witnesses, plan, pause))];
+export async function fitGates(scored: readonly ScoredRow[], plan: GatePlan, pause: Pause): Promise<Gate[]> {
+  return [...(await catchAllGate(scored, plan, pause)), ...(await unseenGates(scored, plan, pause))];
 }
 
-/** Texts less similar than this have next to nothing in common. */
-const UNRELATED = 0.28;
 const ROWS_TO_KNOW_THE_RANGE = 30;
 
 /**
- * The similarity to the nearest landmark below which an input is unfamiliar: one that hardly any row falls below.
+ * The similarity to the nearest centroid below which an input is unfamiliar: one that hardly any row falls below.
  * A head that judges by reading holds up on new topics, so it is given the benefit of the doubt.
  */
-export function unfamiliarBelow(witnesses: readonly Witness[], judgesByReading: boolean): number | undefined {
-  const outcomes = Array.from(witnesses[0]?.nearness ?? [], (_, outcome) => outcome);
-  const nearest = witnesses.map((row) => nearestAmong(row, outcomes)).sort((a, b) => a - b);
+export function unfamiliarBelow(scored: readonly ScoredRow[], judgesByReading: boolean): number | undefined {
+  const outcomes = Array.from(scored[0]?.nearness ?? [], (_, outcome) => outcome);
+  const nearest = scored.map((row) => nearestAmong(row, outcomes)).sort((a, b) => a - b);
   const lowest = (share: number): number => nearest[Math.floor(share * nearest.length)] ?? 0;
   const outlying = lowest(0.01) - 0.05;
   if (!judgesByReading) return Math.max(outlying, Math.min(UNRELATED, lowest(0.03)));

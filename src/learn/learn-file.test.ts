@@ -6,10 +6,14 @@ import { ask } from "../core/ask.js";
 import { DecisionModelError } from "../core/errors.js";
 import { choice, predicate, score } from "../core/questions.js";
 import { scriptedModel } from "../entries/testing.js";
+import { readerScores } from "../models/learned/features.js";
 import { readLearnedFile } from "../models/learned/file.js";
-import { modelOfEntries } from "../models/learned/model.js";
+import { KEY_ORDERS, withKeys } from "../models/learned/fixtures/key-orders.js";
+import { modelOfFile } from "../models/learned/model.js";
+import { localModel } from "../models/local/index.js";
+import { ENTAILMENT } from "../models/local/recipes.js";
 import { seededRandom, shuffled } from "../stats/random.js";
-import { rememberingEmbedder as embedder, team, tickets } from "./fixtures/tickets.js";
+import { rememberingEmbedder as embedder, smallTalk, TOO_LONG, team, tickets } from "./fixtures/tickets.js";
 import { heldCount, labelsToHold } from "./hold-out.js";
 import { learnFile } from "./learn-file.js";
 
@@ -18,12 +22,12 @@ const STRAY = ["Who painted the Mona Lisa?", "My tomatoes have blight.", "The vi
 
 /** Learns one question. `reader` stands in for the embedded model. */
 async function learned(question, rows, { reader, ...options } = {}) {
-  const teachers = {
+  const encoders = {
     embedder,
-    reader: reader && { model: reader, feature: { id: "reader", revision: "1", recipe: 1 } },
+    reader: reader && { model: reader, feature: { id: "reader", revision: "1", recipe: ENTAILMENT } },
   };
-  const result = await learnFile({ rows, questions: { q: question }, ...options }, teachers);
-  const model = modelOfEntries("file", readLearnedFile(result.file, "file").questions, { embedder, reader });
+  const result = await learnFile({ rows, questions: { q: question }, ...options }, encoders);
+  const model = modelOfFile(readLearnedFile(result.file, "file"), embedder, reader);
   const decide = (input) => ask(model, { input, questions: { q: question } });
   const answer = async (input) => (await decide(input)).answers.q;
   async function accuracy(cases) {
@@ -135,11 +139,104 @@ describe("the reader", () => {
     expect(await accuracy(rated(fresh))).toBeGreaterThan(0.9);
   });
 
+  /** Leans to no, so that its weights take an even spread for a yes. It is out of its depth where `isForeign`. */
+  function flattening(isForeign) {
+    const leaning = scriptedModel(({ input }) => ({ answer: isForeign(input) ? 0.5 : isEven(input) ? 0.1 : 0.001 }));
+    const warningsOf = ({ input }) => (isForeign(input) ? ["the embedded model is unsure: it reads English"] : []);
+    return {
+      id: "reader",
+      decide: async (request) => ({ ...(await leaning.decide(request)), warnings: warningsOf(request) }),
+    };
+  }
+
+  it("has no say, and voids the certificate, where it is out of its depth", async () => {
+    const reader = flattening((text) => text.endsWith("Danke"));
+    const { decide, report } = await learned(even, byLength(training), { reader, maxError: 0.1 });
+    expect(report).toMatchObject({ features: expect.arrayContaining(["reader"]), certificate: { certified: true } });
+    const { answers, sources, warnings } = await decide(`${training[0].input} Danke`);
+    expect(answers.q.confidence).toBeLessThan(0.5);
+    expect([sources.q.certified, warnings]).toEqual([undefined, [expect.stringContaining("is unsure")]]);
+  });
+
+  it.each([4, 60])("is left out when it is out of its depth on all %i rows", async (count) => {
+    const { report } = await learned(even, byLength(training.slice(0, count)), { reader: flattening(() => true) });
+    expect(report.features).not.toContain("reader");
+  });
+
+  it("gives no scores when the real one meets another language", async () => {
+    const german =
+      "Ich kann mich seit gestern nicht mehr anmelden, und niemand aus Ihrem Haus antwortet auf meine Nachrichten.";
+    expect(await readerScores(localModel(), german, even, {})).toEqual({
+      warnings: [expect.stringContaining("English")],
+    });
+  });
+
   it("is done without, with a warning, when it cannot be had", async () => {
     const reader = scriptedModel(new DecisionModelError("the hub is out of reach", { kind: "unavailable" }));
     const { report, warnings } = await learned(team, training.slice(0, 8), { reader });
     expect(report.features).not.toContain("reader");
     expect(warnings).toEqual(["the reader was not tried, since the hub is out of reach"]);
+  });
+});
+
+describe("a long text", () => {
+  const isBilling = predicate("Is it about billing?");
+  const asBilling = (rows) => rows.map(({ input, label }) => ({ input, label: label === "billing" }));
+  const padded = (count, rows) => rows.map(({ input, label }) => ({ input: `${smallTalk(count)} ${input}`, label }));
+
+  it("is decided by a sentence at its end, from short rows alone", async () => {
+    expect(await (await learned(team, training)).accuracy(padded(40, fresh.slice(0, 12)))).toBeGreaterThan(0.9);
+  });
+
+  it("is learned from, where only its end tells the rows apart", async () => {
+    const { accuracy, report } = await learned(team, padded(30, training.slice(0, 40)));
+    expect(report.crossValidated.accuracy).toBeGreaterThan(0.75);
+    expect(await accuracy(padded(60, fresh.slice(0, 12)))).toBeGreaterThan(0.75);
+  });
+
+  it("grows no likelier to be a yes as it grows longer, and still finds the one sentence that is", async () => {
+    const { answer } = await learned(isBilling, asBilling(training));
+    const others = fresh.filter(({ label }) => label !== "billing").map(({ input }) => input);
+    const yes = async (...parts) => (await answer(parts.flat().join("\n"))).probability;
+    for (const count of [25, others.length]) expect(await yes(others.slice(0, count))).toBeLessThan(0.2);
+    expect(await yes(others, smallTalk(150))).toBeLessThan(0.2);
+    expect(await yes(others, "Please refund the invoice, I was charged twice.")).toBeGreaterThan(0.5);
+  });
+
+  it("is not certified by rows that were all shorter", async () => {
+    const { decide, report } = await learned(team, training, { maxError: 0.1 });
+    const { answers, sources } = await decide("Please refund the invoice. ".repeat(60));
+    expect(answers.q.confidence).toBeGreaterThan(report.certificate.threshold);
+    expect(sources.q.certified).toBeUndefined();
+  });
+
+  it("is refused past 32,000 tokens, by its row", async () => {
+    await expect(learned(team, [...training, { input: TOO_LONG, label: "bug" }])).rejects.toThrow(
+      /^in the row "a b c d.*32,000 tokens.*\n.*truncate: true/,
+    );
+  });
+
+  it("is cut with truncate, alike in learning and answering, and then never certified", async () => {
+    // It stands for an embedder that reads two windows of 30 characters.
+    const embedWindows = (texts, { truncate }) =>
+      Promise.all(
+        texts.map(async (text) => {
+          if (text.length <= 1000) return (await embedder.embedWindows([text]))[0];
+          expect(truncate).toBe(true);
+          const parts = await embedder.embedWindows([text.slice(0, 30), text.slice(30, 60)]);
+          return { windows: parts.flatMap(({ windows }) => windows), cut: true };
+        }),
+      );
+    const narrow = { ...embedder, embedWindows };
+    const input = "Please refund the invoice. ".repeat(3) + "My parcel is lost. ".repeat(60);
+    const rows = [...training.slice(0, 40), { input, label: "billing" }];
+    const { file, warnings } = await learnFile({ rows, questions: { team }, truncate: true }, { embedder: narrow });
+    expect(warnings).toEqual(["only the start of 1 text was read"]);
+    const stored = readLearnedFile(file, "file");
+    stored.questions[0].certified = { threshold: 0, windows: 2 };
+    const result = await ask(modelOfFile(stored, narrow), { input, questions: { team } }, { truncate: true });
+    expect([result.answers.team.choice, result.sources.team]).toEqual(["billing", { model: "file" }]);
+    expect(result.warnings).toEqual(["file read only the start of the input"]);
   });
 });
 
@@ -190,6 +287,22 @@ describe("the file", () => {
     const fileOf = async (rows) => (await learned(team, rows, { maxError: 0.1 })).file;
     expect(await fileOf(shuffled(training, seededRandom(2)))).toBe(await fileOf(training));
   });
+
+  it.each(KEY_ORDERS)(
+    "gives the same answers with its keys %s, whatever the options are called",
+    async (_, arrange) => {
+      const names = { billing: "🙂", account: "10", bug: "🙁", shipping: "9" };
+      const question = choice("Which?", { "🙂": null, ["__proto__"]: null, "🙁": null, 10: null, 9: null });
+      const rows = training.map(({ input, label }) => ({ input, label: names[label] }));
+      const { file, decide } = await learned(question, rows, { maxError: 0.2 });
+      const moved = readLearnedFile(withKeys(file, arrange), "file");
+      expect(moved.revision).toBe(readLearnedFile(file, "file").revision);
+      for (const { input } of fresh.slice(0, 8)) {
+        const { answers, sources } = await ask(modelOfFile(moved, embedder), { input, questions: { q: question } });
+        expect(await decide(input)).toMatchObject({ answers, sources });
+      }
+    },
+  );
 
   it("holds no word of the rows, packed or not", async () => {
     const { file } = await learned(team, [...training, { input: "zanzibar quokka", label: "bug" }]);

@@ -2,12 +2,13 @@ import { DecisionModelError, InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { outcomesOf, type Question, type Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
-import { type Features, learnedFileText, type StoredEntry } from "../models/learned/file.js";
-import { readerScores } from "../models/learned/reader-scores.js";
+import { batchedEmbedding, readerScores, sentencesOf, type TextFeatures } from "../models/learned/features.js";
+import { type Features, learnedFileText, type StoredQuestion } from "../models/learned/file.js";
 import type { Embedder } from "../models/local/embedder.js";
-import { type LearnRow, type Lesson, lessonsFrom } from "./data-sets.js";
-import type { Sample } from "./examples.js";
-import type { Means } from "./fit-head.js";
+import { runRows } from "../run/pool.js";
+import { counted, oneLine } from "../text/wording.js";
+import { type DataRow, type DataSet, dataSetsFrom, type LearnRow } from "./data-sets.js";
+import type { FitContext } from "./fit-head.js";
 import { learnQuestion, type QuestionOptions, type QuestionReport } from "./learn-question.js";
 import { pacing } from "./pacing.js";
 
@@ -22,6 +23,8 @@ export interface LearnFileOptions extends QuestionOptions {
   rows: Iterable<LearnRow> | AsyncIterable<LearnRow>;
   /** For rows that carry no question of their own. */
   questions?: Questions;
+  /** Learns from the start of a text that is too long to read, and does not refuse it. */
+  truncate?: boolean;
   /** Aborting rejects with the signal's reason, and writes nothing. */
   signal?: AbortSignal;
   onProgress?: (progress: LearnProgress) => void;
@@ -35,90 +38,73 @@ export interface LearnResult {
   warnings: string[];
 }
 
-export interface Teachers {
+export interface Encoders {
   embedder: Embedder;
   /** Left out where the reader is not to be tried. */
   reader?: { model: DecisionModel; feature: NonNullable<Features["reader"]> };
 }
 
 /** Enough for the model process to fill its batches, and few enough for progress to show. */
-const AT_ONCE = { embedding: 512, reading: 16 };
+const AT_ONCE = { embedding: 1024, reading: 32 };
 
-/** Does `work` on the items a few at a time, with the next few always waiting, so that the model never idles. */
-async function inTurns<T>(
+/** Does `work` once for each text that `results` lacks, and keeps what it gives there. */
+async function fill<Result>(
+  results: Map<string, Result>,
+  rows: readonly DataRow[],
   stage: keyof typeof AT_ONCE,
-  items: readonly T[],
-  work: (some: T[]) => Promise<unknown>,
-  { onProgress }: LearnFileOptions,
+  work: (row: DataRow, signal: AbortSignal) => Promise<Result>,
+  { signal, onProgress }: LearnFileOptions,
 ): Promise<void> {
-  let [taken, done] = [0, 0];
-  const report = (): void =>
-    items.length > AT_ONCE[stage] ? onProgress?.({ stage, done, total: items.length }) : undefined;
-  const worker = async (): Promise<void> => {
-    while (taken < items.length) {
-      const some = items.slice(taken, taken + AT_ONCE[stage]);
-      taken += some.length;
-      await work(some);
-      done += some.length;
-      report();
+  const missing = new Map(rows.filter(({ text }) => !results.has(text)).map((row) => [row.text, row]));
+  // Texts of one length make the fullest batches, and one that is too long is refused before the rest is done.
+  const longestFirst = [...missing.values()].sort((a, b) => b.text.length - a.text.length);
+  const [concurrency, total] = [AT_ONCE[stage], missing.size];
+  let done = 0;
+  const report = (): unknown =>
+    total > concurrency / 2 &&
+    (done % (concurrency / 4) === 0 || done === total) &&
+    onProgress?.({ stage, done, total });
+  const workOn = async (row: DataRow, stop: AbortSignal): Promise<undefined> => {
+    try {
+      results.set(row.text, await work(row, stop));
+    } catch (error) {
+      if (!(error instanceof DecisionModelError && error.kind === "invalid_request")) throw error;
+      throw new DecisionModelError(`in the row ${quote(oneLine(row.text, 40))}, ${error.message}`, error);
     }
+    done++;
+    report();
   };
   report();
-  await Promise.all([worker(), worker()]);
+  await runRows(longestFirst, workOn, { concurrency, signal, graceMs: 0, characters: ({ text }) => text.length });
 }
 
-async function embeddingsOf(
-  lessons: readonly Lesson[],
-  embedder: Embedder,
-  options: LearnFileOptions,
-  warn: (message: string) => void,
-): Promise<Map<string, Float32Array>> {
-  const embeddings = new Map<string, Float32Array>();
-  // Texts of one length make the fullest batches.
-  const texts = [...new Set(lessons.flatMap(({ rows }) => rows.map(({ text }) => text)))].sort(
-    (a, b) => a.length - b.length,
-  );
-  let cut = 0;
-  const embed = async (some: string[]): Promise<void> => {
-    const vectors = await embedder.embed(some, { signal: options.signal, onCut: () => cut++ });
-    for (const [index, vector] of vectors.entries()) embeddings.set(some[index] ?? "", vector);
-  };
-  await inTurns("embedding", texts, embed, options);
-  if (cut > 0)
-    warn(`${cut} of the texts are longer than the 256 tokens that are embedded\nPut what decides the answer first.`);
-  return embeddings;
-}
-
-/** Reads each row once. A reader that cannot be had at all is done without, and `warn` hears why. */
+/** Reads each row once. A reader that cannot be had, or cannot take the question, is done without, and `warn` hears why. */
 function readerFor(
   question: Question,
   model: DecisionModel | undefined,
   options: LearnFileOptions,
   warn: (message: string) => void,
-): Means["read"] {
-  const known = new Map<string, Float32Array>();
+): FitContext["read"] {
+  const known = new Map<string, Float32Array | undefined>();
+  let isGivenUp = false;
   return async (rows) => {
-    if (!model) return undefined;
-    const read = async ({ text, input }: Sample): Promise<unknown> =>
-      known.set(text, (await readerScores(model, input, question, options.signal)).scores);
+    if (!model || isGivenUp) return [];
+    const read = async ({ input }: DataRow, signal: AbortSignal): Promise<Float32Array | undefined> =>
+      (await readerScores(model, input, question, { signal, truncate: options.truncate })).scores;
     try {
-      await inTurns(
-        "reading",
-        rows.filter(({ text }) => !known.has(text)),
-        (some) => Promise.all(some.map(read)),
-        options,
-      );
+      await fill(known, rows, "reading", read, options);
     } catch (error) {
-      if (!(error instanceof DecisionModelError && error.kind === "unavailable") || known.size > 0) throw error;
-      warn(`the reader was not tried, since ${error.message}`);
-      return undefined;
+      const isUnusable = error instanceof DecisionModelError && ["unavailable", "invalid_request"].includes(error.kind);
+      if (!isUnusable || known.size > 0) throw error;
+      if (!isGivenUp) warn(`the reader was not tried, since ${error.message}`);
+      isGivenUp = true;
     }
-    return rows.flatMap(({ text }) => known.get(text) ?? []);
+    return rows.map(({ text }) => known.get(text));
   };
 }
 
 /** Why a question cannot be learned, if it cannot. */
-function obstacle({ name, question, rows }: Lesson): string | undefined {
+function obstacle({ name, question, rows }: DataSet): string | undefined {
   const [first] = rows;
   if (!first) return `no row has a label for ${quote(name)}\nLabel some rows, at least one for each answer.`;
   if (outcomesOf(question).length === 1)
@@ -127,43 +113,50 @@ function obstacle({ name, question, rows }: Lesson): string | undefined {
   return `every label of ${quote(name)} is ${outcomesOf(question)[first.label]}\nAdd rows with another answer.`;
 }
 
-function learnable(lessons: readonly Lesson[], warn: (message: string) => void): Lesson[] {
-  const obstacles = lessons.flatMap((lesson) => obstacle(lesson) ?? []);
-  if (obstacles.length === lessons.length) {
+function learnable(dataSets: readonly DataSet[], warn: (message: string) => void): DataSet[] {
+  const obstacles = dataSets.flatMap((dataSet) => obstacle(dataSet) ?? []);
+  if (obstacles.length === dataSets.length) {
     throw new InvalidRequestError(obstacles[0] ?? "there are no labelled rows\nGive rows with an input and a label.");
   }
   for (const problem of obstacles) warn(`a question was left out: ${problem}`);
-  for (const { name, repeats } of lessons) {
+  for (const { name, repeats } of dataSets) {
     if (repeats > 0)
       warn(`${repeats} of the rows of ${quote(name)} repeated another's text and label, and counted once`);
   }
-  return lessons.filter((lesson) => obstacle(lesson) === undefined);
+  return dataSets.filter((dataSet) => obstacle(dataSet) === undefined);
 }
 
 /** Learns every question that has labels. */
-export async function learnFile(options: LearnFileOptions, { embedder, reader }: Teachers): Promise<LearnResult> {
-  const { signal, onProgress } = options;
+export async function learnFile(options: LearnFileOptions, { embedder, reader }: Encoders): Promise<LearnResult> {
+  const { signal, truncate, onProgress } = options;
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
   const pause = pacing(signal);
-  const lessons = learnable(await lessonsFrom(options.rows, options.questions ?? {}, pause), warn);
-  const embeddings = await embeddingsOf(lessons, embedder, options, warn);
-  const entries: StoredEntry[] = [];
+  const dataSets = learnable(await dataSetsFrom(options.rows, options.questions ?? {}, pause), warn);
+  const embed = batchedEmbedding(embedder.embedWindows);
+  const embedded = new Map<string, TextFeatures>();
+  const allRows = dataSets.flatMap(({ rows }) => rows);
+  await fill(embedded, allRows, "embedding", ({ text }, stop) => embed(text, { signal: stop, truncate }), options);
+  const cut = [...embedded.values()].filter((text) => text.cut).length;
+  if (cut > 0) warn(`only the start of ${counted(cut, "text")} was read`);
+  const entries: StoredQuestion[] = [];
   const reports: [string, QuestionReport][] = [];
-  for (const [index, lesson] of lessons.entries()) {
+  for (const [index, dataSet] of dataSets.entries()) {
     const report = (share: number): void =>
-      onProgress?.({ stage: "fitting", done: Math.round((100 * (index + share)) / lessons.length), total: 100 });
+      onProgress?.({ stage: "fitting", done: Math.round((100 * (index + share)) / dataSets.length), total: 100 });
     report(0);
-    const rows = lesson.rows.map((row) => ({ ...row, embedding: embeddings.get(row.text) ?? new Float32Array() }));
-    const read = readerFor(lesson.question, reader?.model, options, warn);
-    const learned = await learnQuestion({ ...lesson, rows }, options, {
+    // Every text was embedded above.
+    const rows = dataSet.rows.map((row) => ({ ...row, ...(embedded.get(row.text) as TextFeatures) }));
+    const read = readerFor(dataSet.question, reader?.model, options, warn);
+    const learned = await learnQuestion({ ...dataSet, rows }, options, {
       embed: (texts) => embedder.embed(texts, { signal }),
+      sentences: (row) => sentencesOf(embedder.embedWindows, row, signal),
       read,
       pause,
       report,
     });
     entries.push(learned.entry);
-    reports.push([lesson.name, learned.report]);
+    reports.push([dataSet.name, learned.report]);
     report(1);
   }
   const { id, revision, dimensions } = embedder;

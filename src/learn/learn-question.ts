@@ -1,14 +1,15 @@
 import { answerFrom } from "../core/answers.js";
 import { outcomesOf, type Question } from "../core/questions.js";
-import type { StoredEntry } from "../models/learned/file.js";
+import type { StoredQuestion } from "../models/learned/file.js";
 import { distributionOf } from "../models/learned/head.js";
 import { restoreHead, type StoredHead, storeHead } from "../models/learned/stored-head.js";
 import { type Certificate, certify } from "../stats/certify.js";
 import { type Mark, markOf } from "../stats/marks.js";
 import { metricsOf } from "../stats/metrics.js";
-import type { Sample } from "./examples.js";
-import { fitHead, type Means } from "./fit-head.js";
+import type { EmbeddedRow } from "./data-sets.js";
+import type { FitContext } from "./fit-head.js";
 import { holdOut, labelsToHold } from "./hold-out.js";
+import { fitForAnyLength } from "./long-texts.js";
 import { mapPaced } from "./pacing.js";
 
 export interface QuestionOptions {
@@ -32,14 +33,13 @@ export interface QuestionReport {
   certificate?: Certificate;
 }
 
-type Row = Sample & { random: boolean };
-
 interface Learned {
-  rows: readonly Row[];
+  rows: readonly EmbeddedRow[];
   head: StoredHead;
   /** Of answers out of fold. */
   marks: Mark[];
   certificate?: Certificate;
+  certified?: StoredQuestion["certified"];
 }
 
 const markFor = (question: Question, distribution: readonly number[], label: number): Mark =>
@@ -47,36 +47,46 @@ const markFor = (question: Question, distribution: readonly number[], label: num
 
 async function learnFrom(
   question: Question,
-  rows: readonly Row[],
+  rows: readonly EmbeddedRow[],
   options: QuestionOptions,
-  means: Means,
+  context: FitContext,
 ): Promise<Learned> {
-  const { head, checks } = await fitHead(question, rows, options.catchAllShare, means);
+  const { head, checks } = await fitForAnyLength(question, rows, options.catchAllShare, context);
   const marks = await mapPaced(
     checks,
-    ({ distribution, label }) => markFor(question, distribution, label),
-    means.pause,
+    ({ row, distribution }) => markFor(question, distribution, row.label),
+    context.pause,
   );
   return { rows, head: storeHead(head), marks };
 }
 
-/** Marks the head as it will be read from the file, rounding and all. */
-async function marksOn(held: readonly Row[], question: Question, stored: StoredHead, means: Means): Promise<Mark[]> {
+/** Marks the head as it will be read from the file, rounding and all, on the rows whose answers could be certified. */
+async function marksOn(
+  held: readonly EmbeddedRow[],
+  question: Question,
+  stored: StoredHead,
+  context: FitContext,
+): Promise<Mark[]> {
   const head = restoreHead(stored, outcomesOf(question).length, held[0]?.embedding.length ?? 0);
-  const scores = head.reader && (await means.read(held));
-  const mark = ([index, row]: [number, Row]): Mark =>
-    markFor(question, distributionOf(head, { ...row, reader: scores?.[index] }), row.label);
-  return mapPaced([...held.entries()], mark, means.pause);
+  const scores = head.reader ? await context.read(held) : [];
+  const marks: Mark[] = [];
+  for (const [index, row] of held.entries()) {
+    if (row.cut || (head.reader && !scores[index])) continue;
+    const features = { ...row, sentences: await context.sentences(row), reader: scores[index] };
+    marks.push(markFor(question, distributionOf(question, head, features), row.label));
+    await context.pause();
+  }
+  return marks;
 }
 
 async function learnAndCertify(
   question: Question,
-  rows: readonly Row[],
+  rows: readonly EmbeddedRow[],
   options: QuestionOptions,
-  means: Means,
+  context: FitContext,
 ): Promise<Learned> {
   const { maxError } = options;
-  if (maxError === undefined) return learnFrom(question, rows, options, means);
+  if (maxError === undefined) return learnFrom(question, rows, options, context);
   const { training, held } = holdOut(rows, maxError);
   let certificate = certify(
     held.map(() => ({ confidence: 1, correct: true })),
@@ -84,29 +94,30 @@ async function learnAndCertify(
   );
   // If these rows could not pass even if all were right, there is no point in setting them aside.
   if (certificate.certified) {
-    const learned = await learnFrom(question, training, options, means);
-    certificate = certify(await marksOn(held, question, learned.head, means), maxError);
-    if (certificate.certified) return { ...learned, certificate };
+    const learned = await learnFrom(question, training, options, context);
+    certificate = certify(await marksOn(held, question, learned.head, context), maxError);
+    if (certificate.certified) {
+      const windows = held.reduce((most, row) => Math.max(most, row.windows), 1);
+      const certified = { threshold: certificate.threshold, maxError, rows: certificate.rows, windows };
+      return { ...learned, certificate, certified };
+    }
   }
   const random = rows.filter((row) => row.random).length;
   const moreLabels =
     certificate.moreLabels && labelsToHold(held.length + certificate.moreLabels, rows.length, random, maxError);
   return {
-    ...(await learnFrom(question, rows, options, means)),
+    ...(await learnFrom(question, rows, options, context)),
     certificate: { ...certificate, ...(moreLabels && { moreLabels }) },
   };
 }
 
 /** A question's entry in the learned file, and the report on it. The rows must come in a random order. */
 export async function learnQuestion(
-  { name, question, rows: all }: { name: string; question: Question; rows: readonly Row[] },
+  { name, question, rows: all }: { name: string; question: Question; rows: readonly EmbeddedRow[] },
   options: QuestionOptions,
-  means: Means,
-): Promise<{ entry: StoredEntry; report: QuestionReport }> {
-  const { rows, head, marks, certificate } = await learnAndCertify(question, all, options, means);
-  const certified = certificate?.certified
-    ? { threshold: certificate.threshold, maxError: certificate.maxError, rows: certificate.rows }
-    : undefined;
+  context: FitContext,
+): Promise<{ entry: StoredQuestion; report: QuestionReport }> {
+  const { rows, head, marks, certificate, certified } = await learnAndCertify(question, all, options, context);
   const { accuracy, ece } = metricsOf(marks);
   const seen = new Set(rows.map(({ label }) => label));
   const names = question.type === "score" ? question.levels : outcomesOf(question).map(String);
@@ -118,5 +129,15 @@ export async function learnQuestion(
     withoutExamples: names.filter((_, outcome) => !seen.has(outcome)),
     ...(certificate && { certificate }),
   };
-  return { entry: { name, question, rows: rows.length, certified, head }, report };
+  return {
+    entry: {
+      name,
+      question,
+      order: question.type === "choice" ? [...names] : undefined,
+      rows: rows.length,
+      certified,
+      head,
+    },
+    report,
+  };
 }

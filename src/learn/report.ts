@@ -1,5 +1,5 @@
 import { certificateText } from "../stats/certificate-text.js";
-import { percent } from "../text/wording.js";
+import { counted, percent } from "../text/wording.js";
 import type { QuestionReport } from "./learn-question.js";
 
 const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };
@@ -20,7 +20,7 @@ function questionLines(name: string, report: QuestionReport): string {
   const unseen = withoutExamples.slice(0, MOST_NAMES);
   if (withoutExamples.length > MOST_NAMES) unseen.push(`${withoutExamples.length - MOST_NAMES} more`);
   return [
-    `${name}: learned from ${rows} ${rows === 1 ? "row" : "rows"}, on ${list(features.map((feature) => FEATURES[feature]))}.`,
+    `${name}: learned from ${counted(rows, "row")}, on ${list(features.map((feature) => FEATURES[feature]))}.`,
     ...(checked
       ? [
           `Out of fold, ${percent(checked.accuracy, 1)} of ${checked.rows} were right, with a calibration error of ${checked.ece.toFixed(3)}.`,

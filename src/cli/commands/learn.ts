@@ -1,22 +1,24 @@
 import { type Command, Option } from "commander";
-import { type LearnOptions, type LearnProgress, type LearnRow, learn } from "../../api/learn.js";
+import { type LearnOptions, learnFrom } from "../../api/learn.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import type { Questions } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
+import type { LearnRow } from "../../learn/data-sets.js";
+import type { LearnProgress } from "../../learn/learn-file.js";
 import { learnReport } from "../../learn/report.js";
 import { EMBEDDER_NAMES } from "../../models/learned/index.js";
 import { labelledRows } from "../../tables/labelled-rows.js";
 import { type Progress, progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
-import { openShare } from "../open-share.js";
+import { betweenZeroAndOne, withTruncateFlag } from "../flags/values.js";
 import { print, printJson, warn } from "../render/output.js";
 
 interface Flags
   extends LabelledFlags,
     JournalFlags,
-    Pick<LearnOptions, "maxError" | "catchAllShare" | "embedder" | "reader"> {
+    Pick<LearnOptions, "maxError" | "catchAllShare" | "embedder" | "reader" | "overwrite" | "truncate"> {
   out: string;
   catchAll?: string;
   json?: boolean;
@@ -51,7 +53,7 @@ function stageBars(): { update(progress: LearnProgress): void; stop(): void } {
 }
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {
-  const { out, maxError, catchAllShare, embedder, reader } = flags;
+  const { out, overwrite, truncate, maxError, catchAllShare, embedder, reader } = flags;
   const journal = journalOptions(file, flags);
   const table = await labelledOptions(flags);
   const questions = withCatchAll(table.questions, flags.catchAll);
@@ -67,9 +69,22 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     for await (const row of source)
       yield row.question === table.questions?.[row.name] ? { ...row, question: undefined } : row;
   }
+  const rowsFile = file ?? (await import("../../journal/database.js")).journalPath();
+  const reads = flags.questions === undefined ? [rowsFile] : [rowsFile, flags.questions];
   const bars = stageBars();
-  const options = { rows: rows(), questions, out, maxError, catchAllShare, embedder, reader, onProgress: bars.update };
-  const { file: text, reports, warnings } = await learn(options).finally(bars.stop);
+  const options = {
+    rows: rows(),
+    questions,
+    out,
+    overwrite,
+    truncate,
+    maxError,
+    catchAllShare,
+    embedder,
+    reader,
+    onProgress: bars.update,
+  };
+  const { file: text, reports, warnings } = await learnFrom(reads, options).finally(bars.stop);
   for (const warning of warnings) warn(warning);
   const bytes = Buffer.byteLength(text);
   if (flags.json) printJson({ out, bytes, reports, warnings });
@@ -79,12 +94,17 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   withLabelledFlags(command.argument("[file]", "a table of labelled rows, or - for stdin"))
     .requiredOption("--out <file>", "the learned file to write; its name ends in .sayso.json")
-    .option("--max-error <share>", "hold rows out to certify a threshold for this error, such as 0.05", openShare)
+    .option("--overwrite", "let --out replace a file that is not a learned one")
+    .option(
+      "--max-error <share>",
+      "hold rows out to certify a threshold for this error, such as 0.05",
+      betweenZeroAndOne,
+    )
     .addOption(
       new Option("--embedder <name>", "multilingual serves other languages").choices(EMBEDDER_NAMES).default("english"),
     )
     .option("--catch-all <name>", "the option for text that fits no other (default: other, none or oos)")
-    .option("--catch-all-share <share>", "how much of real input fits no other option", openShare)
+    .option("--catch-all-share <share>", "how much of real input fits no other option", betweenZeroAndOne)
     .option("--no-reader", "never use the slow reader, even where it would be more accurate");
-  withJournalFlags(command).option("--json", "print the report as JSON").action(run);
+  withJournalFlags(withTruncateFlag(command)).option("--json", "print the report as JSON").action(run);
 }

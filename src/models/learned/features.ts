@@ -1,40 +1,96 @@
-import type { Embedder } from "../local/embedder.js";
+// What a head reads of an input, alike in learning and in answering. Learned files depend on every step here.
+import { probabilityOfOutcome } from "../../core/answers.js";
+import { ask } from "../../core/ask.js";
+import { DecisionModelError } from "../../core/errors.js";
+import type { CallOptions, DecisionModel } from "../../core/model.js";
+import { type Input, outcomesOf, type Question } from "../../core/questions.js";
+import type { EmbeddedText, Embedder } from "../local/embedder.js";
+import { directionOf } from "./centroids.js";
+import type { TextVector } from "./head.js";
 
-export interface Embedded {
-  embedding: Float32Array;
-  /** Whether the text was longer than the embedder reads. */
+export type Embed = Embedder["embedWindows"];
+export type ReadOptions = Pick<CallOptions, "signal" | "truncate">;
+
+/** As much of a text as was read, and the mean of its windows. */
+export interface TextFeatures extends TextVector {
+  windows: number;
+  /** Whether some of the text was left unread. */
   cut: boolean;
 }
 
-interface Party {
-  texts: string[];
-  signal: AbortSignal | undefined;
-  cut: Set<number>;
-  embeddings: Promise<Float32Array[]>;
-}
+const LARGEST_BATCH = 128;
+/** A longer text goes alone, so that its refusal is no other call's. */
+const LONGEST_BATCHED = 1000;
 
-const LARGEST_PARTY = 128;
+function textFeatures(text: string, { windows = [], cut = false }: Partial<EmbeddedText> = {}): TextFeatures {
+  const [first] = windows;
+  const embedding = first && windows.length === 1 ? first.vector : directionOf(windows.map(({ vector }) => vector));
+  if (!cut || windows.length === 1) return { text, embedding, windows: windows.length, cut };
+  const last = windows.at(-1)?.text ?? "";
+  const latestStart = windows.reduce((sum, window) => sum + window.text.length, -last.length);
+  return {
+    text: text.slice(0, text.lastIndexOf(last, latestStart) + last.length),
+    embedding,
+    windows: windows.length,
+    cut,
+  };
+}
 
 /**
  * Embeds one text. Calls that come together share a message to the model process, and their heads then run in a row,
  * while the weights are in the cache.
  */
-export function embedTogether(
-  embedder: Pick<Embedder, "embed">,
-): (text: string, signal?: AbortSignal) => Promise<Embedded> {
-  let open: Party | undefined;
-  function openParty(signal: AbortSignal | undefined): Party {
-    const [texts, cut]: [string[], Set<number>] = [[], new Set()];
-    const embeddings = new Promise((resolve) => process.nextTick(resolve)).then(() => {
-      if (open?.texts === texts) open = undefined;
-      return embedder.embed(texts, { signal, onCut: (index) => cut.add(index) });
-    });
-    return { texts, signal, cut, embeddings };
-  }
-  return async (text, signal) => {
-    if (!open || open.signal !== signal || open.texts.length === LARGEST_PARTY) open = openParty(signal);
-    const { texts, cut, embeddings } = open;
-    const index = texts.push(text) - 1;
-    return { embedding: (await embeddings)[index] ?? new Float32Array(), cut: cut.has(index) };
+export function batchedEmbedding(embed: Embed): (text: string, options: ReadOptions) => Promise<TextFeatures> {
+  let open: { texts: string[]; signal?: AbortSignal; results: Promise<EmbeddedText[]> } | undefined;
+  return async (text, options) => {
+    if (text.length > LONGEST_BATCHED) return textFeatures(text, (await embed([text], options))[0]);
+    const { signal } = options;
+    if (!open || open.signal !== signal || open.texts.length === LARGEST_BATCH) {
+      const texts: string[] = [];
+      const results = new Promise((resolve) => process.nextTick(resolve)).then(() => {
+        if (open?.texts === texts) open = undefined;
+        return embed(texts, { signal });
+      });
+      open = { texts, signal, results };
+    }
+    const index = open.texts.push(text) - 1;
+    return textFeatures(text, (await open.results)[index]);
   };
+}
+
+/** A sentence or a line, with the next if it is very short. One that is very long is split between words. */
+const SENTENCE = /\S.{15,400}?(?:[.!?](?=\s)|[\n。！？]|$)|\S.{200,400}\s|\S.{0,400}/gs;
+
+/** The distinct sentences of a text of several windows. In a window's vector, one sentence is drowned by the others. */
+export async function sentencesOf(
+  embed: Embed,
+  { text, windows }: TextFeatures,
+  signal: AbortSignal | undefined,
+): Promise<TextVector[] | undefined> {
+  if (windows === 1) return undefined;
+  const texts = [...new Set(text.match(SENTENCE))];
+  const results = await embed(texts, { signal });
+  return texts.map((sentence, index) => textFeatures(sentence, results[index]));
+}
+
+const LEAST_PROBABILITY = 1e-6;
+
+/**
+ * The log-probability that the embedded model gives each outcome with no labels, and what it warned of. Out of its depth
+ * it flattens them, and there are no scores: weights that correct its leanings would read an even spread as a verdict.
+ */
+export async function readerScores(
+  reader: DecisionModel,
+  input: Input,
+  question: Question,
+  options: ReadOptions,
+): Promise<{ scores?: Float32Array; warnings: string[] }> {
+  const { answers, warnings } = await ask(reader, { input, questions: { answer: question } }, options);
+  const { answer } = answers;
+  if (!answer || answer.type === "refusal")
+    throw new DecisionModelError(`${reader.id} gave no answer`, { kind: "refused" });
+  if (warnings.some((warning) => warning.includes(" is unsure"))) return { warnings };
+  const scoreOf = (outcome: string | number | boolean): number =>
+    Math.log(Math.max(LEAST_PROBABILITY, probabilityOfOutcome(answer, outcome)));
+  return { scores: Float32Array.from(outcomesOf(question), scoreOf), warnings };
 }

@@ -1,53 +1,103 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { checkQuestion } from "../../core/check-questions.js";
 import { FileError, messageOf } from "../../core/errors.js";
-import { outcomesOf, type Question } from "../../core/questions.js";
-import { isRecord } from "../../core/records.js";
+import { outcomesOf, type Question, questionKey } from "../../core/questions.js";
+import { isRecord, own, recordOf } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
+import { ENTAILMENT } from "../local/recipes.js";
 import type { Head } from "./head.js";
 import { restoreHead, storedHead } from "./stored-head.js";
 
 const FORMAT = "sayso-learned";
-const VERSION = 1;
+const VERSION = 2;
 
 const share = z.number().min(0).max(1);
 const pinned = z.object({ id: z.string(), revision: z.string() });
 
+const recipe = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("entailment") }),
+  z.object({ name: z.literal("adapter"), adapter: z.string() }),
+]);
+
 const features = z.object({
   embedder: pinned.extend({ dimensions: z.int().min(1).max(4096) }),
-  reader: pinned.extend({ recipe: z.int() }).optional(),
+  reader: pinned.extend({ recipe }).optional(),
 });
 
-/** From a confidence of `threshold`, at most `maxError` of the answers are wrong, as shown on `rows` held-out rows. */
-const bound = z.object({ threshold: share, maxError: share, rows: z.int() });
+/**
+ * From a confidence of `threshold`, at most `maxError` of the answers are wrong, as shown on `rows` held-out rows, of
+ * which the longest had `windows`.
+ */
+const bound = z.object({ threshold: share, maxError: share, rows: z.int(), windows: z.int().default(1) });
 
 const entry = z.object({
   name: z.string(),
   question: z.custom<Question>(),
+  /** A choice's options in the order of the weights, which the keys of an object would not keep. */
+  order: z.array(z.string()).optional(),
   rows: z.int(),
   certified: bound.optional(),
   head: storedHead,
 });
 
-const contents = z.object({ features, questions: z.array(entry).min(1) });
+// Unknown members are passed over, so one that decides no answer can be added without a new version.
+const version2 = z.object({ version: z.literal(2), features, questions: z.array(entry).min(1) });
+
+const head1 = storedHead
+  .omit({ centroids: true })
+  .extend({ landmarks: storedHead.shape.centroids })
+  .transform(({ landmarks, ...head }) => ({ ...head, centroids: landmarks }));
+
+const version1 = z.object({
+  version: z.literal(1),
+  features: features.extend({ reader: pinned.extend({ recipe: z.literal(1).transform(() => ENTAILMENT) }).optional() }),
+  questions: z.array(entry.extend({ head: head1 })).min(1),
+});
+
+const contents = z.discriminatedUnion("version", [version1, version2]);
 
 export type Features = z.infer<typeof features>;
-export type StoredEntry = z.infer<typeof entry>;
+export type StoredQuestion = z.infer<typeof entry>;
 
-/** One learned question. */
-export interface Entry extends Omit<StoredEntry, "head"> {
+export interface LearnedQuestion extends Omit<StoredQuestion, "head"> {
   head: Head;
 }
 
 export interface LearnedFile {
+  path: string;
+  version: 1 | 2;
   features: Features;
-  questions: Entry[];
+  questions: LearnedQuestion[];
+  /** A digest of all that decides the answers, and of nothing else. */
+  revision: string;
+  /** Whether a tool has plainly moved the keys since sayso wrote them. */
+  keysMoved: boolean;
 }
 
-export function learnedFileText(features: Features, questions: readonly StoredEntry[]): string {
+export function learnedFileText(features: Features, questions: readonly StoredQuestion[]): string {
   const text = JSON.stringify({ format: FORMAT, version: VERSION, features, questions }, null, 2);
   // Lists of numbers take one line each. No string can match, since none holds a line break.
   return `${text.replace(/\[\n[-\d\s.,]+\]/g, (list) => list.replace(/\s+/g, ""))}\n`;
+}
+
+/** Whether a text is a learned file, of whatever version and however its keys are ordered. */
+export function isLearnedFile(text: string): boolean {
+  try {
+    return JSON.parse(text).format === FORMAT;
+  } catch {
+    return false;
+  }
+}
+
+/** A choice with its options in the given order. Throws unless that names each of them, in an order that they can have. */
+export function inOrder(question: Question, order: readonly string[] | undefined): Question {
+  if (question.type !== "choice") return question;
+  const names = Object.keys(question.options);
+  const options = recordOf(order ?? [], (name) => own(question.options, name) ?? null);
+  const fits = names.length === order?.length && names.every((name) => Object.hasOwn(options, name));
+  if (fits && Object.keys(options).every((name, index) => name === order[index])) return { ...question, options };
+  throw new Error('"order" does not list the options');
 }
 
 const damaged = (path: string, problem: string): FileError =>
@@ -68,30 +118,31 @@ function parsed(text: string, path: string): Record<string, unknown> {
       `${path} has format version ${content.version}, and this sayso reads up to ${VERSION}\nUpgrade sayso.`,
     );
   }
-  if (content.version !== VERSION) throw damaged(path, "it has no format version");
   return content;
 }
 
 /** Throws a `FileError` that names `path` unless the text is a whole learned file. */
 export function readLearnedFile(text: string, path: string): LearnedFile {
-  const { data, error } = contents.safeParse(parsed(text, path));
-  if (!data)
-    throw damaged(
-      path,
-      error.issues
-        .slice(0, 1)
-        .map((issue) => `${issue.path.join(".")}: ${issue.message}`)
-        .join(),
-    );
-  const restore = (stored: StoredEntry): Entry => {
+  const content = parsed(text, path);
+  const { data, error } = contents.safeParse(content);
+  if (!data) throw damaged(path, `${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`);
+  const { version, features } = data;
+  // The schema has put every member but the question's in an order of its own.
+  const digest = createHash("sha256").update(JSON.stringify([version, features]));
+  const questions = data.questions.map((stored: StoredQuestion): LearnedQuestion => {
     try {
       checkQuestion(stored.question, "question");
-      if (stored.head.reader && !data.features.reader) throw new Error("the reader is not named");
-      const head = restoreHead(stored.head, outcomesOf(stored.question).length, data.features.embedder.dimensions);
-      return { ...stored, head };
+      if (stored.head.reader && !features.reader) throw new Error("the reader is not named");
+      const head = restoreHead(stored.head, outcomesOf(stored.question).length, features.embedder.dimensions);
+      digest.update(JSON.stringify([stored.name, questionKey(stored.question), stored.order, stored.head]));
+      return { ...stored, question: version === 1 ? stored.question : inOrder(stored.question, stored.order), head };
     } catch (problem) {
       throw damaged(path, `in ${quote(stored.name)}, ${messageOf(problem).split("\n")[0]}`);
     }
-  };
-  return { features: data.features, questions: data.questions.map(restore) };
+  });
+  // Sorting by name and sorting by length both move these, though the second leaves the outermost keys as they were.
+  const keysMoved = [content.questions]
+    .flat()
+    .some((one) => !/^name,question,rows,/.test(Object.keys(Object(one)).join()));
+  return { path, version, features, questions, revision: digest.digest("hex").slice(0, 16), keysMoved };
 }

@@ -11,9 +11,9 @@ export interface Gate {
 }
 
 /** What is known of one input, for each outcome. */
-export interface Evidence {
+export interface OutcomeScores {
   logits: ArrayLike<number>;
-  /** The similarity to the outcome's nearest landmark. */
+  /** The similarity to the outcome's nearest centroid. */
   nearness: ArrayLike<number>;
   /** The logit with no labels. */
   described: ArrayLike<number>;
@@ -34,15 +34,15 @@ export function logSumExp(logits: ArrayLike<number>, among: readonly number[]): 
   return top + Math.log(sum);
 }
 
-export const nearestAmong = ({ nearness }: Evidence, among: readonly number[]): number => highest(nearness, among);
+export const nearestAmong = ({ nearness }: OutcomeScores, among: readonly number[]): number => highest(nearness, among);
 
 /** A constant, then three signs for the gate's outcome: its rivals are far away, none stands out, and its own hint. */
-export function gateInputs(evidence: Evidence, gate: Omit<Gate, "weights">, rivals: readonly number[]): number[] {
-  const { logits, described } = evidence;
+export function gateInputs(scores: OutcomeScores, gate: Omit<Gate, "weights">, rivals: readonly number[]): number[] {
+  const { logits, described } = scores;
   const top = Math.exp(highest(logits, rivals) - logSumExp(logits, rivals));
   const hints = gate.hint === "logit" ? logits : described;
   const hint = (hints[gate.outcome] ?? 0) - logSumExp(hints, rivals);
-  return [1, 0.5 - nearestAmong(evidence, rivals), 1 - top, Math.max(-MOST_HINT, Math.min(MOST_HINT, hint))];
+  return [1, 0.5 - nearestAmong(scores, rivals), 1 - top, Math.max(-MOST_HINT, Math.min(MOST_HINT, hint))];
 }
 
 export const gateOdds = (weights: readonly number[], inputs: readonly number[]): number =>

@@ -1,30 +1,33 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { codeOf, FileError, messageOf } from "../../core/errors.js";
 import type { DecisionModel } from "../../core/model.js";
 import { type EmbedderName, embedder } from "../local/embedder.js";
-import { localModel, ZERO_SHOT } from "../local/index.js";
-import { type Features, readLearnedFile } from "./file.js";
-import { type Engines, modelOfEntries } from "./model.js";
+import { localModel } from "../local/index.js";
+import { READER } from "../local/pull/pins.js";
+import { isKnown } from "../local/recipes.js";
+import { type LearnedFile, readLearnedFile } from "./file.js";
+import { modelOfFile } from "./model.js";
 
 export const EMBEDDER_NAMES: readonly EmbedderName[] = ["english", "multilingual"];
 
-/** The embedded reader, as a learned file names it. */
-export const READER_FEATURE = { id: ZERO_SHOT.reader, revision: ZERO_SHOT.revision, recipe: ZERO_SHOT.recipe };
-
-function enginesFor({ embedder: wanted, reader }: Features, path: string): Engines {
+/** The file's model, on the very embedder and reader that it was learned with. */
+function modelOf(file: LearnedFile): DecisionModel {
+  const { embedder: wanted, reader } = file.features;
+  const lacking = (what: string): FileError =>
+    new FileError(
+      `${file.path} needs ${what}, which this sayso does not have\nUpgrade sayso, or learn the file again.`,
+    );
   const known = EMBEDDER_NAMES.map((name) => embedder(name)).find(
     ({ id, revision, dimensions }) =>
       id === wanted.id && revision === wanted.revision && dimensions === wanted.dimensions,
   );
-  if (!known) {
-    throw new FileError(
-      `${path} needs the embedder ${wanted.id} at ${wanted.revision}, which this sayso does not have\nUpgrade sayso, or learn the file again.`,
-    );
-  }
-  const changed = reader && JSON.stringify(reader) !== JSON.stringify(READER_FEATURE);
-  const readerWarning = `${path} was learned with another version of the reader, so answers that use it are not certified\nLearn the file again.`;
-  return { embedder: known, reader: localModel(), ...(changed && { readerWarning }) };
+  if (!known) throw lacking(`the embedder ${wanted.id} at ${wanted.revision}`);
+  if (reader && (reader.id !== READER.repository || reader.revision !== READER.revision))
+    throw lacking(`the reader ${reader.id} at ${reader.revision}`);
+  if (reader?.recipe.name === "adapter" && !isKnown(reader.recipe))
+    throw lacking(`the reader's adapter ${reader.recipe.adapter}`);
+  return modelOfFile(file, known, localModel({ recipe: reader?.recipe }));
 }
 
 function reading<T>(path: string, read: () => T): T {
@@ -44,11 +47,7 @@ export async function learnedModel(path: string): Promise<DecisionModel> {
   const stamp = [ino, size, mtimeMs, ctimeMs].join();
   const known = opened.get(resolve(path));
   if (known?.stamp === stamp) return known.model;
-  const { features, questions } = readLearnedFile(
-    new TextDecoder().decode(reading(path, () => readFileSync(path))),
-    path,
-  );
-  const model = modelOfEntries(basename(path), questions, enginesFor(features, path));
+  const model = modelOf(readLearnedFile(new TextDecoder().decode(reading(path, () => readFileSync(path))), path));
   opened.set(resolve(path), { stamp, model });
   return model;
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Answer, answerFrom, outcomeOf } from "../../core/answers.js";
 import type { DecisionModel, DecisionRequest, Source } from "../../core/model.js";
 import { outcomesOf, type Question } from "../../core/questions.js";
@@ -5,29 +6,21 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
-import { embedTogether } from "./features.js";
-import type { Entry } from "./file.js";
+import { batchedEmbedding, readerScores, sentencesOf } from "./features.js";
+import type { LearnedFile, LearnedQuestion } from "./file.js";
 import { distributionOf } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
-import { readerScores } from "./reader-scores.js";
 import { UnknownQuestionError } from "./unknown-question.js";
-
-/** The models whose output a file's heads read. */
-export interface Engines {
-  embedder: Pick<Embedder, "embed" | "close">;
-  reader: DecisionModel;
-  /** Set when the reader is not the one that the file was learned with, which voids the bounds that rest on it. */
-  readerWarning?: string;
-}
+import { asLearned, firstWindows, NGRAM_CHARACTERS } from "./version-1.js";
 
 interface Matched {
   name: string;
   asked: Question;
-  entry: Entry;
+  entry: LearnedQuestion;
 }
 
 /** Each question with its entry. Throws if any has none. */
-function matched(id: string, entries: readonly Entry[], { questions }: DecisionRequest): Matched[] {
+function matched(id: string, entries: readonly LearnedQuestion[], { questions }: DecisionRequest): Matched[] {
   const found = Object.entries(questions).map(([name, asked]) => ({
     name,
     asked,
@@ -53,44 +46,63 @@ function answerTo(asked: Question, learned: Question, distribution: readonly num
   return answerFrom(asked, Object.keys(asked.options).map(inOrder));
 }
 
-/** An outcome that no row was labelled with is never certified: the sample says nothing for it. */
-function isCertified({ certified, head, question }: Entry, answer: Answer): boolean {
-  if (!certified || answer.confidence < certified.threshold) return false;
+/** The held-out rows say nothing of an outcome that no row was labelled with, or of a text longer than any of them. */
+function isCertified(
+  { certified, head }: LearnedQuestion,
+  learned: Question,
+  answer: Answer,
+  windows: number,
+): boolean {
+  if (!certified || answer.confidence < certified.threshold || windows > certified.windows) return false;
   const unseen = head.gates.filter(({ hint }) => hint === "description");
-  return !unseen.some(({ outcome }) => outcomesOf(question)[outcome] === outcomeOf(answer));
+  return !unseen.some(({ outcome }) => outcomesOf(learned)[outcome] === outcomeOf(answer));
 }
 
-/** The model of a file's entries. It reads each input once, however many questions there are. */
-export function modelOfEntries(id: string, entries: readonly Entry[], engines: Engines): DecisionModel {
-  const { embedder, reader, readerWarning } = engines;
-  const embed = embedTogether(embedder);
+/** The model of a learned file. It embeds each input once, however many questions there are. */
+export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: DecisionModel): DecisionModel {
+  const id = basename(file.path);
+  const isOld = file.version === 1;
+  const embed = batchedEmbedding(isOld ? firstWindows(embedder) : embedder.embedWindows);
+  const reordered = new Map<LearnedQuestion, Promise<Question>>();
+  function questionOf(entry: LearnedQuestion): Question | Promise<Question> {
+    if (!isOld) return entry.question;
+    const question = reordered.get(entry) ?? asLearned(file, entry, embedder);
+    if (!reordered.has(entry)) question.catch(() => reordered.delete(entry));
+    reordered.set(entry, question);
+    return question;
+  }
   return {
     id,
+    info: { local: true, revision: file.revision },
     close: embedder.close,
-    async decide(request, { signal } = {}) {
-      const questions = matched(id, entries, request);
-      const text = inputText(request.input);
-      const [{ embedding, cut }, ...readings] = await Promise.all([
-        embed(text, signal),
-        ...questions.map(
-          ({ entry }) => entry.head.reader && readerScores(reader, request.input, entry.question, signal),
-        ),
-      ]);
-      const answers: [string, Answer][] = [];
-      const sources: [string, Source][] = [];
-      const warnings = new Set(readings.flatMap((reading) => reading?.warnings ?? []));
-      if (cut) warnings.add(`${id} embedded only the first 256 tokens of the input`);
-      for (const [index, { name, asked, entry }] of questions.entries()) {
-        const scores = readings[index]?.scores;
-        const answer = answerTo(asked, entry.question, distributionOf(entry.head, { text, embedding, reader: scores }));
-        const voided = scores && readerWarning;
-        if (voided) warnings.add(voided);
-        answers.push([name, answer]);
-        sources.push([name, { model: id, ...(!voided && isCertified(entry, answer) && { certified: true }) }]);
+    async decide(request, { signal, truncate } = {}) {
+      const questions = matched(id, file.questions, request);
+      const options = { signal, truncate: isOld || truncate };
+      const read = await embed(inputText(request.input), options);
+      const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
+      const sentences = await sentencesOf(embedder.embedWindows, read, signal);
+      const warnings = new Set<string>();
+      async function answer({ name, asked, entry }: Matched): Promise<[string, Answer, Source]> {
+        const { head } = entry;
+        const learned = await questionOf(entry);
+        const reading = head.reader && (await readerScores(reader, request.input, learned, options));
+        const features = { text, embedding: read.embedding, sentences, reader: reading?.scores };
+        const answer = answerTo(asked, learned, distributionOf(learned, head, features));
+        const cut = read.cut || (text.length < read.text.length && Boolean(head.ngrams ?? head.reader));
+        if (cut)
+          warnings.add(
+            `${id} read only the start of the input${isOld ? "\nLearn it again, and it reads long texts whole." : ""}`,
+          );
+        for (const warning of reading?.warnings ?? []) warnings.add(warning);
+        // The adapted reader warns only when it cut the input or was out of its depth.
+        const certified =
+          !cut && (isOld || !reading?.warnings.length) && isCertified(entry, learned, answer, read.windows);
+        return [name, answer, { model: id, ...(certified && { certified }) }];
       }
+      const answered = await Promise.all(questions.map(answer));
       return modelResult(id, {
-        answers: Object.fromEntries(answers),
-        sources: Object.fromEntries(sources),
+        answers: Object.fromEntries(answered.map(([name, answer]) => [name, answer])),
+        sources: Object.fromEntries(answered.map(([name, , source]) => [name, source])),
         usage: { inputTokens: 0, outputTokens: 0, cost: 0 },
         warnings: [...warnings],
       });

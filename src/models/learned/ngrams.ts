@@ -17,8 +17,6 @@ export interface Vocabulary {
 }
 
 export const MOST_NGRAMS = 2 ** 16;
-/** N-grams are read from this many characters, which is about twice what an embedder reads. */
-const MOST_CHARACTERS = 2000;
 const LOW_BITS = 12;
 
 /** A run of letters and digits, or any other one character. Scripts without spaces go a character at a time. */
@@ -40,7 +38,7 @@ export function ngramCounts(text: string): NgramCounts {
   const wordSeed = mix(mix(FNV_OFFSET, 0), 1);
   const runSeed = mix(mix(FNV_OFFSET, 0), 2);
   let previous = wordSeed;
-  for (const token of text.slice(0, MOST_CHARACTERS).normalize("NFKC").toLowerCase().match(TOKEN) ?? []) {
+  for (const token of text.normalize("NFKC").toLowerCase().match(TOKEN) ?? []) {
     let word = wordSeed;
     let pair = mix(previous, SPACE);
     for (let i = 0; i < token.length; i++) {

@@ -1,23 +1,21 @@
 import { journalRows } from "../../api/journal-rows.js";
-import { type LearnOptions, type LearnRow, learn } from "../../api/learn.js";
+import { type LearnOptions, learn } from "../../api/learn.js";
 import { messageOf } from "../../core/errors.js";
 import { learnReport } from "../../learn/report.js";
 import type { LearnEvent } from "./shapes.js";
 
-interface Wish extends Pick<LearnOptions, "maxError" | "embedder"> {
+interface LearnRequest extends Pick<LearnOptions, "maxError" | "embedder"> {
   question: number;
 }
 
 async function learnQuestion(
-  { question, ...options }: Wish,
+  { question, ...options }: LearnRequest,
   signal: AbortSignal,
   tell: (event: LearnEvent) => void,
 ): Promise<void> {
-  const rows: LearnRow[] = [];
-  for await (const row of journalRows({ questionId: question })) rows.push(row);
   const { file, reports, warnings } = await learn({
     ...options,
-    rows,
+    rows: journalRows({ questionId: question }),
     signal,
     onProgress: (progress) => tell({ progress }),
   });
@@ -29,14 +27,14 @@ async function learnQuestion(
 }
 
 /** Learns one question from the journal's labels, telling of it a line at a time. A reader that leaves calls it off. */
-export function learning(wish: Wish): Response {
+export function learning(request: LearnRequest): Response {
   const left = new AbortController();
   const lines = new ReadableStream<Uint8Array>({
     start(stream) {
       const tell = (event: LearnEvent): void => {
         if (!left.signal.aborted) stream.enqueue(Buffer.from(`${JSON.stringify(event)}\n`));
       };
-      learnQuestion(wish, left.signal, tell)
+      learnQuestion(request, left.signal, tell)
         .catch((error) => tell({ error: { message: messageOf(error) } }))
         .then(() => left.signal.aborted || stream.close());
     },
