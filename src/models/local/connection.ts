@@ -1,7 +1,7 @@
 // ONNX Runtime blocks its thread and cannot be interrupted, so it runs in a child process.
 import { type ChildProcess, fork } from "node:child_process";
 import { untilAborted } from "../../core/abort.js";
-import { DecisionModelError } from "../../core/errors.js";
+import { DecisionModelError, SettingsError } from "../../core/errors.js";
 import { modelsFolder, packageFile } from "../../settings/folders.js";
 import type { FromProcess, Jobs } from "./protocol.js";
 
@@ -26,9 +26,10 @@ function connect(): Connection {
   child.on("message", (message: FromProcess) => {
     const call = connection.calls.get(message.id);
     if ("reply" in message) return call?.resolve(message.reply);
+    const { kind, message: text } = message.failure;
     // The user's remedy may be a variable, which only a new process would see.
-    if (message.failure.kind === "unavailable") connection.retiring = true;
-    call?.reject(new DecisionModelError(message.failure.message, { kind: message.failure.kind }));
+    if (kind === "unavailable" || kind === "settings") connection.retiring = true;
+    call?.reject(kind === "settings" ? new SettingsError(text) : new DecisionModelError(text, { kind }));
   });
   const ended = (how: string): void => {
     if (current === connection) current = undefined;

@@ -9,7 +9,7 @@ import { call, disconnect } from "./connection.js";
 import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
-import { readerSource } from "./reader-source.js";
+import { readerSource, revisionOfFolder } from "./reader-source.js";
 import { ENTAILMENT, LATEST, type Recipe } from "./recipes.js";
 
 /** How files of format 1 name the entailment recipe on the pinned reader. */
@@ -33,7 +33,8 @@ export interface LocalOptions {
 export function localModel({ reader: name, recipe: asked = LATEST }: LocalOptions = {}): DecisionModel {
   const reader = readerSource(name);
   const [id, recipe] = name === undefined ? ["local", asked] : [`local/${name}`, ENTAILMENT];
-  const revision = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
+  const ofRecipe = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
+  const revision = typeof reader === "string" ? revisionOfFolder(reader) : ofRecipe;
   return {
     id,
     info: { local: true, revision, pricePerToken: 0 },

@@ -138,6 +138,8 @@ describe("another reader", () => {
   it("is refused with the reason when it is of another architecture, or no name", async () => {
     const folder = join(scratchFolder(), "bert");
     mkdirSync(folder);
+    expect(() => localModel({ reader: folder })).toThrow(/there is no reader in .*\nName the folder/);
+    symlinkSync(join(folderOf(modelsFolder(), READER), "model.safetensors"), join(folder, "model.safetensors"));
     writeFileSync(join(folder, "config.json"), '{"model_type": "bert"}');
     await expect(answer("Hi", team, localModel({ reader: folder }))).rejects.toThrow(
       /it is a bert model, not DeBERTa-v3/,

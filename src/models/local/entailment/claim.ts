@@ -1,6 +1,7 @@
 // The reader judges statements, so a yes/no question is turned into the statements that a yes and a no would make.
-import { sentence, uncapitalised } from "./sentence.js";
+
 import { subjectLength } from "./subject.js";
+import { sentence, uncapitalised } from "./wording.js";
 
 const BE_OR_HAVE = /^(is|are|was|were|am|has|have|had)$/;
 const DO_OR_MODAL = /^(do|does|did|can|could|will|would|shall|should|may|might|must)$/;

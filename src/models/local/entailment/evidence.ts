@@ -1,6 +1,6 @@
 // Reads an input for its questions: what the reader and the embedder find in each window.
 import { DecisionModelError } from "../../../core/errors.js";
-import type { Input, Question } from "../../../core/questions.js";
+import type { Input } from "../../../core/questions.js";
 import { quote } from "../../../core/suggest.js";
 import { inputText } from "../../../text/input-text.js";
 import { grouped } from "../../../text/wording.js";
@@ -9,10 +9,7 @@ import type { Reader } from "../engine/reader.js";
 import { remembered } from "../engine/remembered.js";
 import type { Reading } from "../protocol.js";
 import { inputTooLong, passagesOf, type Window, windowsOf } from "../windows.js";
-import { choicePlan } from "./choice-plan.js";
-import type { Kind, Look, Plan } from "./plan.js";
-import { predicatePlan } from "./predicate-plan.js";
-import { scorePlan } from "./score-plan.js";
+import { type Kind, type Look, planFor } from "./plan.js";
 
 /** A predicate takes its highest window, so false yeses would grow with any more than this. */
 const READING_BUDGET = 4096;
@@ -31,11 +28,6 @@ export interface Evidence {
 }
 
 type Gather = (reading: Reading, signal?: AbortSignal) => Promise<Evidence>;
-
-function planFor(question: Question, parts?: [string, string]): Plan {
-  if (question.type === "predicate") return predicatePlan(question, parts);
-  return question.type === "choice" ? choicePlan(question) : scorePlan(question);
-}
 
 /** The two texts of a JSON input that holds just two, which a question may ask to compare. */
 function partsOf(input: Input): [string, string] | undefined {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { windowsOf } from "../windows.js";
 import { claimOf } from "./claim.js";
-import { levelStatement, optionStatement } from "./option-wording.js";
+import { levelStatement, optionStatement } from "./wording.js";
 
 it.each([
   ["Is it urgent?", "This text is urgent.", "This text is not urgent."],

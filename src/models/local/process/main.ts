@@ -1,5 +1,5 @@
 // The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
-import { DecisionModelError, messageOf } from "../../../core/errors.js";
+import { DecisionModelError, messageOf, SettingsError } from "../../../core/errors.js";
 import type { EmbeddedText, FromProcess, Job, Jobs, ToProcess } from "../protocol.js";
 import { EMBEDDED_TOKENS } from "../pull/pins.js";
 import { inputTooLong, windowsOf } from "../windows.js";
@@ -38,10 +38,8 @@ process.on("message", async (message: ToProcess) => {
   try {
     send({ id, reply: await perform(job, store, controller.signal) });
   } catch (error) {
-    send({
-      id,
-      failure: { kind: error instanceof DecisionModelError ? error.kind : "server", message: messageOf(error) },
-    });
+    const kind = error instanceof DecisionModelError ? error.kind : "server";
+    send({ id, failure: { kind: error instanceof SettingsError ? "settings" : kind, message: messageOf(error) } });
   } finally {
     running.delete(id);
   }

@@ -1,3 +1,6 @@
+// How a claim, an option or a level is put to the reader, which judges statements about the text.
+import { spokenName } from "../shortlist.js";
+
 /** The parts as one sentence, with its capital and its full stop. */
 export function sentence(...parts: string[]): string {
   const text = parts.filter(Boolean).join(" ");
@@ -12,3 +15,14 @@ export const uncapitalised = (text: string): string =>
 export const suggests = (statement: string): string => sentence("this text suggests that", uncapitalised(statement));
 
 export const isAbout = (topic: string): string => sentence("this text is about", topic);
+
+export function optionStatement(name: string, description: string | null): string {
+  const spoken = spokenName(name);
+  if (description === null || spokenName(description) === spoken) return isAbout(uncapitalised(description ?? spoken));
+  return suggests(description);
+}
+
+export function levelStatement(level: string): string {
+  const isSentence = /\w (is|are|was|were|has|have) /.test(level) && !level.includes(":");
+  return isSentence ? sentence(level) : sentence("this text is", uncapitalised(level));
+}
