@@ -1,10 +1,10 @@
 import { checkingRequests } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import { type CascadeOptions, cascade as cascadeOf } from "../models/wrappers/cascade.js";
 import { modelFrom } from "../resolve/lazy-model.js";
 import type { ModelSpec } from "../resolve/resolve-model.js";
-import { checkOptions } from "./check-options.js";
 
 export type { CascadeOptions };
 
@@ -13,7 +13,7 @@ export type { CascadeOptions };
  * @example const model = cascade("triage.sayso.json", "typesafe/jev-latest", { audit: 0.02 });
  */
 export function cascade(learned: ModelSpec, next: ModelSpec, options: CascadeOptions = {}): DecisionModel {
-  checkOptions(options, ["audit"], "the last argument of cascade()");
+  checkMembers(options, ["audit"], "the last argument of cascade()");
   const { audit = 0 } = options;
   if (!(typeof audit === "number" && audit >= 0 && audit <= 1)) {
     throw new InvalidRequestError(`audit is ${String(audit)}\nGive a share from 0 to 1, such as 0.02.`);

@@ -1,10 +1,10 @@
 import { outcomeOf } from "../core/answers.js";
+import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { Outcome } from "../core/questions.js";
 import { own } from "../core/records.js";
 import type { Item, Label } from "../journal/entry.js";
 import { readLabel } from "../tables/labels.js";
-import { checkOptions } from "./check-options.js";
 
 export interface LabelOptions {
   /** The question's name. It may be left out when the decision has only one. */
@@ -37,7 +37,7 @@ function checkCall(id: unknown, value: unknown, options: LabelOptions): void {
   if (value !== null && !["boolean", "string", "number"].includes(typeof value)) {
     throw new InvalidRequestError(`label() needs a boolean, an option's name or a level\n${usage}`);
   }
-  checkOptions(options, Object.keys(TYPES), "the last argument of label()");
+  checkMembers(options, Object.keys(TYPES), "the last argument of label()");
   for (const [name, given] of Object.entries(options)) {
     if (given !== undefined && typeof given !== own(TYPES, name)) {
       throw new InvalidRequestError(`"${name}" of label() is not a ${own(TYPES, name)}\n${usage}`);

@@ -1,10 +1,10 @@
 import { checkingRequests } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
 import type { DecisionModel } from "../core/model.js";
 import { withFallback as fallingBack } from "../models/wrappers/fallback.js";
 import { RETRY_OPTIONS, type RetryOptions, withRetry as retrying } from "../models/wrappers/retry.js";
 import { modelFrom } from "../resolve/lazy-model.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
-import { checkOptions } from "./check-options.js";
 
 /**
  * Asks again after a failure that may pass; never after a spent quota. When the endpoint is busy, all callers of the
@@ -12,7 +12,7 @@ import { checkOptions } from "./check-options.js";
  * @example withRetry("typesafe/jev-latest", { deadlineMs: 30_000 })
  */
 export function withRetry(model: ModelSpec, options: RetryOptions = {}): DecisionModel {
-  checkOptions(options, RETRY_OPTIONS, "the last argument of withRetry()");
+  checkMembers(options, RETRY_OPTIONS, "the last argument of withRetry()");
   return checkingRequests(retrying(modelFrom(model, "the first argument of withRetry()"), options));
 }
 

@@ -112,3 +112,17 @@ it("reads the labels of the example in the docs", async () => {
   const rows = await read("a.csv", docExample("docs/tables.md", "input,urgent"), { questions });
   expect(rows.map((row) => row.label)).toEqual([true, "technical", 2, false, "refund", 1, false, 0]);
 });
+
+it("leaves attachments out of a row's input, and says so once", async () => {
+  const image = { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } };
+  const row = { input: [{ role: "user", content: [{ type: "text", text: "It is down" }, image] }], label: true };
+  const warnings = [];
+  const rows = await read("a.jsonl", jsonl(row, row), { questions: { urgent }, onWarning: (it) => warnings.push(it) });
+  expect(JSON.stringify(rows)).toMatch(/^(?!.*AAAA).*It is down/);
+  expect(warnings).toEqual([expect.stringContaining("line 1 is the first row where an attachment was left out")]);
+});
+
+it("keeps every digit of a 64-bit id", async () => {
+  const rows = await read("a.jsonl", '{"id":1234567890123456789,"input":"x","label":true}', { questions: { urgent } });
+  expect(rows).toMatchObject([{ id: "1234567890123456789" }]);
+});

@@ -1,4 +1,4 @@
-import { checkInput } from "../core/check-input.js";
+import { plainInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
@@ -6,6 +6,7 @@ import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { counted } from "../text/wording.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
+import { exactCells } from "./exact-cells.js";
 import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
 import { jsonRow } from "./json-rows.js";
 import { readLabel, truthOf } from "./labels.js";
@@ -35,7 +36,7 @@ export interface LabelledOptions extends Pick<TableOptions, "encoding" | "format
   label?: string;
   /** The number by which labels mean a score's lowest level. By default 0, unless the levels are numerals. */
   levelsFrom?: number;
-  /** Hears of rows and questions without a label. */
+  /** Hears of rows and questions without a label, and of attachments that were left out. */
   onWarning?: (message: string) => void;
 }
 
@@ -86,11 +87,9 @@ function ownQuestion(cell: unknown, place: string, hasShared: boolean): Question
   return question;
 }
 
-function checkedInput(row: Row, columns: readonly string[], place: string): Input {
-  const input = inputOf(row, columns);
+function checkedInput(row: Row, columns: readonly string[], place: string): ReturnType<typeof plainInput> {
   try {
-    checkInput(input);
-    return input;
+    return plainInput(inputOf(row, columns));
   } catch (error) {
     throw new InvalidRequestError(`${place}: ${messageOf(error)}`);
   }
@@ -107,6 +106,7 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   const questionColumn = findColumn(table, "question") ?? "question";
   const unlabelled = { count: 0, firstLine: 0 };
   const numbered = new Map<string, { count: number; lowest: number }>();
+  let attachments: string | undefined;
 
   function askedIn(row: Row, place: string): Asked[] {
     const cell = textColumns.includes(questionColumn) ? undefined : cellOf(row, questionColumn);
@@ -129,8 +129,10 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
       if (unlabelled.count++ === 0) unlabelled.firstLine = line;
       continue;
     }
-    const input = checkedInput(row, textColumns, place);
-    const [id, recorded] = [idColumn, recordedColumn].map((name) => name && cellOf(row, name));
+    const { input, warnings } = checkedInput(row, textColumns, place);
+    attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
+    const id = idColumn && (exactCells(row).get(idColumn) ?? cellOf(row, idColumn));
+    const recorded = recordedColumn && cellOf(row, recordedColumn);
     const extras = {
       ...(!isBlank(id) && { id: String(id) }),
       ...(isRecord(recorded) && { recorded }),
@@ -147,6 +149,7 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     }
   }
 
+  if (attachments) onWarning?.(attachments);
   if (unlabelled.count > 0) {
     const rows = counted(unlabelled.count, "row");
     onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}`);
