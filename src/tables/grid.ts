@@ -82,11 +82,6 @@ export function gridTable(name: string, { sample, lines, separator }: Grid, expe
   const isSpaced = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
   const textOf = (cell: string): string => unguarded(isSpaced ? cell.replace(/^ /, "") : cell);
   const columns = header.cells.map(textOf);
-  if (columns.some((column) => column.includes("\0"))) {
-    throw new FileError(
-      `${name} has a header that is not text\nName the file's encoding, such as --encoding utf-16le.`,
-    );
-  }
   const headerLine = header.line;
   async function* rows(): AsyncGenerator<Row> {
     for await (const some of lines) {

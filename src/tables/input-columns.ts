@@ -1,4 +1,6 @@
+import { InvalidRequestError } from "../core/errors.js";
 import type { Input } from "../core/questions.js";
+import { quote } from "../core/suggest.js";
 import { parseJson } from "../text/parse-json.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import type { Row, Table } from "./table.js";
@@ -6,17 +8,21 @@ import type { Row, Table } from "./table.js";
 /** What `--column` was given, once or several times. */
 export type ColumnOption = string | readonly string[] | undefined;
 
-const USUAL_NAMES = ["input", "text"];
-
 /** The names under which the text is looked for. */
-export const expectedColumns = (column: ColumnOption): string[] => [column ?? USUAL_NAMES].flat();
+export const expectedColumns = (column: ColumnOption): string[] => [column ?? ["input", "text"]].flat();
 
-/** The columns that hold the text: those named, else `input`, else `text`, else the only one. */
+/** The columns that hold the text: those named, else `input`, else `text`, else the only member of JSON rows. */
 export function inputColumns(table: Table, column: ColumnOption): string[] {
   if (column !== undefined) return [column].flat().map((name) => requireColumn(table, name, "--column"));
-  const only = table.columns.length === 1 ? table.columns[0] : undefined;
-  const usual = USUAL_NAMES.reduce<string | undefined>((found, name) => found ?? findColumn(table, name), undefined);
-  return [usual ?? only ?? requireColumn(table, "input", "--column")];
+  const usual = findColumn(table, "input") ?? findColumn(table, "text");
+  const [only, another] = table.columns;
+  if (usual !== undefined) return [usual];
+  if (only === undefined || another !== undefined) return [requireColumn(table, "input", "--column")];
+  if (table.isJson) return [only];
+  // Taking a bare list's first line for a header would lose a row.
+  throw new InvalidRequestError(
+    `${table.name} starts with ${quote(only)}, which may be its header or its first row\nName a header with --column, or put a line that says "text" above the rows.`,
+  );
 }
 
 /** What a row gives a model: its one cell, or an object of several. A row with nothing there gives "". */

@@ -6,6 +6,7 @@ import { docExample } from "../../test/doc-examples.js";
 import { collect, saved } from "./fixtures/files.js";
 import { inputColumns } from "./input-columns.js";
 import { openTable } from "./open-table.js";
+import { textChunks } from "./text-chunks.js";
 
 const workbook = fileURLToPath(new URL("fixtures/tickets.xlsx", import.meta.url));
 const open = (name, content, options) => openTable(saved(name, content), { expected: ["body"], ...options });
@@ -81,6 +82,14 @@ describe("CSV and TSV", () => {
     expect(await cellsOf("a.csv", 'body\na, b\nc; d|e\tf\n"g, h"\n')).toEqual([["a, b"], ["c; d|e\tf"], ["g, h"]]);
   });
 
+  it("does not guess whether the first line of one column is a header", async () => {
+    const list = await openTable(saved("a.csv", "ticket 1\nticket 2\n"));
+    expect(() => inputColumns(list, undefined)).toThrow(/"ticket 1", which may be its header or .*\n.*--column/);
+    expect(inputColumns(list, "ticket 1")).toEqual(["ticket 1"]);
+    expect(inputColumns(await openTable(saved("a.csv", "Text\nticket 1\n")), undefined)).toEqual(["Text"]);
+    expect(inputColumns(await open("a.jsonl", '{"body":"a"}'), undefined)).toEqual(["body"]);
+  });
+
   it("fills a short row, and marks a long one without losing its cells", async () => {
     expect(await rowsOf("a.csv", "id,body\n1\n2,a,b\n")).toMatchObject([
       { cells: ["1", ""], problem: undefined },
@@ -115,6 +124,15 @@ describe("encodings", () => {
   ])("names --encoding for %s, and reads it when told", async (encoding, bytes, text) => {
     await expect(rowsOf("a.csv", bytes)).rejects.toThrow("--encoding");
     expect(await cellsOf("a.csv", bytes, { encoding })).toEqual([[text]]);
+  });
+
+  it.each([undefined, "windows-1252"])("refuses a text in UTF-16 without a mark, read as %s", async (encoding) => {
+    const path = saved("a.txt", Buffer.from("It is down", "utf16le"));
+    await expect(collect(textChunks(path, encoding))).rejects.toThrow(/NUL.*\n.*--encoding utf-16le/);
+  });
+
+  it("keeps a NUL in a file that is said to be UTF-8", async () => {
+    expect(await cellsOf("a.csv", "body\na\0b\n", { encoding: "utf-8" })).toEqual([["a\0b"]]);
   });
 });
 

@@ -23,10 +23,20 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
 }
 
 /** Bytes as text, piece by piece and without a byte-order mark. */
-export async function* decoded(bytes: AsyncIterable<Buffer>, name: string, encoding = "utf-8"): AsyncGenerator<string> {
-  const decoder = decoderFor(encoding);
+export async function* decoded(bytes: AsyncIterable<Buffer>, name: string, encoding?: string): AsyncGenerator<string> {
+  const decoder = decoderFor(encoding ?? "utf-8");
+  // UTF-16 without a byte-order mark passes for any other encoding, with a NUL beside each letter.
+  const allowsNul = encoding !== undefined && decoder.encoding === "utf-8";
   try {
-    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
+    for await (const chunk of bytes) {
+      const text = decoder.decode(chunk, { stream: true });
+      if (text.includes("\0") && !allowsNul) {
+        throw new FileError(
+          `${name} holds NUL characters, so it is hardly ${decoder.encoding.toUpperCase()} text\nName its encoding, such as --encoding utf-16le, or --encoding utf-8 if the NULs belong there.`,
+        );
+      }
+      yield text;
+    }
     yield decoder.decode();
   } catch (error) {
     if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
