@@ -1,0 +1,15 @@
+import { expect, it } from "vitest";
+import { inputTooLong } from "../local/windows.js";
+import { served } from "./served.js";
+
+it("gives the embedded model's own refusal of a long input with advice that a caller can follow", async () => {
+  const model = served({ id: "local", decide: () => Promise.reject(inputTooLong(32_000)) }, undefined);
+  await expect(model.decide({})).rejects.toThrow(/32,000 tokens.*\nSend the part that matters[^\n]*$/);
+});
+
+it("passes on what a model says of itself only once it is loaded", () => {
+  const lazy = { id: "lazy" };
+  const model = served(lazy, undefined);
+  Object.assign(lazy, { info: { local: false }, limits: { options: 20 } });
+  expect(model).toMatchObject({ info: { local: false }, limits: { options: 20 } });
+});
