@@ -34,7 +34,9 @@ const imports = files.flatMap((file) => {
 const own = imports.filter(({ isOwn }) => isOwn);
 
 function reachedFrom(starts) {
-  const reached = new Set(starts.flatMap((start) => own.filter(({ file }) => file === start).map(({ target }) => target)));
+  const reached = new Set(
+    starts.flatMap((start) => own.filter(({ file }) => file === start).map(({ target }) => target)),
+  );
   for (const each of reached) for (const { file, target } of own) if (file === each) reached.add(target);
   return reached;
 }
