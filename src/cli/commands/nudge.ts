@@ -64,7 +64,11 @@ export function define(command: Command): void {
     .option("--model <spec>", "the judge; local is the built-in stop judge (default: the nudge's own)")
     .option("--threshold <p>", "the probability from which a stop is nudged (default: the setting)", share)
     .option("--limit <n>", "only the first stops of each file", wholeNumber(1))
-    .option("--concurrency <n>", "calls in flight (default: 8)", wholeNumber(1, 4096))
+    .option(
+      "--concurrency <n>",
+      "calls in flight (default: 256 on this machine's models, else 16)",
+      wholeNumber(1, 4096),
+    )
     .option("--encoding <name>", "the files' encoding, such as windows-1252 (default: utf-8)")
     .addOption(new Option("--format <name>", "the files' format, where the name does not say").choices(TABLE_FORMATS))
     .option("--sheet <name>", "the sheet of a workbook")

@@ -30,7 +30,7 @@ function numberFlag(cmd: ModApi, name: keyof typeof FLAGS, form: RegExp, wanted:
 export async function ownModel(cmd: ModApi): Promise<DecisionModel | "local"> {
   const model = given(cmd, "jev-nudge-model");
   if (model === "local") return model;
-  const { commandCodeModel } = await import("../../models/hosted/command-code.js");
+  const { commandCodeModel } = await import("../../resolve/hosted.js");
   return commandCodeModel({ apiRoot: given(cmd, "jev-nudge-base-url"), model });
 }
 

@@ -3,15 +3,16 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { scratchFolder } from "../../../test/run.js";
-import { commandCodeModel } from "../../models/hosted/command-code.js";
 import { NUDGE_TEXT } from "../../nudge/wording.js";
+import { commandCodeModel } from "../../resolve/hosted.js";
 import { eagerJudge, REPLY, REQUEST, writeSettings } from "../fixtures/stops.js";
 import mod from "./mod.js";
 
 // The real model, but for its default address, which no test may reach.
-vi.mock("../../models/hosted/command-code.js", async (original) => {
+vi.mock("../../resolve/hosted.js", async (original) => {
   const real = await original();
   return {
+    ...real,
     commandCodeModel: vi.fn((options) =>
       real.commandCodeModel({ ...options, apiRoot: options.apiRoot ?? judge.fake.url }),
     ),
