@@ -1,3 +1,4 @@
+import { subscribe } from "node:diagnostics_channel";
 import { writeSync } from "node:fs";
 import type { Command } from "commander";
 import { messageOf } from "../../core/errors.js";
@@ -26,8 +27,17 @@ function leave(error?: unknown): never {
   }
 }
 
+/**
+ * `fetch` parses HTTP in WebAssembly, which V8 would go on to optimise, and even `process.exit` waits for that. Any
+ * flag makes Node's own modules slower to load, so this one is set only once `fetch` is at work.
+ */
+async function skipWasmOptimising(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--liftoff-only");
+}
+
 export async function main(): Promise<void> {
   process.on("uncaughtException", leave);
+  subscribe("undici:request:create", skipWasmOptimising);
   try {
     writeSync(1, await answerHook(await readStdin()));
     leave();
