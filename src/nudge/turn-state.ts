@@ -9,21 +9,6 @@ const VERSION = 1;
 const HOUR = 3_600_000;
 const KEPT_FOR = 24 * HOUR;
 
-/**
- * What is known of one user turn: a folder whose files are each made once and never changed. Making a file is
- * atomic, so two hooks that race need no lock, and one that is killed leaves none behind.
- */
-export interface TurnState {
-  /** False if this stop was claimed before, by any process. */
-  claim(stopId: string): boolean;
-  /** The replies nudged so far, oldest first. */
-  nudges(): string[];
-  /** False if another stop took this number first. */
-  addNudge(number: number, reply: string): boolean;
-  markInterrupted(): void;
-  wasInterrupted(): boolean;
-}
-
 /** A file name for any text: FNV-1a of 64 bits, as loading `node:crypto` would cost a hook several milliseconds. */
 function nameFor(text: string): string {
   let hash = 0xcbf29ce484222325n;
@@ -58,22 +43,29 @@ function expire(turns: string): void {
   }
 }
 
-export function openTurn(host: string, sessionId: string, turnId: string): TurnState {
+/**
+ * What is known of one user turn: a folder whose files are each made once and never changed. Making a file is
+ * atomic, so two hooks that race need no lock, and one that is killed leaves none behind.
+ */
+export function openTurn(host: string, sessionId: string, turnId: string) {
   const turns = join(nudgeFolder(), "turns");
   const folder = join(turns, nameFor(JSON.stringify([host, sessionId, turnId])));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const nudgeFile = (number: number): string => join(folder, `nudge-${number}.json`);
   return {
-    claim(stopId) {
+    /** False if this stop was claimed before, by any process. */
+    claim(stopId: string): boolean {
       const first = create(join(folder, `stop-${nameFor(stopId)}`));
       expire(turns);
       return first;
     },
-    nudges() {
+    /** The replies nudged so far, oldest first. */
+    nudges(): string[] {
       const count = readdirSync(folder).filter((name) => name.startsWith("nudge-")).length;
       return Array.from({ length: count }, (_, index) => readNudge(nudgeFile(index + 1)));
     },
-    addNudge: (number, reply) => create(nudgeFile(number), JSON.stringify({ version: VERSION, reply })),
+    /** False if another stop took this number first. */
+    addNudge: (number: number, reply: string) => create(nudgeFile(number), JSON.stringify({ version: VERSION, reply })),
     markInterrupted: () => void create(join(folder, "interrupted")),
     wasInterrupted: () => existsSync(join(folder, "interrupted")),
   };

@@ -6,9 +6,9 @@ import { readSettings, type Settings } from "../settings/settings.js";
 import { decisionsTarget, type ModelSpec, type Target, targetOf } from "./model-choice.js";
 
 /** A judge, or a function that makes one when a stop needs it. */
-export type JudgeSource = ModelSpec | (() => ModelSpec | Promise<ModelSpec>);
+type JudgeSource = ModelSpec | (() => ModelSpec | Promise<ModelSpec>);
 
-export interface JudgeChoice {
+interface JudgeChoice {
   /** By default `nudge.model`, else `defaultModel`. Here `local` is the stop judge, and `decisions` that section's model. */
   model?: JudgeSource;
   /** The judge while `nudge.model` is left out. By default `local`. */

@@ -12,11 +12,7 @@ export const registration: Registration = {
     const servers = project ? join(project, ".mcp.json") : join(folderFrom("CLAUDE_CONFIG_DIR"), ".claude.json");
     const hook = { type: "command", command: hookCommand(to), ...(windows && { shell: "powershell" }) };
     return [
-      hookPatch(join(folder, "settings.json"), "Stop", {
-        ...hook,
-        timeout: HOOK_SECONDS,
-        statusMessage: HOOK_LABEL,
-      }),
+      hookPatch(join(folder, "settings.json"), "Stop", { ...hook, timeout: HOOK_SECONDS, statusMessage: HOOK_LABEL }),
       serverPatch(servers, "mcpServers", () => ({ type: "stdio", ...mcpServer(to) })),
     ];
   },

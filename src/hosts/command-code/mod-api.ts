@@ -1,6 +1,6 @@
 // As much of Command Code's mod API as sayso uses. The host ships no types for it.
 
-export interface SessionState {
+interface SessionState {
   sessionId?: string;
   messages: readonly unknown[];
   interrupted?: boolean;
@@ -8,7 +8,6 @@ export interface SessionState {
 
 export interface Stopping {
   state: SessionState;
-  stopReason?: string;
   lastAssistantText: string;
 }
 

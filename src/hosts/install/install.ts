@@ -8,7 +8,7 @@ import { checkLasting, type Launcher, thisLauncher } from "./launcher.js";
 import { registrationOf } from "./registrations.js";
 import { addedAsPackage, hostStates } from "./states.js";
 
-export interface InstallOptions {
+interface InstallOptions {
   /** A project's folder. By default the user's own files are edited. */
   project?: string;
   launcher?: Launcher;

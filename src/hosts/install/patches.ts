@@ -32,22 +32,22 @@ type Members = Record<string, unknown>;
 /** Members that `install` owns, and renews. The rest, such as a time-out, are the user's to change. */
 const RENEWED = ["command", "args", "bash", "powershell", "shell"];
 
-function renewed(existing: Members, wanted: Members): Members {
-  const ours = mapValues(wanted, (value, name) => {
-    const theirs = existing[name];
-    if (theirs === undefined || RENEWED.includes(name)) return value;
-    if (Array.isArray(value) && Array.isArray(theirs)) return [...new Set([...theirs, ...value])];
-    return isRecord(value) && isRecord(theirs) ? { ...value, ...theirs } : theirs;
-  });
-  return { ...existing, ...ours };
+function renewed(name: string, theirs: unknown, ours: unknown): unknown {
+  if (theirs === undefined || RENEWED.includes(name)) return ours;
+  if (Array.isArray(ours) && Array.isArray(theirs)) return [...new Set([...theirs, ...ours])];
+  return isRecord(ours) && isRecord(theirs) ? { ...ours, ...theirs } : theirs;
 }
+
+/** The members that must be written, each with its new value. */
+const changes = (existing: unknown, wanted: Members): [string, unknown][] =>
+  Object.entries(mapValues(wanted, (ours, name) => renewed(name, at(existing, name), ours))).filter(
+    ([name, value]) => !isDeepStrictEqual(value, at(existing, name)),
+  );
 
 function renewJson(text: string, place: Place, wanted: Members, blanks: Blanks): string {
   const existing = jsonAt(text, place);
   if (!isRecord(existing)) return withJson(text, place, wanted, blanks);
-  return Object.entries(renewed(existing, wanted))
-    .filter(([name, value]) => !isDeepStrictEqual(value, existing[name]))
-    .reduce((edited, [name, value]) => withJson(edited, [...place, name], value, blanks), text);
+  return changes(existing, wanted).reduce((rest, [key, value]) => withJson(rest, [...place, key], value, blanks), text);
 }
 
 /** Well above the nudge's own deadline. */
@@ -142,9 +142,7 @@ export function tomlServerPatch(file: string, server: () => Members): Patch {
     add(text) {
       const existing = tomlTable(text, name);
       checkFree(existing);
-      const members = isRecord(existing) ? renewed(existing, server()) : server();
-      const changed = Object.entries(members).filter(([key, value]) => !isDeepStrictEqual(value, at(existing, key)));
-      return changed.reduce((edited, [key, value]) => withTomlTable(edited, name, key, value), text);
+      return changes(existing, server()).reduce((rest, [key, value]) => withTomlTable(rest, name, key, value), text);
     },
     remove: (text) => (ourServer(tomlTable(text, name)) ? withoutTomlTable(text, name) : text),
   };

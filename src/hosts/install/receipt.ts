@@ -10,20 +10,13 @@ import { readHostFile } from "./host-files.js";
 
 const VERSION = 1;
 
+export type Receipt = ReturnType<typeof openReceipt>;
+
 /**
  * Uninstall removes whatever it leaves empty, so this notes what was empty before install: a folder, a file or a
  * member of one. Most installs meet none, and write no receipt.
  */
-export interface Receipt {
-  /** For what is within a file. */
-  within(path: string): Blanks;
-  /** For a whole file or folder. */
-  keep(path: string, text: string): void;
-  take(path: string): string | undefined;
-  save(): void;
-}
-
-export function openReceipt(): Receipt {
+export function openReceipt() {
   const file = readHostFile(join(dataFolder(), "found-empty.json"));
   const stored = file.exists ? parseJson(file.text) : { version: VERSION, blanks: {} };
   if (!isRecord(stored) || stored.version !== VERSION || !isRecord(stored.blanks)) {
@@ -37,13 +30,15 @@ export function openReceipt(): Receipt {
     return text;
   }
   return {
+    // For a whole file or folder.
     keep,
     take,
-    within: (path) => ({
+    /** For what is within a file. */
+    within: (path: string): Blanks => ({
       keep: (place, text) => keep(`${path}#${place.join("/")}`, text),
       take: (place) => take(`${path}#${place.join("/")}`),
     }),
-    save() {
+    save(): void {
       const text = `${JSON.stringify({ version: VERSION, blanks: Object.fromEntries(blanks) }, null, 2)}\n`;
       if (blanks.size === 0) rmSync(file.path, { force: true });
       else if (text !== file.text) replaceFile(file.path, text, { mode: 0o600 });

@@ -9,7 +9,7 @@ import { at, listAt, stringAt } from "../payload.js";
 import { readHostFile, within } from "./host-files.js";
 import type { Installation, Registration } from "./installation.js";
 import { thisLauncher } from "./launcher.js";
-import type { Part } from "./patches.js";
+import type { Part, Patch } from "./patches.js";
 import { REGISTRATIONS } from "./registrations.js";
 
 export interface HostState {
@@ -49,7 +49,8 @@ function namedKeyVariable(): string | undefined {
 function stateOf(registration: Registration & { name: string }, installation: Installation): HostState {
   const { name: host, title } = registration;
   const again = `Run sayso install ${host}${installation.project ? " --project" : ""} again.`;
-  const [files, parts, problems] = [new Set<string>(), new Set<Part>(), new Set<string>()];
+  const provided: Pick<Patch, "file" | "provides">[] = [];
+  const problems = new Set<string>();
   const look = (find: () => void): void => {
     try {
       find();
@@ -57,12 +58,12 @@ function stateOf(registration: Registration & { name: string }, installation: In
       problems.add(messageOf(error).replace(" Nothing was changed.", ""));
     }
   };
-  for (const { file, provides, find } of registration.patches(installation)) {
+  const patches = registration.patches(installation);
+  for (const { file, provides, find } of patches) {
     look(() => {
       const found = within(file, () => find(readHostFile(file).text));
       if (!found) return;
-      files.add(file);
-      for (const part of provides) parts.add(part);
+      provided.push({ file, provides });
       for (const path of found.paths)
         if (!existsSync(path)) problems.add(`${file} runs ${path}, which is gone\n${again}`);
       const key = namedKeyVariable();
@@ -71,20 +72,13 @@ function stateOf(registration: Registration & { name: string }, installation: In
   }
   look(() => {
     const file = addedAsPackage(registration, installation);
-    if (!file) return;
-    files.add(file);
-    for (const part of registration.patches(installation)[0]?.provides ?? []) parts.add(part);
+    // A package takes the place of the loader, which is the first patch.
+    if (file) provided.push({ file, provides: patches[0]?.provides ?? [] });
   });
+  const files = [...new Set(provided.map(({ file }) => file))];
+  const has = (part: Part): boolean => provided.some(({ provides }) => provides.includes(part));
   const scope = installation.project ? "project" : "user";
-  return {
-    host,
-    title,
-    scope,
-    files: [...files],
-    nudge: parts.has("nudge"),
-    tools: parts.has("tools"),
-    problems: [...problems],
-  };
+  return { host, title, scope, files, nudge: has("nudge"), tools: has("tools"), problems: [...problems] };
 }
 
 /** Each host's state for the user, and also for the project if sayso is installed there or a file is broken. */

@@ -2,7 +2,7 @@ import { anyOf } from "../../text/phrases.js";
 import { amountsIn, countIn } from "./count.js";
 
 /** Where a job of many like steps stands, by the reply's own count. */
-export type SeriesState =
+type SeriesState =
   | "count reached"
   | "says finished"
   /** Fewer are done than the request asks for. */
