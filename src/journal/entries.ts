@@ -52,38 +52,24 @@ export function entriesOf(database: Database, items: readonly Item[]): Entry[] {
   );
 }
 
-function pageBefore(
-  database: Database,
-  filter: Filter,
-  last: Pick<DecisionRow, "time" | "seq">,
-  size: number,
-): [DecisionRow, Entry][] {
-  const { sql, parameters } = conditionsOf(filter);
-  // Walking the index of times gives the order without a sort. An id has a better index.
-  const index = filter.id === undefined ? "INDEXED BY decisions_by_time" : "";
-  const rows = database.all<DecisionRow>(
-    `SELECT ${COLUMNS} FROM decisions d ${index}
-     CROSS JOIN answers a ON a.decision = d.seq CROSS JOIN questions q ON q.id = a.question
-     WHERE (d.time, d.seq) < (?, ?) AND ${sql} GROUP BY d.time, d.seq ORDER BY d.time DESC, d.seq DESC LIMIT ?`,
-    last.time,
-    last.seq,
-    ...parameters,
-    size,
-  );
-  return rows.map((row) => [
-    row,
-    entryOf(row, selectItems(database, `WHERE a.decision = ? AND ${sql} ORDER BY a.id`, row.seq, ...parameters)),
-  ]);
-}
-
 /** The entries that match, newest first, each with only the questions that match. It reads a page at a time. */
 export async function* entries(filter: Filter, limit = Number.POSITIVE_INFINITY): AsyncGenerator<Entry> {
+  const { sql, parameters } = conditionsOf(filter);
+  // Walking the index of times gives the order without a sort. An id has a better index.
+  const decisions = `SELECT ${COLUMNS} FROM decisions d ${filter.id === undefined ? "INDEXED BY decisions_by_time" : ""}
+    CROSS JOIN answers a ON a.decision = d.seq CROSS JOIN questions q ON q.id = a.question
+    WHERE (d.time, d.seq) < (?, ?) AND ${sql} GROUP BY d.time, d.seq ORDER BY d.time DESC, d.seq DESC LIMIT ?`;
+  const itsItems = `WHERE a.decision = ? AND ${sql} ORDER BY a.id`;
   let last = { time: Number.MAX_SAFE_INTEGER, seq: 0 };
   for (let left = limit; left > 0; left -= PAGE) {
-    const page = await inExistingJournal((database) => pageBefore(database, filter, last, Math.min(left, PAGE)));
-    for (const [row, entry] of page ?? []) {
+    const page = await inExistingJournal((database) =>
+      database
+        .all<DecisionRow>(decisions, last.time, last.seq, ...parameters, Math.min(left, PAGE))
+        .map((row) => ({ row, items: selectItems(database, itsItems, row.seq, ...parameters) })),
+    );
+    for (const { row, items } of page ?? []) {
       last = row;
-      yield entry;
+      yield entryOf(row, items);
     }
     if (page?.length !== PAGE) return;
   }

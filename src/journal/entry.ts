@@ -32,6 +32,8 @@ export interface Entry {
 
 /** One question of an entry. */
 export interface Item extends Pick<Entry, "id" | "time" | "origin" | "input"> {
+  /** The journal's number for this answer. */
+  answerId: number;
   name: string;
   question: Question;
   /** The journal's number for this question under this name. */

@@ -1,20 +1,12 @@
 import type { Database, Parameter } from "./database.js";
 import type { Item } from "./entry.js";
 
-interface ItemRow {
-  id: string;
-  time: number;
-  origin: string;
-  input: string;
-  name: string;
-  questionId: number;
-  question: string;
-  answer: string;
-  source: string;
+/** An item as it is stored: its texts as JSON, its times in milliseconds. */
+interface ItemRow
+  extends Pick<Item, "id" | "origin" | "answerId" | "questionId">,
+    Record<"input" | "name" | "question" | "answer" | "source" | "labelSource", string>,
+    Record<"time" | "labelTime" | "random", number> {
   label: string | null;
-  labelSource: string;
-  labelTime: number;
-  random: number;
   local: number | null;
 }
 
@@ -33,7 +25,7 @@ function sharingParser(): <T>(text: string) => T {
 export function selectItems(database: Database, clauses: string, ...parameters: Parameter[]): Item[] {
   const parse = sharingParser();
   const rows = database.all<ItemRow>(
-    `SELECT d.id, d.time, d.origin, d.input, q.name, q.id AS questionId, q.question, a.answer, a.source,
+    `SELECT d.id, d.time, d.origin, d.input, a.id AS answerId, q.name, q.id AS questionId, q.question, a.answer, a.source,
        a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random,
        (SELECT local FROM answerers WHERE id = a.answerer) AS local
      FROM answers a CROSS JOIN decisions d ON d.seq = a.decision CROSS JOIN questions q ON q.id = a.question ${clauses}`,
@@ -44,6 +36,7 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
     time: isoTime(row.time),
     origin: row.origin,
     input: parse(row.input),
+    answerId: row.answerId,
     name: JSON.parse(row.name),
     questionId: row.questionId,
     question: parse(row.question),

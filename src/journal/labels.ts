@@ -31,15 +31,13 @@ function findItem(database: Database, id: string, name: string | undefined): Ite
 }
 
 /** Gives an item a label in place of any that it had, or with undefined takes that away. */
-function setLabel(database: Database, { id, questionId }: Item, label: Label | undefined): void {
+function setLabel(database: Database, { answerId }: Item, label: Label | undefined): void {
   database.run(
-    `UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ?
-     WHERE decision = (SELECT seq FROM decisions WHERE id = ?) AND question = ?`,
+    "UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ? WHERE id = ?",
     ...(label
       ? [JSON.stringify(label.value), JSON.stringify(label.source), Date.parse(label.time), Number(label.random)]
       : [null, null, null, 0]),
-    id,
-    questionId,
+    answerId,
   );
 }
 

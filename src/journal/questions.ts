@@ -15,11 +15,8 @@ export interface QuestionSummary extends Counts {
   question: Question;
 }
 
-export function totals(database: Database): Counts {
-  return (
-    database.all<Counts>("SELECT answers, labelled, random FROM totals")[0] ?? { answers: 0, labelled: 0, random: 0 }
-  );
-}
+export const totals = (database: Database): Counts =>
+  database.all<Counts>("SELECT answers, labelled, random FROM totals")[0] ?? { answers: 0, labelled: 0, random: 0 };
 
 /** The questions with the most labels, then those asked most. */
 export function topQuestions(database: Database, limit: number): QuestionSummary[] {

@@ -4,7 +4,7 @@ import type { ModelInfo } from "../core/model.js";
 import type { Question } from "../core/questions.js";
 import { own } from "../core/records.js";
 import { redact, redactAll, redactJson } from "../text/redact.js";
-import { type Database, inJournal } from "./database.js";
+import { type Database, inJournal, type Parameter } from "./database.js";
 import { type Entry, fingerprintOf } from "./entry.js";
 
 interface StoredQuestion {
@@ -48,64 +48,48 @@ async function prepare(entry: Entry): Promise<Prepared> {
   return { ...entry, input, warnings: await redactAll(entry.warnings), questions };
 }
 
-function insertAll(database: Database, entries: readonly Prepared[]): void {
-  const ids = new Map<string, number>();
-  const idOf = (key: unknown[], find: () => { id: number }[]): number => {
-    const text = JSON.stringify(key);
-    const id = ids.get(text) ?? find()[0]?.id ?? 0;
-    ids.set(text, id);
-    return id;
-  };
-  const times = entries.map((entry) => Date.parse(entry.time));
-  const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
-  const questionId = (name: string, { fingerprint, redacted }: StoredQuestion): number =>
-    idOf(["question", fingerprint, name], () =>
-      database.all(
-        `INSERT INTO questions (name, fingerprint, question) VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET name = name RETURNING id`,
-        JSON.stringify(name),
-        fingerprint,
-        redacted,
-      ),
+function insert(database: Database, entry: Prepared): void {
+  const idOf = (sql: string, ...parameters: Parameter[]): number =>
+    database.all<{ id: number }>(`${sql} RETURNING id`, ...parameters)[0]?.id ?? 0;
+  const time = Date.parse(entry.time);
+  const decision = database.run(
+    "INSERT INTO decisions (id, time, origin, asked, duration_ms, usage, warnings, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    entry.id,
+    time,
+    entry.origin,
+    entry.model,
+    entry.durationMs,
+    ...[entry.usage, entry.warnings, entry.input].map((value) => JSON.stringify(value)),
+  );
+  for (const [name, { fingerprint, redacted }] of entry.questions) {
+    const answer = own(entry.answers, name) ?? { type: "refusal" };
+    const source = own(entry.sources, name) ?? { model: entry.model };
+    const { backup = entry.model, local = entry.info?.local ?? null } = source;
+    const question = idOf(
+      "INSERT INTO questions (name, fingerprint, question) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET name = name",
+      JSON.stringify(name),
+      fingerprint,
+      redacted,
     );
-  const answererId = (asked: string, model: string, local: boolean | null): number =>
-    idOf(["answerer", asked, model, local], () =>
-      database.all(
-        `INSERT INTO answerers (asked, model, first_time, last_time, local) VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET last_time = max(last_time, excluded.last_time), local = excluded.local RETURNING id`,
-        asked,
-        model,
-        first,
-        last,
-        local === null ? null : Number(local),
-      ),
+    const answerer = idOf(
+      `INSERT INTO answerers (asked, model, first_time, last_time, local) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET first_time = min(first_time, excluded.first_time), last_time = max(last_time, excluded.last_time), local = excluded.local`,
+      String(backup),
+      String(source.model),
+      time,
+      time,
+      local === null ? null : Number(local),
     );
-
-  for (const entry of entries) {
-    const decision = database.run(
-      "INSERT INTO decisions (id, time, origin, asked, duration_ms, usage, warnings, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      entry.id,
-      Date.parse(entry.time),
-      entry.origin,
-      entry.model,
-      entry.durationMs,
-      ...[entry.usage, entry.warnings, entry.input].map((value) => JSON.stringify(value)),
+    database.run(
+      "INSERT INTO answers (decision, question, answerer, confidence, audit_agrees, source, answer) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      decision,
+      question,
+      answerer,
+      answer.type === "refusal" ? null : answer.confidence,
+      source.audit ? Number(source.audit.agrees) : null,
+      JSON.stringify(source),
+      JSON.stringify(answer),
     );
-    for (const [name, question] of entry.questions) {
-      const answer = own(entry.answers, name) ?? { type: "refusal" };
-      const source = own(entry.sources, name) ?? { model: entry.model };
-      const { backup = entry.model, local = entry.info?.local ?? null } = source;
-      database.run(
-        "INSERT INTO answers (decision, question, answerer, confidence, audit_agrees, source, answer) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        decision,
-        questionId(name, question),
-        answererId(String(backup), String(source.model), local),
-        answer.type === "refusal" ? null : answer.confidence,
-        source.audit ? Number(source.audit.agrees) : null,
-        JSON.stringify(source),
-        JSON.stringify(answer),
-      );
-    }
   }
 }
 
@@ -115,12 +99,12 @@ let lastWriteFailed = false;
 async function write(entries: readonly Prepared[]): Promise<void> {
   await nextTurn();
   gathering = undefined;
+  const insertAll = (database: Database): void => {
+    for (const entry of entries) insert(database, entry);
+  };
   try {
     // A file that stays locked holds up one decision, not every one.
-    await inJournal(
-      (database) => database.transaction(() => insertAll(database, entries)),
-      lastWriteFailed ? 50 : undefined,
-    );
+    await inJournal((database) => database.transaction(() => insertAll(database)), lastWriteFailed ? 50 : undefined);
     lastWriteFailed = false;
   } catch (error) {
     lastWriteFailed = true;
