@@ -18,11 +18,6 @@ export function cascade(learned: ModelSpec, next: ModelSpec, options: CascadeOpt
   if (!(typeof audit === "number" && audit >= 0 && audit <= 1)) {
     throw new InvalidRequestError(`audit is ${String(audit)}\nGive a share from 0 to 1, such as 0.02.`);
   }
-  return checkingRequests(
-    cascadeOf(
-      modelFrom(learned, "the first argument of cascade()"),
-      modelFrom(next, "the second argument of cascade()"),
-      { audit },
-    ),
-  );
+  const first = modelFrom(learned, "the first argument of cascade()");
+  return checkingRequests(cascadeOf(first, modelFrom(next, "the second argument of cascade()"), { audit }));
 }

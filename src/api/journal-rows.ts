@@ -1,6 +1,6 @@
 import { outcomeOf } from "../core/answers.js";
 import { FileError } from "../core/errors.js";
-import type { Question, Questions } from "../core/questions.js";
+import type { Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
 import { allItems } from "../journal/all-items.js";
 import { inExistingJournal, noJournal } from "../journal/database.js";
@@ -26,12 +26,11 @@ export interface JournalRowsOptions extends Pick<Filter, "since" | "origin" | "q
   onWarning?: (message: string) => void;
 }
 
+type Named = Pick<Item, "name" | "question">;
+
 /** Each of the journal's numbers for the wanted questions, with the name and wording that its rows get. */
-async function wantedIds({
-  questions = {},
-  onWarning,
-}: JournalRowsOptions): Promise<Map<number, { name: string; question: Question }>> {
-  const wanted = new Map<number, { name: string; question: Question }>();
+async function wantedIds({ questions = {}, onWarning }: JournalRowsOptions): Promise<Map<number, Named>> {
+  const wanted = new Map<number, Named>();
   for (const [name, question] of Object.entries(questions)) {
     const ids = (await inExistingJournal((database) => questionIds(database, fingerprintOf(question)))) ?? [];
     for (const id of ids) wanted.set(id, { name, question });
@@ -53,13 +52,8 @@ export async function* journalRows(options: JournalRowsOptions = {}): AsyncGener
   if (vendorAnswers) onWarning?.(`vendors' answers are taken as labels\n${VENDOR_TERMS}`);
   const wanted = questions && (await wantedIds(options));
   let line = 0;
-  for await (const item of allItems({
-    since,
-    origin,
-    question,
-    questionId,
-    labelled: vendorAnswers ? undefined : true,
-  })) {
+  const filter = { since, origin, question, questionId, labelled: vendorAnswers ? undefined : true };
+  for await (const item of allItems(filter)) {
     const { id, input, answer, source } = item;
     const asked = wanted ? wanted.get(item.questionId) : item;
     const borrowed = answer.type === "refusal" || !item.isVendors ? undefined : outcomeOf(answer);

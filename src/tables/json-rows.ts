@@ -1,8 +1,8 @@
 import { FileError, messageOf } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
 import { looseName } from "./columns.js";
-import { peek } from "./peek.js";
 import { MOST_ROW_CHARACTERS, type Row, type Table } from "./table.js";
+import { peek } from "./text-chunks.js";
 
 const SAMPLE_ROWS = 100;
 

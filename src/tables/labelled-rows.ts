@@ -4,11 +4,11 @@ import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
+import { parseJson } from "../text/parse-json.js";
 import { counted } from "../text/wording.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import { exactCells } from "./exact-cells.js";
 import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
-import { jsonRow } from "./json-rows.js";
 import { readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
 import type { Row, Table, TableOptions } from "./table.js";
@@ -78,9 +78,8 @@ function sharedQuestions(table: Table, { questions = {}, label, onWarning }: Lab
 function ownQuestion(cell: unknown, place: string, hasShared: boolean): Question | undefined {
   let question = cell;
   if (typeof cell === "string" && /^\s*\{\s*"/.test(cell)) {
-    const { problem } = jsonRow(1, cell);
-    if (problem) throw new InvalidRequestError(`${place}: question is not JSON\nCheck its quotes and brackets.`);
-    question = JSON.parse(cell);
+    question = parseJson(cell);
+    if (!question) throw new InvalidRequestError(`${place}: question is not JSON\nCheck its quotes and brackets.`);
   } else if (isBlank(cell) || (hasShared && !isRecord(cell))) return undefined;
   else if (typeof cell === "string") question = predicate(cell);
   checkQuestion(question, `${place}: question`);

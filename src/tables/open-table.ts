@@ -1,9 +1,8 @@
 import { extname } from "node:path";
 import { FileError, InvalidRequestError } from "../core/errors.js";
 import { jsonLines, jsonRow, jsonTable } from "./json-rows.js";
-import { peek } from "./peek.js";
 import { TABLE_FORMATS, type Table, type TableFormat, type TableOptions } from "./table.js";
-import { byteChunks, decoded, nameOf } from "./text-chunks.js";
+import { byteChunks, decoded, nameOf, peek } from "./text-chunks.js";
 
 const SAMPLE_CHARACTERS = 60_000;
 const ZIP = "504b0304";

@@ -1,4 +1,4 @@
-import { visit } from "jsonc-parser";
+import { getNodeValue, parseTree, visit } from "jsonc-parser";
 import { checkQuestion, checkQuestions } from "../core/check-questions.js";
 import { FileError } from "../core/errors.js";
 import type { Questions } from "../core/questions.js";
@@ -12,32 +12,20 @@ const MOST_CHARACTERS = 8 * 2 ** 20;
 
 /** JSON as people write it, with comments and trailing commas. A name given twice would hide one of its values. */
 function parsed(source: string, path: string): unknown {
-  const open: { names: Set<string>; values: unknown[] }[] = [];
-  let content: unknown;
-  const add = (value: unknown): void => {
-    content = value;
-    open.at(-1)?.values.push(value);
-  };
+  const open: Set<string>[] = [];
   const begin = (_offset: number, _length: number, line: number): void => {
-    if (open.push({ names: new Set(), values: [] }) > MOST_LEVELS)
-      throw new FileError(`${path} line ${line + 1} ${TOO_DEEP}`);
+    if (open.push(new Set()) > MOST_LEVELS) throw new FileError(`${path} line ${line + 1} ${TOO_DEEP}`);
   };
   visit(
     source,
     {
       onObjectBegin: begin,
       onArrayBegin: begin,
-      onLiteralValue: add,
-      onArrayEnd: () => add(open.pop()?.values),
-      onObjectEnd() {
-        const { names = [], values = [] } = open.pop() ?? {};
-        // The library's own parse() would take a member named __proto__ for a prototype.
-        add(Object.fromEntries([...names].map((name, at) => [name, values[at]])));
-      },
+      onObjectEnd: () => open.pop(),
+      onArrayEnd: () => open.pop(),
       onObjectProperty(name, _offset, _length, line) {
-        const names = open.at(-1)?.names;
-        if (names?.has(name)) throw new FileError(`${path} line ${line + 1} repeats ${quote(name)}\nRename one.`);
-        names?.add(name);
+        if (open.at(-1)?.has(name)) throw new FileError(`${path} line ${line + 1} repeats ${quote(name)}\nRename one.`);
+        open.at(-1)?.add(name);
       },
       onError(code, _offset, _length, line) {
         throw notJson(path, code, line);
@@ -45,7 +33,9 @@ function parsed(source: string, path: string): unknown {
     },
     { allowTrailingComma: true },
   );
-  return content;
+  const tree = parseTree(source);
+  // The library's parse() would take a member named __proto__ for a prototype, and these objects lack theirs.
+  return tree && structuredClone(getNodeValue(tree));
 }
 
 async function sourceOf(path: string): Promise<string> {

@@ -1,27 +1,19 @@
 import type { Command } from "commander";
-import { label } from "../../api/label.js";
+import { type LabelOptions, label } from "../../api/label.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import { outcomeText } from "../../text/wording.js";
 import { levelsFromOption } from "../flags/table.js";
 import { print, printJson } from "../render/output.js";
 
-interface Flags {
-  question?: string;
-  source: string;
-  random?: boolean;
-  levelsFrom?: number;
+interface Flags extends LabelOptions {
   remove?: boolean;
   json?: boolean;
 }
 
-async function run(
-  id: string,
-  value: string | undefined,
-  { remove = false, json, question, source, random, levelsFrom }: Flags,
-): Promise<void> {
+async function run(id: string, value: string | undefined, { remove = false, json, ...options }: Flags): Promise<void> {
   if (remove === (value !== undefined))
     throw new InvalidRequestError(`give the true answer, or else --remove\nsayso label ${id} yes`);
-  const labelled = await label(id, value ?? null, { question, source, random, levelsFrom });
+  const labelled = await label(id, value ?? null, options);
   if (json) return printJson(labelled);
   const verdict = labelled.correct === null ? "" : `; the model was ${labelled.correct ? "right" : "wrong"}`;
   const said = labelled.label ? outcomeText(labelled.label.value, labelled.levels) : "no label";

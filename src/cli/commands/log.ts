@@ -93,10 +93,8 @@ async function run(id: string | undefined, flags: Flags): Promise<void> {
   const filter = { ...flags, id, labelled: flags.unlabelled ? false : flags.labelled };
   const format = formatFor(flags);
   const notes = await inExistingJournal((database) => driftNotes(database, filter));
-  for (const note of notes ?? [
-    "the journal is empty\nTurn it on with `sayso config set journal true`, then make some decisions.",
-  ])
-    warn(note);
+  if (!notes) warn("the journal is empty\nTurn it on with `sayso config set journal true`, then make some decisions.");
+  for (const note of notes ?? []) warn(note);
   const limit = flags.limit ?? SHOWN;
   if (!format) return show(await selected(filter, flags.pick, flags.limit ?? SHOWN + 1), limit);
   const all = await selected(filter, flags.pick, flags.limit);

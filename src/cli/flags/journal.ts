@@ -1,12 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { JournalRowsOptions } from "../../api/journal-rows.js";
 import { InvalidRequestError } from "../../core/errors.js";
 
-export interface JournalFlags {
+export interface JournalFlags extends Pick<JournalRowsOptions, "question" | "since" | "origin"> {
   fromJournal?: boolean;
-  question?: string;
-  since?: Date;
-  origin?: string;
   vendorAnswersAsLabels?: boolean;
 }
 
@@ -37,13 +34,10 @@ export function withJournalFilters(command: Command): Command {
 
 /** Adds the flags of every command that can take its labelled rows from the journal. */
 export function withJournalFlags(command: Command): Command {
-  return withJournalFilters(
-    command.option("--from-journal", "take the labelled decisions of the journal, in place of a file"),
-  ).addOption(
-    new Option(
-      "--vendor-answers-as-labels",
-      "take a vendor's answer where the journal has no label; read the vendor's terms first, since some (TypeSafe's) forbid training on answers",
-    ),
+  command.option("--from-journal", "take the labelled decisions of the journal, in place of a file");
+  return withJournalFilters(command).option(
+    "--vendor-answers-as-labels",
+    "take a vendor's answer where the journal has no label; read the vendor's terms first, since some (TypeSafe's) forbid training on answers",
   );
 }
 

@@ -1,21 +1,14 @@
 import { type Command, Option } from "commander";
 import type { LabelledOptions } from "../../tables/labelled-rows.js";
 import { readQuestions } from "../../tables/questions-file.js";
-import { TABLE_FORMATS, type TableFormat } from "../../tables/table.js";
+import { TABLE_FORMATS } from "../../tables/table.js";
 import { warn } from "../render/output.js";
 import { repeated, wholeNumber } from "./values.js";
 
-export interface TableFlags {
-  column?: string[];
-  encoding?: string;
-  format?: TableFormat;
-  sheet?: string;
-}
+export type TableFlags = Pick<LabelledOptions, "column" | "encoding" | "format" | "sheet">;
 
-export interface LabelledFlags extends TableFlags {
+export interface LabelledFlags extends TableFlags, Pick<LabelledOptions, "label" | "levelsFrom"> {
   questions?: string;
-  label?: string;
-  levelsFrom?: number;
 }
 
 /** Adds the flags of every command that reads a table. */
