@@ -6,7 +6,7 @@ import type { Input, Questions } from "../core/questions.js";
 import type { ResolveOptions } from "../resolve/resolve-model.js";
 
 export interface DecideOptions<Q extends Questions = Questions>
-  extends Pick<ResolveOptions, "model" | "fallback" | "fetch"> {
+  extends Omit<ResolveOptions, "retry" | "recipe"> {
   /** A text, or a JSON object or array. Attachments in it are left out, and an error is its message. */
   input: Input;
   questions: Q;
@@ -18,9 +18,6 @@ export interface DecideOptions<Q extends Questions = Questions>
   truncate?: boolean;
 }
 
-// Kept, because even a repeated import() looks the file up again.
-let resolving: Promise<typeof import("../resolve/resolve-model.js")> | undefined;
-
 const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin", "truncate"];
 
 /** As `decide()`, but a refused question stays among the answers. */
@@ -31,8 +28,7 @@ export async function decideWithRefusals(options: DecideOptions): Promise<ModelR
   // Before the model is found, so that a wrong call never starts a download.
   const request = checkRequest({ input, questions });
   signal?.throwIfAborted();
-  resolving ??= import("../resolve/resolve-model.js");
-  const { resolveModel } = await resolving;
+  const { resolveModel } = await import("../resolve/resolve-model.js");
   const model = await untilAborted(resolveModel(which), signal);
   return ask(model, request, { signal, origin, truncate });
 }

@@ -69,11 +69,12 @@ export function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env
     app.post(
       `/v1/${wire}`,
       queued(async (json, signal, c) => {
-        const { model, request, unnamed, reply } = WIRE_SERVERS[wire].read(json);
+        const incoming = WIRE_SERVERS[wire].read(json);
+        const { model, request, unnamed } = incoming;
         const checked = checkRequest(request);
         const result = await ask(await models.pick(model), checked, { signal, origin: "server", unnamed });
         metrics.countAnswers(result);
-        const { body, headers } = resultReply(wire, reply(result), result);
+        const { body, headers } = resultReply(wire, incoming, result);
         return c.json(body, 200, headers);
       }),
     );

@@ -91,8 +91,7 @@ async function answer(
     const result = await ask(model, checkRequest(incoming.request), { unnamed: incoming.unnamed });
     // A rough count, so that code which adds up usage has something to add.
     const inputTokens = result.usage.inputTokens || Math.ceil(JSON.stringify(incoming.request).length / 4);
-    const reply = incoming.reply({ ...result, usage: { ...result.usage, inputTokens } }, incoming.model);
-    return resultReply(wire, reply, result);
+    return resultReply(wire, incoming, { ...result, usage: { ...result.usage, inputTokens } }, incoming.model);
   } catch (error) {
     return errorReply(wire, error);
   }

@@ -129,6 +129,7 @@ export function readDecisionsRequest(json: unknown): IncomingRequest<DecisionsRe
     model: modelIn(body),
     request: { input, questions: Object.fromEntries(keyed.map(([key, asked]) => [key, asked.question])) },
     unnamed: keyed.every(([, asked]) => asked.name === null),
+    sources: (result) => keyed.map(([key]) => result.sources[key]),
     reply(result, answeredBy = modelsOf(result)) {
       const { inputTokens, outputTokens } = result.usage;
       return {

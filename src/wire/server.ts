@@ -1,7 +1,7 @@
 import type { Answer, Refusal } from "../core/answers.js";
 import { InvalidRequestError, SaysoError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import type { DecisionRequest, ModelResult } from "../core/model.js";
+import type { DecisionRequest, ModelResult, Source } from "../core/model.js";
 import type { Question } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
@@ -16,6 +16,8 @@ export interface IncomingRequest<Reply = object> {
   unnamed: boolean;
   /** The body that answers the caller. By default it names the models that really answered. */
   reply(result: ModelResult, model?: string): Reply;
+  /** The result's sources, listed or named as the reply's answers are. */
+  sources(result: ModelResult): ModelResult["sources"] | (Source | undefined)[];
 }
 
 /** A request that breaks its wire's schema. */

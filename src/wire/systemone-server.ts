@@ -88,6 +88,7 @@ export function readSystemOneRequest(json: unknown): IncomingRequest<SystemOneRe
       questions: mapValues(asked, (question, name) => readQuestion(question, `questions.${name}`)),
     },
     unnamed: false,
+    sources: (result) => result.sources,
     reply(result, answeredBy = modelsOf(result)) {
       const { usage } = withoutRefusals(result);
       return {
