@@ -75,7 +75,7 @@ it(
       cwd: await learnedFolder(),
     });
     const { body } = await send(`${url}/v1/decisions`, BODIES.decisions);
-    expect(body).toMatchObject({ model: "local", answers: [{ type: "predicate" }] });
+    expect(body).toMatchObject({ model: "local", answers: [{ type: "predicate" }], sources: [{ model: "local" }] });
   },
   WITH_DOWNLOAD,
 );

@@ -57,7 +57,11 @@ const job = {
   job_id: text,
   status: { type: "string", enum: ["running", "completed", "failed"] },
   reply: { type: "object", description: "Its `answers` are in the order of the questions." },
-  sources: { type: "array", items: { type: "object" }, description: "Who gave each answer, and whether it is `certified`." },
+  sources: {
+    type: "array",
+    items: { type: "object" },
+    description: "Who gave each answer, and whether it is `certified`.",
+  },
   reason: { type: "string", description: "Why the job failed." },
   uncertain: { type: "boolean", description: "Whether a failed request may still have been processed and billed." },
   warnings: { type: "array", items: text },

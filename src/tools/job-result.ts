@@ -22,7 +22,12 @@ export function failure(error: unknown): JobResult {
 export async function answer(model: DecisionModel, submission: Submission, signal: AbortSignal): Promise<JobResult> {
   const result = await ask(model, submission.request, { signal, origin: "tools", unnamed: true });
   const { id, answers, sources, warnings } = result;
-  const kept = { reply: submission.reply(result), sources: Object.values(sources), ...(warnings.length > 0 && { warnings }), decision_id: id };
+  const kept = {
+    reply: submission.reply(result),
+    sources: Object.values(sources),
+    ...(warnings.length > 0 && { warnings }),
+    decision_id: id,
+  };
   const refused = Object.values(answers).flatMap(({ type }, index) =>
     type === "refusal" ? `questions[${index}]` : [],
   );

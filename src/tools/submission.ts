@@ -59,8 +59,10 @@ function checkSize(bytes: number): void {
 function endpointReply({ raw, sources }: ModelResult): Reply | undefined {
   const [body] = raw;
   if (raw.length !== 1 || !isRecord(body) || !Array.isArray(body.answers)) return undefined;
-  const answeredBy = Object.values(sources).map((source) => source.model);
-  const whole = body.answers.length === answeredBy.length && new Set(answeredBy).size === 1;
+  const all = Object.values(sources);
+  // After a cascade's audit, the one reply holds the auditor's answers and not those that were kept.
+  if (all.some(({ audit, certified }) => audit || certified)) return undefined;
+  const whole = body.answers.length === all.length && new Set(all.map(({ model }) => model)).size === 1;
   return whole ? { ...body, answers: body.answers } : undefined;
 }
 

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DecisionModelError, SettingsError } from "../core/errors.js";
-import { scriptedModel } from "../entries/testing.js";
+import { cascade, hostedModel } from "../entries/index.js";
+import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { heldModel, shortSighted } from "./fixtures/held-model.js";
 import { decisionTools } from "./tools.js";
 
@@ -49,6 +50,22 @@ describe("decisions_submit", () => {
     const input = { note: "The pump is dead.", photo: "data:image/png;base64,AAAA" };
     const { data } = await toolsOn(scriptedModel()).submit({ input, background: false });
     expect(data.warnings).toEqual([expect.stringContaining("an attachment was left out")]);
+  });
+
+  it("gives a certified answer with its source, also when an endpoint audited it and disagreed", async () => {
+    const fake = await startFakeEndpoint({ script: { "*": 0.1 } });
+    onTestFinished(fake.close);
+    const learned = {
+      id: "learned",
+      decide: async (request) => ({
+        ...(await scriptedModel({ "*": 0.9 }).decide(request)),
+        sources: { q1: { model: "learned", certified: true } },
+      }),
+    };
+    const auditor = hostedModel({ endpoint: fake.endpoints.decisions, model: "big" });
+    const { data } = await toolsOn(cascade(learned, auditor, { audit: 1 })).submit({ background: false });
+    expect(data.reply).toMatchObject({ model: "learned", answers: [{ probability: 0.9 }] });
+    expect(data.sources).toMatchObject([{ model: "learned", certified: true, audit: { model: "big", agrees: false } }]);
   });
 
   it("waits for the answers with background false, and the job can still be read", async () => {

@@ -35,6 +35,7 @@ describe.each(CLIENTS)("the %s client on stdio", (kind) => {
       job_id,
       status: "completed",
       reply,
+      sources: [{ model: reply.model }],
       decision_id: expect.any(String),
     });
     expect(fake.requests.map(({ body }) => body.questions)).toEqual([[URGENT]]);
