@@ -54,6 +54,18 @@ describe("models", () => {
     expect([headers["x-request-id"], body.warnings]).toEqual(["d-1", ["the input was cut"]]);
   });
 
+  it("passes on the sources whole, laid out as each wire's answers are", async () => {
+    const sources = { 2: { model: "learned", certified: true }, 1: { model: "big", backup: "big", local: false } };
+    const decide = async (request) => ({ ...(await scriptedModel().decide(request)), sources });
+    const { url } = await testServer({ model: { id: "own", decide } });
+    const questions = ["2", "1"].map((name) => ({ type: "predicate", name, instructions: "Urgent?" }));
+    const listed = await send(`${url}/v1/decisions`, { input: "Hi", questions });
+    expect(listed.body.sources).toEqual([sources[2], sources[1]]);
+    const noul = { type: "noul", instructions: "Urgent?" };
+    const named = await send(`${url}/v1/systemone`, { state: "Hi", questions: { 2: noul, 1: noul } });
+    expect(named.body.sources).toEqual(sources);
+  });
+
   it("refuses a long input as a wrong request, with advice for a caller, unless it was told to truncate", async () => {
     const { url, token } = await testServer({ model: shortSighted() });
     const message = expect.stringMatching(/32,000 tokens.\s?Send the part that matters, or ask about it in pieces.$/s);
