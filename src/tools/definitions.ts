@@ -1,4 +1,10 @@
-import { BOARD_LIMITS } from "./job-board.js";
+export const BOARD_LIMITS = {
+  running: 4,
+  waiting: 64,
+  keptForSession: 32,
+  /** Over HTTP there are as many sessions as tokens, so the whole needs a bound too. */
+  keptInAll: 256,
+} as const;
 
 export const SUBMISSION_LIMITS = { bytes: 256 * 1024, questions: 64 } as const;
 

@@ -1,27 +1,23 @@
 import { isRecord } from "../core/records.js";
 import { oneLine } from "../text/wording.js";
 import type { Job } from "./job-board.js";
-import type { JobResult } from "./job-result.js";
-import type { Submission } from "./submission.js";
-
-export type DecisionJob = Job<Submission, JobResult>;
 
 const time = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
 
 /** What the tools answer about one job. One that waits for its turn is running too. */
-export function statusOf({ id, result }: DecisionJob): Record<string, unknown> {
+export function statusOf({ id, result }: Job): Record<string, unknown> {
   return { job_id: id, status: "running", ...result };
 }
 
 /** Everything that is known of a job. */
-export function recordOf({ id, subject, submittedAt, finishedAt, result }: DecisionJob): object {
+export function recordOf({ id, submission, submittedAt, finishedAt, result }: Job): object {
   return {
     job_id: id,
     status: "running",
     submitted_at: time(submittedAt),
     finished_at: time(finishedAt),
-    input: subject.request.input,
-    questions: subject.questions,
+    input: submission.request.input,
+    questions: submission.questions,
     ...result,
   };
 }
@@ -32,7 +28,7 @@ function gistOf(answer: unknown): unknown {
   return typeof gist === "number" ? Number(gist.toFixed(2)) : (gist ?? null);
 }
 
-export interface JobSummary {
+interface JobSummary {
   job_id: string;
   status: string;
   submitted_at?: string;
@@ -45,7 +41,7 @@ export interface JobSummary {
 }
 
 /** A job in few words, since some hosts cut a long result. */
-export function summaryOf({ id, subject: { request }, submittedAt, result }: DecisionJob): JobSummary {
+export function summaryOf({ id, submission: { request }, submittedAt, result }: Job): JobSummary {
   return {
     job_id: id,
     status: result?.status ?? "running",
@@ -62,7 +58,7 @@ function lineOf({ job_id, status, input, question, answers, reason }: JobSummary
   return `- ${job_id} ${status}: ${JSON.stringify(question)} about ${JSON.stringify(input)}${results && ` → ${results}`}`;
 }
 
-export function listText(jobs: readonly DecisionJob[]): string {
+export function listText(jobs: readonly Job[]): string {
   if (jobs.length === 0) return "No decision jobs in this session yet. decisions_submit starts one.";
   return ["This session's decision jobs, oldest first:", ...jobs.map(summaryOf).map(lineOf)].join("\n");
 }

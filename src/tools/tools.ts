@@ -3,11 +3,10 @@ import type { DecisionModel } from "../core/model.js";
 import { quote, suggest } from "../core/suggest.js";
 import { served } from "../models/wrappers/served.js";
 import { readStatusArguments } from "./arguments.js";
-import { STATUS, SUBMIT, type ToolDefinition } from "./definitions.js";
-import { BOARD_LIMITS, JobBoard } from "./job-board.js";
-import { answer, failure, type JobResult } from "./job-result.js";
+import { BOARD_LIMITS, STATUS, SUBMIT, type ToolDefinition } from "./definitions.js";
+import { JobBoard } from "./job-board.js";
 import { listText, recordOf, statusOf, summaryOf } from "./job-views.js";
-import { readSubmission, type Submission } from "./submission.js";
+import { readSubmission } from "./submission.js";
 
 export interface Caller {
   /** Jobs belong to the session that started them. */
@@ -52,7 +51,7 @@ export interface ToolOptions {
 }
 
 export function decisionTools({ model, truncate }: ToolOptions): DecisionTools {
-  const board = new JobBoard<Submission, JobResult>(failure);
+  const board = new JobBoard();
 
   /** What would refuse a submission now: a missing key, say, or a broken settings file. */
   async function modelProblem(): Promise<string | undefined> {
@@ -66,8 +65,7 @@ export function decisionTools({ model, truncate }: ToolOptions): DecisionTools {
 
   async function submit(args: unknown, { session, signal }: Caller): Promise<ToolResult> {
     const submission = readSubmission(args);
-    const current = served(await model(), truncate);
-    const job = board.submit(session, submission, (jobSignal) => answer(current, submission, jobSignal));
+    const job = board.submit(session, submission, served(await model(), truncate));
     if (!submission.background) await board.wait(job, { signal });
     return resultOf(statusOf(job), job.result?.status !== "failed");
   }
