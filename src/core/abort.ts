@@ -6,13 +6,9 @@ function waitersOf(signal: AbortSignal): Set<(reason: unknown) => void> {
   if (known) return known;
   const waiters = new Set<(reason: unknown) => void>();
   waiting.set(signal, waiters);
-  signal.addEventListener(
-    "abort",
-    () => {
-      for (const reject of waiters) reject(signal.reason);
-    },
-    { once: true },
-  );
+  signal.addEventListener("abort", () => {
+    for (const reject of waiters) reject(signal.reason);
+  });
   return waiters;
 }
 

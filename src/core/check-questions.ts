@@ -27,9 +27,6 @@ export function checkSwitch(value: unknown, place: string): void {
   if (value !== undefined && typeof value !== "boolean") reject(place, "is not a boolean", "Give true or false.");
 }
 
-const isWording = (text: unknown): boolean =>
-  typeof text === "string" && text.length <= LIMITS.wordingCharacters && text.trim() !== "";
-
 function checkWording(text: unknown, place: string, fix: string): void {
   if (typeof text !== "string") reject(place, text === undefined ? "is missing" : "is not a string", fix);
   if (text.trim() === "") reject(place, "is empty", fix);
@@ -57,10 +54,7 @@ function checkOptions({ options, catchAll }: Record<string, unknown>, question: 
   if (names.length > LIMITS.options) {
     reject(place, `has ${names.length} options, over the limit of ${LIMITS.options}`, "Choose a group first.");
   }
-  // Only a wrong option pays for the words that name its place.
-  for (const name of names.filter(
-    (each) => !isWording(each) || !(options[each] === null || isWording(options[each])),
-  )) {
+  for (const name of names) {
     checkWording(name, `an option's name in ${place}`, fix);
     if (options[name] !== null) checkWording(options[name], `${place}[${quote(name)}]`, fix);
   }

@@ -52,14 +52,6 @@ function expand(question: Question, scripted: ScriptedAnswer): unknown {
   );
 }
 
-function evenAnswer(question: Question): Answer {
-  const outcomes = outcomesOf(question);
-  return answerFrom(
-    question,
-    outcomes.map(() => 1 / outcomes.length),
-  );
-}
-
 const isList = (script: Script): script is readonly ScriptedReply[] => Array.isArray(script);
 
 /**
@@ -67,7 +59,7 @@ const isList = (script: Script): script is readonly ScriptedReply[] => Array.isA
  * @example scriptedModel({ urgent: 0.9, team: "refund", mood: [0.1, 0.7, 0.2] })
  */
 export function scriptedModel(
-  script?: Script,
+  script: Script = { "*": {} },
   { id = "scripted", record = true }: ScriptedModelOptions = {},
 ): ScriptedModel {
   const calls: DecisionRequest[] = [];
@@ -79,7 +71,6 @@ export function scriptedModel(
     async decide(request, options = {}) {
       options.signal?.throwIfAborted();
       if (record) calls.push(request);
-      if (script === undefined) return modelResult(id, { answers: mapValues(request.questions, evenAnswer) });
       const step = isList(script) ? script[Math.min(count++, script.length - 1)] : script;
       const reply = (typeof step === "function" ? await step(request, options) : step) ?? {};
       if (reply instanceof Error) throw reply;
