@@ -1,18 +1,17 @@
 import { type RunnableInterface, RunnableLambda } from "@langchain/core/runnables";
 import { isRecord, own } from "../core/records.js";
-import { GraphValidationError } from "./graph/errors.js";
 import {
   checkName,
   type END,
+  GraphValidationError,
   type RouteDecision,
   type RoutingOptions,
   type RunConfig,
   router,
   type START,
-} from "./graph/router.js";
+} from "./router.js";
 
-export { EdgeConditionError, GraphValidationError } from "./graph/errors.js";
-export type { RouteDecision } from "./graph/router.js";
+export { EdgeConditionError, GraphValidationError, type RouteDecision } from "./router.js";
 
 /** A graph that is built in separate statements knows none of its nodes by type, so there any name will do. */
 type Known<Node extends string> = [Exclude<Node, typeof START>] extends [never] ? string : Node;

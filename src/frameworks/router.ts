@@ -1,17 +1,36 @@
-import { decide } from "../../api/decide.js";
-import { checkMembers, checkQuestion, checkSwitch } from "../../core/check-questions.js";
-import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
-import type { Source } from "../../core/model.js";
-import { type ChoiceQuestion, choice, type Input } from "../../core/questions.js";
-import { isRecord } from "../../core/records.js";
-import { suggest } from "../../core/suggest.js";
-import { UnknownQuestionError } from "../../models/learned/unknown-question.js";
-import type { ModelSpec } from "../../resolve/model-choice.js";
-import { checkedModel } from "../../resolve/model-choice.js";
-import { EdgeConditionError, GraphValidationError } from "./errors.js";
+import { decide } from "../api/decide.js";
+import { checkMembers, checkQuestion, checkSwitch } from "../core/check-questions.js";
+import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
+import type { Source } from "../core/model.js";
+import { type ChoiceQuestion, choice, type Input } from "../core/questions.js";
+import { isRecord } from "../core/records.js";
+import { suggest } from "../core/suggest.js";
+import { UnknownQuestionError } from "../models/learned/unknown-question.js";
+import { checkedModel, type ModelSpec } from "../resolve/model-choice.js";
 
 export const START = "__start__";
 export const END = "__end__";
+
+/** A decision edge or node is wrongly set up. */
+export class GraphValidationError extends SaysoError {
+  override name = "GraphValidationError";
+}
+
+/** No route could be chosen, for the reason in `cause`: the model failed or refused, or it or its input is wrong. */
+export class EdgeConditionError extends SaysoError {
+  override name = "EdgeConditionError";
+  /** The cause's HTTP status, by which LangGraph's `retryPolicy` tells what is worth another try. */
+  readonly status?: number;
+
+  constructor(
+    /** The node that the edge leaves. */
+    readonly from: string,
+    cause: unknown,
+  ) {
+    super(`no route from "${from}": ${messageOf(cause)}`, { cause });
+    this.status = cause instanceof DecisionModelError ? cause.status : undefined;
+  }
+}
 
 export interface RoutingOptions<State, Route extends string, Other extends string = Route> {
   /** A spec or a `DecisionModel`. By default, the default model. */
@@ -57,7 +76,7 @@ export interface RunConfig {
   writer?: (chunk: unknown) => void;
 }
 
-export interface Router<State> {
+interface Router<State> {
   /** Each arrow's label and the node that it leads to. */
   arrows: Record<string, string>;
   route(state: State, config?: RunConfig): Promise<RouteDecision>;
@@ -160,17 +179,12 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
     { reason: "error", label: freeWord(["error"], routes), node: onError },
   ];
 
+  const head = { type: "sayso.decision", from } as const;
+  const call = { questions, model, truncate, origin: "edge" };
+
   async function decisionOn(input: Input, signal: AbortSignal | undefined): Promise<RouteDecision> {
-    const head = { type: "sayso.decision", from } as const;
     try {
-      const { id, answers, sources, warnings } = await decide({
-        input,
-        questions,
-        model,
-        signal,
-        truncate,
-        origin: "edge",
-      });
+      const { id, answers, sources, warnings } = await decide({ ...call, input, signal });
       const { confidence } = answers.route;
       const pick = nodeFor(answers.route.choice);
       const shares = Object.entries(answers.route.probabilities).map(([option, p]) => [nodeFor(option), p]);
@@ -188,15 +202,8 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
     } catch (error) {
       signal?.throwIfAborted();
       if (onError === undefined || isSetupFault(error)) throw new EdgeConditionError(from, error);
-      return {
-        ...head,
-        route: onError,
-        reason: "error",
-        confidence: 0,
-        probabilities: {},
-        warnings: [],
-        error: messageOf(error),
-      };
+      const noAnswer = { confidence: 0, probabilities: {}, warnings: [] };
+      return { ...head, route: onError, reason: "error", ...noAnswer, error: messageOf(error) };
     }
   }
 
