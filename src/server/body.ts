@@ -5,12 +5,10 @@ import { LIMITS } from "../core/limits.js";
 import { quote } from "../core/suggest.js";
 import { HttpError } from "./http-error.js";
 
-export const BODY_LIMITS = { bytes: LIMITS.inputBytes, depth: LIMITS.inputDepth } as const;
-
 export const tooLarge = (): HttpError =>
   new HttpError(
     413,
-    `the body is over the limit of ${BODY_LIMITS.bytes / 2 ** 20} MiB, counted after decompression\nSend the part that matters, or ask about it in pieces.`,
+    `the body is over the limit of ${LIMITS.inputBytes / 2 ** 20} MiB, counted after decompression\nSend the part that matters, or ask about it in pieces.`,
   );
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -25,7 +23,7 @@ async function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> 
     // The connection has to outlive a refusal, to carry it.
     for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
       length += chunk.length;
-      if (length > BODY_LIMITS.bytes) throw tooLarge();
+      if (length > LIMITS.inputBytes) throw tooLarge();
       hold(chunk.length);
       chunks.push(chunk);
     }
@@ -40,8 +38,8 @@ async function decompressed(bytes: Buffer, encoding: "gzip" | "zstd"): Promise<U
   const zstd = encoding === "zstd" ? await import("../wire/zstd.js") : undefined;
   try {
     const plain = zstd
-      ? zstd.unzstd(bytes, BODY_LIMITS.bytes)
-      : gunzipSync(bytes, { maxOutputLength: BODY_LIMITS.bytes });
+      ? zstd.unzstd(bytes, LIMITS.inputBytes)
+      : gunzipSync(bytes, { maxOutputLength: LIMITS.inputBytes });
     if (plain) return plain;
   } catch (error) {
     if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE") {
@@ -63,13 +61,13 @@ function encodingOf({ headers }: IncomingMessage): "gzip" | "zstd" | undefined {
 /** Looks at the text, since parsing is what deep nesting makes costly. */
 function isTooDeep(json: string): boolean {
   let depth = 0;
-  for (let at = 0; at < json.length && depth <= BODY_LIMITS.depth; at++) {
+  for (let at = 0; at < json.length && depth <= LIMITS.inputDepth; at++) {
     const character = json[at];
     if (character === "[" || character === "{") depth++;
     else if (character === "]" || character === "}") depth--;
     else if (character === '"') for (at++; at < json.length && json[at] !== '"'; at++) if (json[at] === "\\") at++;
   }
-  return depth > BODY_LIMITS.depth;
+  return depth > LIMITS.inputDepth;
 }
 
 function parsed(bytes: Uint8Array): unknown {
@@ -79,13 +77,13 @@ function parsed(bytes: Uint8Array): unknown {
   } catch (error) {
     throw new HttpError(400, `the body is not JSON: ${messageOf(error)}\nSend one JSON object, in UTF-8.`);
   }
-  const problem = `the body is nested deeper than the limit of ${BODY_LIMITS.depth} levels`;
+  const problem = `the body is nested deeper than the limit of ${LIMITS.inputDepth} levels`;
   throw new HttpError(413, `${problem}\nSend only the part to judge.`);
 }
 
 /** A request's JSON, plain or compressed, within the limits. */
 export async function readJson(incoming: IncomingMessage, hold: Hold): Promise<unknown> {
-  if (Number(incoming.headers["content-length"]) > BODY_LIMITS.bytes) throw tooLarge();
+  if (Number(incoming.headers["content-length"]) > LIMITS.inputBytes) throw tooLarge();
   if (incoming.headers["content-type"]?.startsWith("multipart/")) {
     throw new HttpError(415, "images and other files are not supported\nSend text as JSON.");
   }

@@ -1,5 +1,5 @@
 import { DecisionModelError, SaysoError } from "../core/errors.js";
-import { type ErrorReply, errorBody, errorReply } from "../wire/error-reply.js";
+import { errorBody, errorReply, type HttpReply } from "../wire/respond.js";
 
 /** A request that the server turns away by itself, before any model sees it. */
 export class HttpError extends SaysoError {
@@ -16,7 +16,7 @@ export class HttpError extends SaysoError {
 
 const JSON_RPC = { parseError: -32700, serverError: -32000 };
 
-function ownReply(path: string, { status, headers, message }: HttpError): ErrorReply {
+function ownReply(path: string, { status, headers, message }: HttpError): HttpReply {
   const line = message.replaceAll("\n", ". ");
   if (path === "/mcp") {
     const error = { code: status === 400 ? JSON_RPC.parseError : JSON_RPC.serverError, message: line };

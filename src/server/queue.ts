@@ -5,16 +5,14 @@ import { HttpError } from "./http-error.js";
 const MOST_BYTES = 64 * 1024 * 1024;
 
 /** One request's place in the queue. */
-export interface Place {
+interface Place {
   readonly incoming: IncomingMessage;
   bytes: number;
 }
 
 const SOON = { "retry-after": "1" };
 
-// Made once: under overload most requests end here, and a stack trace costs more than the reply.
-const FULL = new HttpError(429, "the server's queue is full\nTry again in a moment.", SOON);
-const CLOSED = new HttpError(503, "the server is shutting down\nTry again in a moment.", SOON);
+const full = (): HttpError => new HttpError(429, "the server's queue is full\nTry again in a moment.", SOON);
 
 /** The requests that are being read or answered. Past its bounds it turns new ones away at once. */
 export class RequestQueue {
@@ -36,8 +34,8 @@ export class RequestQueue {
   }
 
   enter(incoming: IncomingMessage): Place {
-    if (this.closed) throw CLOSED;
-    if (this.#places.size >= this.#longest) throw FULL;
+    if (this.closed) throw new HttpError(503, "the server is shutting down\nTry again in a moment.", SOON);
+    if (this.#places.size >= this.#longest) throw full();
     const place = { incoming, bytes: 0 };
     this.#places.add(place);
     return place;
@@ -45,7 +43,7 @@ export class RequestQueue {
 
   /** Counts more bytes that a request holds. */
   grow(place: Place, bytes: number): void {
-    if (this.#bytes + bytes > MOST_BYTES) throw FULL;
+    if (this.#bytes + bytes > MOST_BYTES) throw full();
     this.#bytes += bytes;
     place.bytes += bytes;
   }

@@ -1,11 +1,15 @@
-import type { HttpBindings } from "@hono/node-server";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Http2Bindings, HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { getPath } from "hono/utils/url";
 import { ask, checkRequest } from "../core/ask.js";
+import { messageOf, SaysoError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import { WIRE_NAMES } from "../settings/providers.js";
 import { resultReply, WIRE_SERVERS } from "../wire/respond.js";
-import { BODY_LIMITS, readJson, tooLarge } from "./body.js";
-import { HttpError } from "./http-error.js";
+import { readJson, tooLarge } from "./body.js";
+import { errorResponse, HttpError } from "./http-error.js";
 import type { McpEndpoint } from "./mcp/http.js";
 import type { Metrics } from "./metrics.js";
 import { pageRoutes } from "./page/routes.js";
@@ -14,17 +18,20 @@ import type { ServedModels } from "./served-models.js";
 import type { Tokens } from "./tokens.js";
 
 type Env = { Bindings: HttpBindings };
+type Handler = (request: Request, env: HttpBindings | Http2Bindings) => Promise<Response>;
 
-export interface Parts {
+interface Parts {
   models: ServedModels;
   tokens: Tokens;
   queue: RequestQueue;
   metrics: Metrics;
   mcp: McpEndpoint;
+  checkSite(headers: IncomingHttpHeaders): void;
+  log(message: string): void;
 }
 
 /** The method of each route that is the server's own. The page has the rest. */
-export const METHODS = new Map([
+const METHODS = new Map([
   ["/v1/systemone", "POST"],
   ["/v1/decisions", "POST"],
   ["/v1/models", "GET"],
@@ -44,7 +51,7 @@ function noSuchRoute(c: Context): never {
 }
 
 /** The routes, each behind the token that it needs. */
-export function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
+function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
   /** A caller's route that holds a place in the queue, from before its body is read until it has answered. */
   const queued =
     (answer: (body: unknown, hangUp: AbortSignal, c: Context) => Promise<Response>) =>
@@ -100,8 +107,29 @@ export function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env
       const place = queue.enter(c.env.incoming);
       await next().finally(() => queue.leave(place));
     },
-    bodyLimit({ maxSize: BODY_LIMITS.bytes, onError: () => Promise.reject(tooLarge()) }),
+    bodyLimit({ maxSize: LIMITS.inputBytes, onError: () => Promise.reject(tooLarge()) }),
   );
   app.route("/", pageRoutes({ model: () => models.pick() }));
   return app.notFound(noSuchRoute);
+}
+
+/** What every request goes through: the check of Host and Origin, its route, and the metrics. */
+export function serverApp(parts: Parts): Handler {
+  const { checkSite, metrics, log } = parts;
+  // Hono hands its handler only what is an `Error`, so all failures are met below.
+  const app = routes(parts).onError((error) => Promise.reject(error));
+  return async (request, env) => {
+    const start = performance.now();
+    const path = getPath(request);
+    let response: Response;
+    try {
+      checkSite(env.incoming.headers);
+      response = await app.fetch(request, env);
+    } catch (error) {
+      if (!(error instanceof SaysoError)) log((error instanceof Error && error.stack) || messageOf(error));
+      response = errorResponse(path, error);
+    }
+    metrics.countRequest(METHODS.has(path) ? path : "other", response.status, (performance.now() - start) / 1000);
+    return response;
+  };
 }

@@ -3,12 +3,11 @@ import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
-import { resolveModel } from "../resolve/resolve-model.js";
 import { decisionTools } from "../tools/tools.js";
-import { serverApp } from "./app.js";
 import { mcpEndpoint } from "./mcp/http.js";
 import { serverMetrics } from "./metrics.js";
 import { RequestQueue } from "./queue.js";
+import { serverApp } from "./routes.js";
 import { type ModelOptions, type ServedModels, servedModels } from "./served-models.js";
 import { isLoopback, siteCheck } from "./sites.js";
 import { Tokens } from "./tokens.js";
@@ -57,20 +56,12 @@ async function listen(server: Server, host: string, port: number): Promise<strin
 async function checkModels(models: ServedModels, { model, fallback, offers, log }: ServeOptions): Promise<void> {
   await Promise.all([...(offers?.keys() ?? [])].map(models.pick));
   if (model !== undefined || fallback !== undefined) await models.pick();
-  await resolveModel({ model, fallback, requireKey: true }).catch((error) => log(messageOf(error)));
+  await models.forTools().catch((error) => log(messageOf(error)));
 }
 
 /** Serves both wires, MCP and the page. */
 export async function serve(options: ServeOptions): Promise<RunningServer> {
-  const {
-    port = DEFAULTS.port,
-    maxQueue = DEFAULTS.maxQueue,
-    allowedHosts = [],
-    model,
-    fallback,
-    truncate,
-    log,
-  } = options;
+  const { port = DEFAULTS.port, maxQueue = DEFAULTS.maxQueue, allowedHosts = [], truncate, log } = options;
   const host = (options.host ?? DEFAULTS.host).toLowerCase().replace(/^\[(.*)\]$/, "$1");
   const tokens = new Tokens(options.tokens ?? []);
   if (!isLoopback(host) && !tokens.areSet) {
@@ -82,7 +73,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   await checkModels(models, options);
 
   const queue = new RequestQueue(maxQueue);
-  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }), truncate });
+  const tools = decisionTools({ model: models.forTools, truncate });
   const mcp = mcpEndpoint(tools, tokens);
   const metrics = serverMetrics({ queued: () => queue.length, jobs: tools.unfinished });
   const checkSite = siteCheck(isLoopback(host), allowedHosts);

@@ -16,6 +16,8 @@ export interface ModelOptions {
 export interface ServedModels {
   /** The model of that name, or else the default. */
   pick(name?: string): Promise<DecisionModel>;
+  /** The default, which must have its key: a job is refused at once, rather than failed later. */
+  forTools(): Promise<DecisionModel>;
   /** One body for both wires: System One's clients read `models`, and OpenAI's read `data`. */
   list(): Promise<object>;
 }
@@ -41,5 +43,5 @@ export function servedModels({ model, fallback, offers = new Map(), truncate }: 
     };
   }
 
-  return { pick, list };
+  return { pick, list, forTools: () => resolveModel({ model, fallback, requireKey: true }) };
 }

@@ -10,8 +10,7 @@ import { LIMITS } from "../core/limits.js";
 import type { DecisionModel } from "../core/model.js";
 import { WIRE_NAMES, type WireName } from "../settings/providers.js";
 import { parseJson } from "../text/parse-json.js";
-import { errorBody, errorReply } from "../wire/error-reply.js";
-import { resultReply, WIRE_SERVERS } from "../wire/respond.js";
+import { errorBody, errorReply, resultReply, WIRE_SERVERS } from "../wire/respond.js";
 import { type Script, scriptedModel } from "./scripted-model.js";
 
 export interface RecordedRequest {

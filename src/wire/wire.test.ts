@@ -8,9 +8,9 @@ import { scriptedModel } from "../entries/testing.js";
 import { BadReply } from "./client.js";
 import { decisionsClient } from "./decisions-client.js";
 import { readDecisionsRequest } from "./decisions-server.js";
-import { errorReply } from "./error-reply.js";
 import { exchanges } from "./fixtures/arbitraries.js";
 import { readError } from "./read-error.js";
+import { errorReply } from "./respond.js";
 import { systemOneClient } from "./systemone-client.js";
 import { readSystemOneRequest } from "./systemone-server.js";
 
