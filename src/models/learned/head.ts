@@ -41,7 +41,7 @@ const FAMILIARITY_SCALE = 30;
 export const UNRELATED = 0.28;
 /** With no long row to learn from, a long text is answered by its sentences alone. */
 export const BY_SENTENCES = [0, 1, 0, 0];
-/** The power of a mean that comes near the greatest. */
+/** The power of a mean that comes near the greatest. Against a no or a catch-all it would grow with length. */
 const SHARP = 8;
 const LEAST_PROBABILITY = 1e-9;
 
@@ -120,7 +120,7 @@ export function poolingSources(question: Question, head: Head, features: InputFe
   };
   const whole = weighed(head, scoresOf(head, features, features.reader));
   return [
-    ...[whole, powerMean(1), powerMean(SHARP)].map((one) =>
+    ...[whole, powerMean(1), powerMean(background < 0 ? SHARP : 1)].map((one) =>
       Float64Array.from(one, (p) => Math.log(p + LEAST_PROBABILITY)),
     ),
     Float64Array.from(whole, (_, outcome) => Number(outcome === background)),

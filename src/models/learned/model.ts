@@ -73,7 +73,7 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
   }
   return {
     id,
-    info: { local: true, revision: file.revision },
+    info: { local: true, revision: file.revision, pricePerToken: 0 },
     close: embedder.close,
     async decide(request, { signal, truncate } = {}) {
       const questions = matched(id, file.questions, request);
