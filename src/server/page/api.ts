@@ -58,19 +58,19 @@ export function pageApi({ model }: { model(): Promise<DecisionModel> }): Hono {
   api.post("/decide", async (c) => {
     const { input, questions } = await body(c, SHAPES.decide);
     const request = checkRequest({ input, questions });
-    const { answers, sources, warnings, usage } = await ask(await model(), request, {
+    const { id, answers, sources, warnings, usage } = await ask(await model(), request, {
       origin: "server",
       signal: c.req.raw.signal,
     });
-    return c.json<Tried>({ answers, sources, warnings, usage });
+    return c.json<Tried>({ id, answers, sources, warnings, usage });
   });
   api.get("/overview", async (c) => c.json(await overview()));
   api.get("/review", async (c) => c.json(await reviewItems(checked(SHAPES.review, c.req.query()))));
   api.put("/label", async (c) => {
     const { id, name, label: given } = await body(c, SHAPES.label);
-    return c.json(
-      await label(id, given ? given.value : null, { question: name, source: given?.source, random: given?.random }),
-    );
+    // The page sends a level's index, whatever its text is.
+    const options = { question: name, source: given?.source, random: given?.random, levelsFrom: 0 };
+    return c.json(await label(id, given ? given.value : null, options));
   });
   api.get("/trust", async (c) => c.json(await trust(checked(SHAPES.trust, c.req.query()))));
   api.post("/learn", async (c) => (await import("./learning.js")).learning(await body(c, SHAPES.learn)));

@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
 import { label } from "../../api/label.js";
+import { score } from "../../core/questions.js";
 import { scriptedModel } from "../../entries/testing.js";
 import { decided, freshJournal } from "../../journal/fixtures/journal.js";
+import { withJournal } from "../../models/wrappers/journal.js";
 import { pageRoutes } from "./routes.js";
 
 freshJournal();
@@ -33,6 +35,18 @@ it.each([
   const response = await app.request(path, { method, body });
   expect(response.status).toBe(400);
   expect((await response.json()).error.message).not.toContain("made-up");
+});
+
+it("labels a tried decision by its id, with the level at the index that was sent, among levels that are numbers", async () => {
+  const journalled = pageRoutes({ model: async () => withJournal(scriptedModel({ stars: 0 })) });
+  const send = async (method, path, body) =>
+    (await journalled.request(path, { method, body: JSON.stringify(body) })).json();
+  const questions = { stars: score("How many stars?", ["1", "2", "3", "4", "5"]) };
+  const { id } = await send("POST", "/api/decide", { input: "Fine.", questions });
+  for (const value of [0, 1, 4]) {
+    const stored = await send("PUT", "/api/label", { id, name: "stars", label: { value, random: false } });
+    expect(stored).toMatchObject({ id, label: { value } });
+  }
 });
 
 it("sends only the start of a long input to review", async () => {

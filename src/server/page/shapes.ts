@@ -8,7 +8,9 @@ import type { LearnProgress } from "../../learn/learn-file.js";
 import type { ListedSetting } from "../../settings/edit.js";
 import type { Cut } from "../../stats/cuts.js";
 
-export type Tried = Pick<ModelResult, "answers" | "sources" | "warnings" | "usage">;
+export interface Tried extends Omit<ModelResult, "id" | "raw"> {
+  id?: string;
+}
 
 export interface ListedQuestion extends Counts {
   id: number;

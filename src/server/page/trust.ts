@@ -1,5 +1,5 @@
 import { outcomeOf } from "../../core/answers.js";
-import { Tally } from "../../eval/tally.js";
+import { Scorecard } from "../../eval/scorecard.js";
 import { allItems } from "../../journal/all-items.js";
 import { inExistingJournal } from "../../journal/database.js";
 import { driftNotes } from "../../journal/drift.js";
@@ -18,7 +18,7 @@ export async function trust({
   maxError: number;
   model?: string;
 }): Promise<Trust> {
-  const tally = new Tally();
+  const scorecard = new Scorecard();
   const models = new Set<string>();
   const graded: (Graded & { random: boolean })[] = [];
   for await (const { answer, source, label, ...item } of allItems({ questionId: question, labelled: true })) {
@@ -27,11 +27,11 @@ export async function trust({
     if (model !== undefined && source.model !== model) continue;
     const { value, random } = label;
     const line = graded.push({ confidence: answer.confidence, correct: outcomeOf(answer) === value, random });
-    tally.answered({ ...item, line, label: value, random }, answer, source);
+    scorecard.answered({ ...item, line, label: value, random }, answer, source);
   }
   const sample = graded.filter(({ random }) => random);
   return {
-    ...(graded.length > 0 && { report: tally.report(maxError) }),
+    ...(graded.length > 0 && { report: scorecard.report(maxError) }),
     curve: cutsOf(sample.length > 0 ? sample : graded, CURVE_POINTS),
     models: [...models],
     warnings: (await inExistingJournal((database) => driftNotes(database, { questionId: question }))) ?? [],
