@@ -83,11 +83,34 @@ it.each([
   expect(describeModel().id).toBe(id);
 });
 
+it.each([
+  [{}, { api_key: "boxes" }],
+  [OWN, { endpoint: null, api_key: "boxes" }],
+])("stores no key when %j, with the save %j, names nobody whom it is for", async (decisions, changes) => {
+  ownHome({ decisions });
+  await expect(save(changes)).rejects.toThrow(/no provider is named.*\nSet decisions.provider or decisions.endpoint/);
+  expect([section(), keys()]).toEqual([decisions, {}]);
+});
+
+it.each([{}, { api_key: "typed" }, { api_key_env: "BOX_KEY" }])(
+  "under %j goes back to local without the endpoint, in whatever order it was set up",
+  async (decisions) => {
+    for (const order of ["kem", "kme", "ekm", "emk", "mke", "mek"]) {
+      ownHome({ decisions });
+      const steps = { k: { api_key: "boxes" }, e: { endpoint: OWN.endpoint }, m: { model: OWN.model } };
+      for (const step of order) await save(steps[step]).catch(({ message }) => expect(message).toMatch(/not stored/));
+      expect(describeModel().id).toBe("127.0.0.1:4711/served");
+      await save({ endpoint: null });
+      expect(describeModel().id, order).toBe("local");
+    }
+  },
+);
+
 describe("a key that is typed into the settings", () => {
   it.each([
     [{ provider: "typesafe" }, { provider: "typesafe" }, TYPESAFE],
     [{ ...OWN, api_key_env: "OUTRANKED" }, OWN, BOX],
-    [{}, { provider: "openai" }, OPENAI],
+    [{}, { endpoint: `${OPENAI}/v1/decisions` }, OPENAI],
   ])("under %j moves at any save, and is still the one that is sent", async (decisions, after, origin) => {
     ownHome({ decisions: { ...decisions, api_key: "typed" } });
     await changeSettings({ journal: true });

@@ -69,10 +69,15 @@ export function settleKeys(draft: Draft, shown?: string): StoredKeys | undefined
   if (key === null) remove(draft, stored, shown ?? (redirects || typed ? was : (stored.left ?? was)));
   else if (was && typed && (leaves || !key)) store(draft, stored, was, typed);
   else if (was && leaves && stored.keys.has(was)) draft.notes.push(`the stored key stays with ${was}`);
+  if (key && (!was || leaves) && !namesProvider(draft.after())) {
+    const fix = "Set decisions.provider or decisions.endpoint first, since a key is kept for one endpoint only.";
+    throw new InvalidRequestError(`no provider is named, so the key was not stored\n${fix}`);
+  }
   if (key) store(draft, stored, origin, key);
   if (key || (typed && key === undefined && !leaves)) {
     draft.takeOut("api_key_env", "so that this key is used");
-    if (!namesProvider(draft.after())) draft.set("decisions.provider", "openai");
+    // Only the key setting said where requests go. A provider in its place would outlast any later endpoint.
+    if (!namesProvider(draft.after())) draft.set("decisions.endpoint", endpointOf(before).url);
   }
   if (key !== undefined || changes.provider || changes.endpoint) stored.left = undefined;
   else if (leaves && stored.keys.size > 0) stored.left ??= was;
