@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { codeOf, messageOf, SaysoError } from "../../../core/errors.js";
+import { codeOf, messageOf, SaysoError, SettingsError } from "../../../core/errors.js";
 import { fetchByProxy } from "../../../settings/proxy.js";
 import type { HubFile, HubModel } from "./pins.js";
 import { sizeOf } from "./store.js";
@@ -43,11 +43,11 @@ function unreachable(model: HubModel, error: unknown): Error {
 }
 
 function refused(model: HubModel, path: string, status: number): Error {
-  return unavailable(
-    `${hubName()} answered HTTP ${status} for ${path} of ${model.repository}`,
-    "Check the name, HF_ENDPOINT and HF_TOKEN",
-    COPY_INSTEAD,
-  );
+  const problem = `${hubName()} answered HTTP ${status} for ${path} of ${model.repository}`;
+  const fix = "Check the name, HF_ENDPOINT and HF_TOKEN";
+  // A repository without a pin is one that the user named. The hub answers 401 for one that does not exist.
+  if (model.revision === "main" && [401, 404].includes(status)) return new SettingsError(`${problem}\n${fix}.`);
+  return unavailable(problem, fix, COPY_INSTEAD);
 }
 
 /** A file that sayso has no pin for, with the size and SHA-256 that the hub states for it. */

@@ -116,6 +116,13 @@ it("tries main when a mirror refuses the pinned revision", async () => {
   expect(readFileSync(target).equals(weights)).toBe(true);
 });
 
+it.each([401, 404])("blames the settings for a %i only where the user named the repository", async (status) => {
+  await startHub((_, response) => response.writeHead(status).end());
+  const named = { repository: "test/mistyped", revision: "main", files: [{ path: "w.bin" }] };
+  await expect(pull(newStore().store, [named])).rejects.toMatchObject({ name: "SettingsError" });
+  await expect(pull(newStore().store, [model])).rejects.toMatchObject({ kind: "unavailable" });
+});
+
 it("holds a file without a pin to the hash that the hub states", async () => {
   const { store } = newStore();
   await startHub((_, response) => response.writeHead(200, { "x-linked-etag": `"${sha256}"` }).end("something else"));
