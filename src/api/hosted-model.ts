@@ -1,11 +1,10 @@
 import { checkingRequests } from "../core/ask.js";
+import { checkMembers } from "../core/check-questions.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { hostedAt, withFetch } from "../resolve/hosted.js";
 import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
-import { checkField, FIELDS } from "../settings/fields.js";
+import { checkField, fieldNamed } from "../settings/fields.js";
 import type { ProviderName, WireName } from "../settings/providers.js";
-import { checkOptions } from "./check-options.js";
 
 /** The `decisions` section of the settings file, in code. */
 export interface HostedModelOptions {
@@ -39,7 +38,7 @@ const SETTING_OF = {
 function sectionFrom(options: HostedModelOptions): DecisionsSettings {
   const given = new Map(Object.entries({ ...options, apiKey: options.apiKey || undefined }));
   const members = Object.entries(SETTING_OF).map(([option, setting]) => {
-    const field = FIELDS.find(({ name }) => name === `decisions.${setting}`);
+    const field = fieldNamed(`decisions.${setting}`);
     const value = given.get(option);
     const problem = field && value !== undefined && checkField(field, value);
     if (problem) throw new SettingsError(`${option} of hostedModel() ${problem}`);
@@ -53,7 +52,7 @@ function sectionFrom(options: HostedModelOptions): DecisionsSettings {
  * @example hostedModel({ endpoint: "http://gpu-box:8000/v1/systemone", wire: "systemone", model: "clef" })
  */
 export function hostedModel(options: HostedModelOptions): DecisionModel {
-  checkOptions(options, [...Object.keys(SETTING_OF), "fetch"], "the argument of hostedModel()");
+  checkMembers(options, [...Object.keys(SETTING_OF), "fetch"], "the argument of hostedModel()");
   const section = sectionFrom(options);
   if (hasOwnEndpoint(section) && section.model === undefined) {
     throw new SettingsError('an endpoint of your own needs a "model"\nGive the name that the server knows it by.');
@@ -62,5 +61,17 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
   if ("endpoint" in options && section.endpoint === undefined && section.provider === undefined) {
     throw new SettingsError('endpoint of hostedModel() is undefined\nGive its URL, or name a "provider".');
   }
-  return checkingRequests(withFetch(hostedAt(endpointOf(section)), options.fetch));
+  const endpoint = endpointOf(section);
+  const { fetch } = options;
+  let loaded: Promise<DecisionModel> | undefined;
+  return checkingRequests<DecisionModel>({
+    id: endpoint.id,
+    info: { local: false, pricePerToken: endpoint.pricePerToken },
+    limits: endpoint.limits,
+    async decide(request, call) {
+      // Not before, so that importing sayso stays quick.
+      loaded ??= import("../resolve/hosted.js").then(({ hostedAt, withFetch }) => withFetch(hostedAt(endpoint), fetch));
+      return (await loaded).decide(request, call);
+    },
+  });
 }

@@ -1,5 +1,6 @@
+import { checkedModel } from "../core/check-model.js";
 import type { DecisionModel } from "../core/model.js";
-import { checkedModel, type ModelSpec } from "./model-choice.js";
+import type { ModelSpec } from "./model-choice.js";
 
 /** A part for a wrapper: the model itself, or the one that a spec names at the time of each call. */
 export function modelFrom(spec: ModelSpec, place: string): DecisionModel {

@@ -1,11 +1,13 @@
 import { dirname, join, resolve } from "node:path";
-import { InvalidRequestError, SettingsError } from "../core/errors.js";
+import { checkedModel } from "../core/check-model.js";
+import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { type Endpoint, endpointOf, endpointOfSpec, namesProvider } from "../settings/endpoint.js";
 import { readSettings, type Settings } from "../settings/settings.js";
 import { parseSpec } from "../settings/spec.js";
+
+export { checkedModel };
 
 /** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
 export type ModelSpec = string | DecisionModel;
@@ -28,14 +30,6 @@ export interface ModelChoice {
 function pathFrom(folder: string, path: string): string {
   const home = process.env.HOME || process.env.USERPROFILE;
   return home && /^~[\\/]/.test(path) ? join(home, path.slice(2)) : resolve(folder, path);
-}
-
-/** What was given in place of a spec, if it is a model. `place` is how a message names it. */
-export function checkedModel(model: DecisionModel, place: string): DecisionModel {
-  if (isRecord(model) && typeof model.decide === "function") return model;
-  throw new InvalidRequestError(
-    `${place} is neither a spec nor a DecisionModel\nGive a string, or an object with decide().`,
-  );
 }
 
 /** What a spec names. `place` is how a message names the spec; a relative path starts from `folder`. */

@@ -33,6 +33,12 @@ export interface Endpoint {
   key?: string;
 }
 
+export interface Key {
+  value: string;
+  /** Where it was found, in words that can be shown. */
+  source: string;
+}
+
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
 const providerOf = ({ provider }: DecisionsSettings): ProviderName => providerNamed(provider ?? "") ?? "openai";

@@ -2,15 +2,9 @@ import { join } from "node:path";
 import { DecisionModelError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
 import { parseJson } from "../text/parse-json.js";
-import type { Endpoint } from "./endpoint.js";
+import type { Endpoint, Key } from "./endpoint.js";
 import { keysFile, settingsFile, textOf } from "./files.js";
 import { checkKey, readKeys } from "./stored-keys.js";
-
-export interface Key {
-  value: string;
-  /** Where it was found, in words that can be shown. */
-  source: string;
-}
 
 function found(value: unknown, source: string): Key | undefined {
   return typeof value === "string" && value.trim() !== "" ? { value: value.trim(), source } : undefined;

@@ -1,4 +1,4 @@
-import type { Key } from "../../settings/find-key.js";
+import type { Key } from "../../settings/endpoint.js";
 
 /** A JSON text without the key, however its characters are escaped: PHP and Go escape some that need not be. */
 export function jsonWithoutKey(json: string, { value }: Key): string {

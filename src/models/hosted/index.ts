@@ -2,8 +2,7 @@ import { DecisionModelError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
-import type { Endpoint } from "../../settings/endpoint.js";
-import type { Key } from "../../settings/find-key.js";
+import type { Endpoint, Key } from "../../settings/endpoint.js";
 import { parseJson } from "../../text/parse-json.js";
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
@@ -47,15 +46,12 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     if (status < 200 || status >= 300) throw statusFailure(reply, sent, key, access.keyFix);
     try {
       const raw = jsonOf(reply, key);
-      const { model, answers, usage, truncated } = WIRES[endpoint.wire].readReply(raw, sent.questions, { unnamed });
+      const read = WIRES[endpoint.wire].readReply(raw, sent.questions, { unnamed });
+      const { model = endpoint.model ?? id, answers, usage, truncated } = read;
       if (pricePerToken !== undefined && usage.inputTokens > 0) usage.cost ??= usage.inputTokens * pricePerToken;
       const warnings = truncated ? [`${id} cut the input, and read only a part of it`] : [];
-      return modelResult(model ?? endpoint.model ?? id, {
-        answers: sent.restore(answers),
-        usage,
-        warnings,
-        raw: [raw],
-      });
+      for (const warning of read.warnings ?? []) warnings.push(withoutKey(warning, key));
+      return modelResult(model, { answers: sent.restore(answers), usage, warnings, raw: [raw] });
     } catch (error) {
       if (!(error instanceof BadReply)) throw error;
       // Some servers send their errors with status 200.

@@ -1,6 +1,6 @@
 import { untilAborted } from "../../core/abort.js";
 import { codeOf, DecisionModelError, messageOf, SettingsError } from "../../core/errors.js";
-import type { Key } from "../../settings/find-key.js";
+import type { Key } from "../../settings/endpoint.js";
 import { withoutKey } from "./hide-key.js";
 
 export const REPLY_BYTES = 1024 * 1024;

@@ -102,6 +102,11 @@ describe.each(["systemone", "decisions"])("a reply on the %s wire", (wire) => {
     expect([usage.cost, warnings]).toEqual([0.5, [expect.stringContaining("cut the input")]]);
   });
 
+  it("passes on the warnings of another sayso server", async () => {
+    const { warnings } = await askWith(wire, { body: { ...GOOD[wire](), warnings: ["the fallback answered", 7] } });
+    expect(warnings).toEqual(["the fallback answered"]);
+  });
+
   it("has its score replaced by the mean when the two disagree", async () => {
     expect((await askWith(wire, changed("mood", { score: 2 }))).answers.mood.score).toBeCloseTo(0.3);
   });

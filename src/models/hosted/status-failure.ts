@@ -1,5 +1,5 @@
 import { DecisionModelError, type FailureKind, RefusalError } from "../../core/errors.js";
-import type { Key } from "../../settings/find-key.js";
+import type { Key } from "../../settings/endpoint.js";
 import { parseJson } from "../../text/parse-json.js";
 import { readError } from "../../wire/read-error.js";
 import { withoutKey } from "./hide-key.js";
