@@ -1,1 +1,0 @@
-export { Scorecard as Tally } from "./scorecard.js";
