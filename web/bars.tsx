@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, h, type JSX } from "preact";
 import { type Answer, probabilityOfOutcome } from "../src/core/answers.js";
 import { type Outcome, outcomesOf, type Question } from "../src/core/questions.js";
 import { own } from "../src/core/records.js";
@@ -27,15 +27,17 @@ export function sharesOf(question: Question, answer: Answer): Share[] {
 export const likeliestFirst = (shares: readonly Share[]): Share[] =>
   shares.toSorted((a, b) => b.probability - a.probability);
 
-export function Bar({
-  probability,
-  lead,
-  children,
-}: {
+/** Lets a long name wrap after an underscore. */
+export const breakable = (name: string): ComponentChildren =>
+  name.split(/(?<=_)/).flatMap((part) => [part, h("wbr", null)]);
+
+interface BarProps {
   probability: number;
   lead: boolean;
   children: ComponentChildren;
-}): JSX.Element {
+}
+
+export function Bar({ probability, lead, children }: BarProps): JSX.Element {
   return (
     <span class={lead ? "bar lead" : "bar"}>
       <span class="name">{children}</span>

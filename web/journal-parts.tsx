@@ -56,7 +56,7 @@ export function EmptyJournal({ recording, onTurnedOn }: { recording: boolean; on
       >
         Turn the journal on
       </button>
-      {error !== undefined && <Failure error={error} />}
+      <Failure error={error} />
     </Empty>
   );
 }

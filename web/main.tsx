@@ -2,8 +2,8 @@ import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { currentPlace, linkTo, type Place, TABS } from "./place.js";
 import { ReviewTab } from "./review/review-tab.js";
+import { takeTokenFromLink } from "./server.js";
 import { SettingsTab } from "./settings/settings-tab.js";
-import { takeTokenFromLink } from "./token.js";
 import { TrustTab } from "./trust/trust-tab.js";
 import { TryTab } from "./try/try-tab.js";
 

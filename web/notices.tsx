@@ -2,31 +2,18 @@ import type { ComponentChildren, JSX } from "preact";
 import { messageOf } from "../src/core/errors.js";
 import { LockedError } from "./server.js";
 
-/** A message of sayso's: its first line says what happened, and the rest what to do. */
-export function Notice({ kind, message }: { kind: "error" | "warning" | "note"; message: string }): JSX.Element {
-  const [first, ...rest] = message.split("\n");
-  return (
-    <div class={`notice ${kind}`} role={kind === "error" ? "alert" : "status"}>
-      <p>{first}</p>
-      {rest.length > 0 && <p>{rest.join("\n")}</p>}
-    </div>
-  );
-}
-
-export function Notices({
-  kind,
-  messages,
-}: {
-  kind: "error" | "warning" | "note";
-  messages: readonly string[];
-}): JSX.Element {
-  return (
-    <>
-      {messages.map((message) => (
-        <Notice key={message} kind={kind} message={message} />
-      ))}
-    </>
-  );
+/** Messages of sayso's: the first line of each says what happened, and the rest what to do. */
+export function Notices({ kind, messages }: { kind: "error" | "warning" | "note"; messages: string[] }): JSX.Element {
+  const notices = messages.map((message) => {
+    const [first, ...rest] = message.split("\n");
+    return (
+      <div key={message} class={`notice ${kind}`} role={kind === "error" ? "alert" : "status"}>
+        <p>{first}</p>
+        {rest.length > 0 && <p>{rest.join("\n")}</p>}
+      </div>
+    );
+  });
+  return <>{notices}</>;
 }
 
 /** Stands where content would be, and says how to get some. */
@@ -39,8 +26,9 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   );
 }
 
-export function Failure({ error }: { error: unknown }): JSX.Element {
-  if (!(error instanceof LockedError)) return <Notice kind="error" message={messageOf(error)} />;
+export function Failure({ error }: { error: unknown }): JSX.Element | null {
+  if (error === undefined) return null;
+  if (!(error instanceof LockedError)) return <Notices kind="error" messages={[messageOf(error)]} />;
   return (
     <Empty title="This needs the server's token">
       <p>

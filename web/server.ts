@@ -1,5 +1,16 @@
 import { readError } from "../src/wire/read-error.js";
-import { token } from "./token.js";
+
+const KEY = "sayso-token";
+
+/** Takes the token out of the link that `sayso serve` printed, so that it stays in no history or screenshot. */
+export function takeTokenFromLink(): void {
+  const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
+  if (token === null) return;
+  sessionStorage.setItem(KEY, token);
+  history.replaceState(null, "", location.pathname);
+}
+
+export const token = (): string | null => sessionStorage.getItem(KEY);
 
 /** The server wants a token that this tab does not have. */
 export class LockedError extends Error {}

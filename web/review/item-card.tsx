@@ -4,8 +4,7 @@ import { type Answer, outcomeOf } from "../../src/core/answers.js";
 import type { Outcome } from "../../src/core/questions.js";
 import type { ReviewItem } from "../../src/server/page/shapes.js";
 import { counted } from "../../src/text/wording.js";
-import { Bar, likeliestFirst, type Share, sharesOf } from "../bars.js";
-import { breakable } from "../breakable.js";
+import { Bar, breakable, likeliestFirst, type Share, sharesOf } from "../bars.js";
 import { useKeys } from "./use-keys.js";
 
 /** As many as there are digit keys. */

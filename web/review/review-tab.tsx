@@ -55,7 +55,7 @@ function Finished({ place, skipped }: { place: Place; skipped: number }): JSX.El
   );
 }
 
-export function ReviewTab({ place }: { place: Place }): JSX.Element | null {
+export function ReviewTab({ place }: { place: Place }): JSX.Element {
   const overview = useReply<Overview>("api/overview");
   const queue = useQueue(place, overview.reload);
   const [skip, undo] = [() => queue.advance(), () => queue.undo()];
@@ -66,7 +66,7 @@ export function ReviewTab({ place }: { place: Place }): JSX.Element | null {
       ["undo", undo],
     ]),
   );
-  if (!overview.value) return overview.error === undefined ? null : <Failure error={overview.error} />;
+  if (!overview.value) return <Failure error={overview.error} />;
   const { recording, totals, questions } = overview.value;
   if (totals.answers === 0) return <EmptyJournal recording={recording} onTurnedOn={overview.reload} />;
   const counts = questions.find(({ id }) => id === place.question) ?? totals;
@@ -92,7 +92,7 @@ export function ReviewTab({ place }: { place: Place }): JSX.Element | null {
         </span>
       </div>
       <p class="quiet">{PURPOSES[place.random ? "random" : "unsure"]}</p>
-      {queue.error !== undefined && <Failure error={queue.error} />}
+      <Failure error={queue.error} />
       {item && item.answer.type !== "refusal" && (
         <ItemCard
           key={`${place.random} ${place.question} ${keyOf(item)}`}

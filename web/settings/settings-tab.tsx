@@ -30,12 +30,12 @@ function changesOf(settings: readonly ListedSetting[], edits: Edits): SettingCha
   return Object.fromEntries(changes);
 }
 
-export function SettingsTab(): JSX.Element | null {
+export function SettingsTab(): JSX.Element {
   const first = useReply<SettingsView>("api/settings");
   const [{ saved, error }, setSaving] = useState<{ saved?: SettingsView; error?: unknown }>({});
   const [edits, setEdits] = useState<Edits>({});
   const view = saved ?? first.value;
-  if (!view) return first.error === undefined ? null : <Failure error={first.error} />;
+  if (!view) return <Failure error={first.error} />;
   const { file, settings, problems, notes = [] } = view;
   const changes = changesOf(settings, edits);
   const changed = Object.keys(changes).length > 0;
@@ -75,7 +75,7 @@ export function SettingsTab(): JSX.Element | null {
       <footer class="stack">
         <Notices kind="warning" messages={problems} />
         {!changed && <Notices kind="note" messages={notes.filter((note) => !problems.includes(note))} />}
-        {error !== undefined && <Failure error={error} />}
+        <Failure error={error} />
         <div class="toolbar">
           <button type="submit" class="primary" disabled={!changed}>
             Save

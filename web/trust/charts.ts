@@ -1,19 +1,4 @@
-import {
-  areaY,
-  axisX,
-  axisY,
-  dot,
-  gridY,
-  line,
-  type PlotOptions,
-  plot,
-  pointer,
-  pointerX,
-  ruleX,
-  ruleY,
-  text,
-  tip,
-} from "@observablehq/plot";
+import * as Plot from "@observablehq/plot";
 import type { Certificate } from "../../src/stats/certify.js";
 import type { Cut } from "../../src/stats/cuts.js";
 import type { ReliabilityBin } from "../../src/stats/metrics.js";
@@ -21,7 +6,7 @@ import { counted, percent } from "../../src/text/wording.js";
 
 const [ACCENT, FAINT, BOUND, SURFACE] = ["var(--accent)", "var(--faint)", "var(--warning)", "var(--surface)"];
 
-function chart(width: number, [across, up]: [string, string], { marks = [], ...options }: PlotOptions): Element {
+function chart(width: number, [across, up]: [string, string], { marks = [], ...options }: Plot.PlotOptions): Element {
   const ticks = {
     ticks: 5,
     tickSize: 0,
@@ -29,7 +14,7 @@ function chart(width: number, [across, up]: [string, string], { marks = [], ...o
     tickFormat: (share: number) => `${Number((share * 100).toFixed(1))}%`,
     labelArrow: false,
   };
-  const element = plot({
+  const element = Plot.plot({
     width,
     height: 290,
     marginLeft: 46,
@@ -38,9 +23,9 @@ function chart(width: number, [across, up]: [string, string], { marks = [], ...o
     ariaLabel: `${up} against ${across.toLowerCase()}`,
     ...options,
     marks: [
-      gridY({ ticks: 5, strokeOpacity: 0.14 }),
-      axisX({ ...ticks, label: across, labelAnchor: "center" }),
-      axisY({ ...ticks, label: up }),
+      Plot.gridY({ ticks: 5, strokeOpacity: 0.14 }),
+      Plot.axisX({ ...ticks, label: across, labelAnchor: "center" }),
+      Plot.axisY({ ...ticks, label: up }),
       ...marks,
     ],
   });
@@ -58,7 +43,7 @@ export function reliabilityChart(width: number, bins: readonly ReliabilityBin[])
     y: { domain: [0, 1] },
     r: { range: [2.5, 10] },
     marks: [
-      line(
+      Plot.line(
         [
           [0, 0],
           [1, 1],
@@ -66,12 +51,12 @@ export function reliabilityChart(width: number, bins: readonly ReliabilityBin[])
         { stroke: FAINT, strokeDasharray: "4 4", strokeWidth: 1 },
       ),
       // A bin of a few answers is mostly chance, so it gets a dot but does not bend the line.
-      line(
+      Plot.line(
         bins.filter(({ rows }) => rows >= 10),
         { ...at, stroke: ACCENT, strokeWidth: 2 },
       ),
-      dot(bins, { ...at, r: "rows", fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
-      tip(bins, pointer({ ...at, title })),
+      Plot.dot(bins, { ...at, r: "rows", fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
+      Plot.tip(bins, Plot.pointer({ ...at, title })),
     ],
   });
 }
@@ -89,13 +74,13 @@ export function coverageChart(width: number, cuts: readonly Cut[], certificate: 
     x: { domain: [0, 1] },
     y: { domain: [0, top], nice: true },
     marks: [
-      areaY(cuts, { ...at, fill: ACCENT, fillOpacity: 0.1 }),
-      ruleY([maxError], { stroke: BOUND, strokeDasharray: "4 4" }),
-      text([`${percent(maxError)} bound`], { x: 0, y: maxError, dx: 4, dy: -9, textAnchor: "start", fill: BOUND }),
-      line(cuts, { ...at, stroke: ACCENT, strokeWidth: 2, marker: cuts.length < 10 && "dot" }),
-      ruleX(certified, { x: at.x, stroke: ACCENT }),
-      dot(certified, { ...at, r: 6, fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
-      text(certified, {
+      Plot.areaY(cuts, { ...at, fill: ACCENT, fillOpacity: 0.1 }),
+      Plot.ruleY([maxError], { stroke: BOUND, strokeDasharray: "4 4" }),
+      Plot.text([`${percent(maxError)} bound`], { x: 0, y: maxError, dx: 4, dy: -9, textAnchor: "start", fill: BOUND }),
+      Plot.line(cuts, { ...at, stroke: ACCENT, strokeWidth: 2, marker: cuts.length < 10 && "dot" }),
+      Plot.ruleX(certified, { x: at.x, stroke: ACCENT }),
+      Plot.dot(certified, { ...at, r: 6, fill: ACCENT, stroke: SURFACE, strokeWidth: 2 }),
+      Plot.text(certified, {
         x: at.x,
         frameAnchor: "top",
         dx: isRight ? -8 : 8,
@@ -105,7 +90,7 @@ export function coverageChart(width: number, cuts: readonly Cut[], certificate: 
         fontWeight: 600,
         text: (cut: Cut) => `certified from ${cut.threshold}`,
       }),
-      tip(cuts, pointerX({ ...at, title })),
+      Plot.tip(cuts, Plot.pointerX({ ...at, title })),
     ],
   });
 }

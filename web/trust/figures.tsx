@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Report } from "../../src/eval/report.js";
 import type { Certificate } from "../../src/stats/certify.js";
 import { grouped, outcomeText, percent } from "../../src/text/wording.js";
-import { breakable } from "../breakable.js";
+import { breakable } from "../bars.js";
 
 function Figure({ name, value, note }: { name: string; value: string; note: string }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { LearnEvent } from "../../src/server/page/shapes.js";
+import type { LearnEvent, ListedQuestion } from "../../src/server/page/shapes.js";
 import { counted } from "../../src/text/wording.js";
 import { Failure, Notices } from "../notices.js";
 import { Segments } from "../segments.js";
@@ -28,15 +28,7 @@ function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function LearnPanel({
-  question,
-  labels,
-  maxError,
-}: {
-  question: number;
-  labels: number;
-  maxError: number;
-}): JSX.Element {
+export function LearnPanel({ question, maxError }: { question: ListedQuestion; maxError: number }): JSX.Element {
   const [{ event, error, busy }, setRun] = useState<{ event?: LearnEvent; error?: unknown; busy?: boolean }>({});
   const [embedder, setEmbedder] = useState("english");
   const leaving = useMemo(() => new AbortController(), []);
@@ -45,9 +37,8 @@ export function LearnPanel({
   async function learn(): Promise<void> {
     setRun({ busy: true });
     try {
-      for await (const event of eventsOf(
-        await send("POST", "api/learn", { question, maxError, embedder }, leaving.signal),
-      )) {
+      const response = await send("POST", "api/learn", { question: question.id, maxError, embedder }, leaving.signal);
+      for await (const event of eventsOf(response)) {
         if ("error" in event) throw new Error(event.error.message);
         setRun({ event, busy: "progress" in event });
         if ("learned" in event) return download(event.learned.name, event.learned.file);
@@ -64,8 +55,8 @@ export function LearnPanel({
     <section class="card learn">
       <h2>Learn from these labels</h2>
       <p class="quiet">
-        Fits a small model to this question's {counted(labels, "label")}. The file holds none of the texts, and works as{" "}
-        <code>--model</code> everywhere.
+        Fits a small model to this question's {counted(question.labelled, "label")}. The file holds none of the texts,
+        and works as <code>--model</code> everywhere.
       </p>
       <div class="toolbar">
         <button type="button" class="primary" disabled={busy} aria-busy={busy} onClick={learn}>
@@ -78,7 +69,7 @@ export function LearnPanel({
           {progress.stage} <progress value={progress.done} max={progress.total} />
         </label>
       )}
-      {error !== undefined && <Failure error={error} />}
+      <Failure error={error} />
       {learned && <Notices kind="warning" messages={learned.warnings} />}
       {learned && <Notices kind="note" messages={[`Downloaded ${learned.name}\n${learned.summary}`]} />}
     </section>

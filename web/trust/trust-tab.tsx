@@ -15,13 +15,8 @@ import { LearnPanel } from "./learn-panel.js";
 
 const BOUNDS = [0.01, 0.02, 0.05, 0.1, 0.2].map((bound) => [bound, percent(bound)] as const);
 
-function Findings({
-  question,
-  trust: { report, curve, warnings },
-}: {
-  question: ListedQuestion;
-  trust: Trust;
-}): JSX.Element {
+function Findings({ question, trust }: { question: ListedQuestion; trust: Trust }): JSX.Element {
+  const { report, curve, warnings } = trust;
   const labelMore = linkTo({ tab: "review", question: question.id, random: true });
   const certificate = report?.certificate;
   if (!report || !certificate) {
@@ -69,29 +64,19 @@ function Findings({
           <Mistakes mistakes={report.mistakes} />
         </section>
       </div>
-      <LearnPanel question={question.id} labels={question.labelled} maxError={certificate.maxError} />
+      <LearnPanel question={question} maxError={certificate.maxError} />
     </>
   );
 }
 
-function QuestionTrust({
-  question,
-  questions,
-}: {
-  question: ListedQuestion;
-  questions: ListedQuestion[];
-}): JSX.Element {
+function QuestionTrust({ question, all }: { question: ListedQuestion; all: ListedQuestion[] }): JSX.Element {
   const [maxError, setMaxError] = useState(0.05);
   const [model, setModel] = useState<string>();
   const { value: trust, error } = useReply<Trust>(withQuery("api/trust", { question: question.id, maxError, model }));
   return (
     <div class="stack">
       <div class="toolbar">
-        <QuestionPicker
-          questions={questions}
-          chosen={question.id}
-          onChoose={(id) => goTo({ tab: "trust", question: id })}
-        />
+        <QuestionPicker questions={all} chosen={question.id} onChoose={(id) => goTo({ tab: "trust", question: id })} />
         {trust && trust.models.length > 1 && (
           <select
             class="picker"
@@ -110,17 +95,17 @@ function QuestionTrust({
         <span class="quiet counts">Error bound</span>
         <Segments label="Error bound" choices={BOUNDS} chosen={maxError} onChoose={setMaxError} />
       </div>
-      {error !== undefined && <Failure error={error} />}
+      <Failure error={error} />
       {trust && <Findings question={question} trust={trust} />}
     </div>
   );
 }
 
-export function TrustTab({ place }: { place: Place }): JSX.Element | null {
+export function TrustTab({ place }: { place: Place }): JSX.Element {
   const { value, error, reload } = useReply<Overview>("api/overview");
-  if (!value) return error === undefined ? null : <Failure error={error} />;
+  if (!value) return <Failure error={error} />;
   const { questions, recording } = value;
   const question = questions.find(({ id }) => id === place.question) ?? questions[0];
   if (!question) return <EmptyJournal recording={recording} onTurnedOn={reload} />;
-  return <QuestionTrust key={question.id} question={question} questions={questions} />;
+  return <QuestionTrust key={question.id} question={question} all={questions} />;
 }

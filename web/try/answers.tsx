@@ -4,8 +4,7 @@ import type { Question, Questions } from "../../src/core/questions.js";
 import { own } from "../../src/core/records.js";
 import type { Tried } from "../../src/server/page/shapes.js";
 import { counted } from "../../src/text/wording.js";
-import { Bar, likeliestFirst, sharesOf } from "../bars.js";
-import { breakable } from "../breakable.js";
+import { Bar, breakable, likeliestFirst, sharesOf } from "../bars.js";
 
 const MOST_OPTIONS = 8;
 

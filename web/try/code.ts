@@ -1,6 +1,6 @@
 import type { DecisionRequest } from "../../src/core/model.js";
 import type { Question } from "../../src/core/questions.js";
-import { isRecord } from "../../src/core/records.js";
+import { isRecord, mapValues } from "../../src/core/records.js";
 import { systemOneClient } from "../../src/wire/systemone-client.js";
 
 const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
@@ -9,17 +9,17 @@ const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
 const key = (name: string): string =>
   name === "__proto__" ? '["__proto__"]' : /^[a-z_$][\w$]*$/i.test(name) ? name : JSON.stringify(name);
 
-function block(members: [name: string, code: string][], indent: string): string {
-  return `{\n${members.map(([name, code]) => `${indent}  ${key(name)}: ${code},\n`).join("")}${indent}}`;
+/** An object's code, from the code of each member. */
+function block(members: Record<string, string>, indent: string): string {
+  const lines = Object.entries(members).map(([name, code]) => `${indent}  ${key(name)}: ${code},\n`);
+  return `{\n${lines.join("")}${indent}}`;
 }
 
 function literal(value: unknown, indent: string): string {
   if (Array.isArray(value)) return `[${value.map((item) => literal(item, indent)).join(", ")}]`;
   if (!isRecord(value)) return JSON.stringify(value);
-  return block(
-    Object.entries(value).map(([name, member]) => [name, literal(member, `${indent}  `)]),
-    indent,
-  );
+  const members = mapValues(value, (member) => literal(member, `${indent}  `));
+  return block(members, indent);
 }
 
 function builderCall(question: Question): string {
@@ -30,17 +30,7 @@ function builderCall(question: Question): string {
 
 function typeScript({ input, questions }: DecisionRequest): string {
   const imports = [...new Set(["decide", ...Object.values(questions).map(({ type }) => type)])].sort();
-  const asked = block(
-    Object.entries(questions).map(([name, question]) => [name, builderCall(question)]),
-    "  ",
-  );
-  const options = block(
-    [
-      ["input", literal(input, "  ")],
-      ["questions", asked],
-    ],
-    "",
-  );
+  const options = block({ input: literal(input, "  "), questions: block(mapValues(questions, builderCall), "  ") }, "");
   return `import { ${imports.join(", ")} } from "sayso";\n\nconst { answers } = await decide(${options});`;
 }
 

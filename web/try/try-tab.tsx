@@ -7,8 +7,7 @@ import type { Tried } from "../../src/server/page/shapes.js";
 import { grouped } from "../../src/text/wording.js";
 import { systemOneClient } from "../../src/wire/systemone-client.js";
 import { Failure, Notices } from "../notices.js";
-import { call } from "../server.js";
-import { token } from "../token.js";
+import { call, token } from "../server.js";
 import { Answers } from "./answers.js";
 import { CodePanel } from "./code-panel.js";
 import { type Draft, type DraftQuestion, EXAMPLE, inputOf, newQuestion, requestOf } from "./draft.js";
@@ -39,11 +38,8 @@ function wholeRequest(draft: Draft): DecisionRequest | undefined {
 
 function footnote({ tried: { sources, usage }, milliseconds }: Asked): string {
   const models = new Set(Object.values(sources).map(({ model }) => model));
-  return [
-    ...models,
-    `${grouped(Math.round(milliseconds))} ms`,
-    ...(usage.cost ? [`$${usage.cost.toPrecision(2)}`] : []),
-  ].join(" · ");
+  const cost = usage.cost ? [`$${usage.cost.toPrecision(2)}`] : [];
+  return [...models, `${grouped(Math.round(milliseconds))} ms`, ...cost].join(" · ");
 }
 
 export function TryTab(): JSX.Element {
@@ -116,7 +112,7 @@ export function TryTab(): JSX.Element {
             <h2>Answers</h2>
             {asked && <span class="quiet">{footnote(asked)}</span>}
           </header>
-          {error !== undefined && <Failure error={error} />}
+          <Failure error={error} />
           {asked && <Notices kind="warning" messages={asked.tried.warnings} />}
           {asked && <Answers questions={asked.questions} tried={asked.tried} />}
           {!asked && error === undefined && (
