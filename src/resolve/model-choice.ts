@@ -47,7 +47,7 @@ export function targetOf(spec: ModelSpec, settings: Settings, place = "the model
 }
 
 /** A spec of the settings file, whose paths never start from the working folder. */
-export const settingTarget = (spec: string, settings: Settings): Target =>
+const settingTarget = (spec: string, settings: Settings): Target =>
   targetOf(spec, settings, "the model", dirname(settings.file));
 
 /** The hosted model of the `decisions` section, if that names one. */

@@ -39,7 +39,7 @@ export interface Key {
   source: string;
 }
 
-const DEFAULT_TIMEOUT_SECONDS = 120;
+export const DEFAULT_TIMEOUT_SECONDS = 120;
 
 const providerOf = ({ provider }: DecisionsSettings): ProviderName => providerNamed(provider ?? "") ?? "openai";
 

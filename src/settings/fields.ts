@@ -1,4 +1,5 @@
 import { suggest } from "../core/suggest.js";
+import { DEFAULT_TIMEOUT_SECONDS } from "./endpoint.js";
 import { PROVIDER_NAMES, providerNamed, WIRE_NAMES } from "./providers.js";
 import { parseSpec } from "./spec.js";
 
@@ -99,7 +100,7 @@ export const FIELDS: readonly Field[] = [
     name: "decisions.timeout_seconds",
     type: "number",
     description: "How long one request may take, its reply included",
-    default: 120,
+    default: DEFAULT_TIMEOUT_SECONDS,
     range: { min: 1, max: 600 },
   },
   {

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, SettingsError } from "../core/errors.js";
 import { configFolder } from "./folders.js";
@@ -11,8 +11,7 @@ export const keysFile = (): string => join(configFolder(), "keys.json");
 /** A small file's text; empty if there is no such file. */
 export function textOf(file: string): string {
   try {
-    // Most users have no such file, and this runs on every call: looking is much cheaper than an exception.
-    return statSync(file, { throwIfNoEntry: false }) ? readFileSync(file, "utf8").replace(/^\uFEFF/, "") : "";
+    return readFileSync(file, "utf8").replace(/^\uFEFF/, "");
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return "";
     throw new SettingsError(`${file} cannot be read (${codeOf(error)})\nCheck that it is a file, and is yours.`);

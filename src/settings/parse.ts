@@ -27,6 +27,17 @@ export function sectionOf<Value>(values: ReadonlyMap<string, Value>, section: st
   return Object.fromEntries(members.map(([name, value]) => [name.slice(section.length + 1), value]));
 }
 
+/** The setting that is of no use without another, if there is one. */
+function lackOf(decisions: DecisionsSettings): { name: string; message: string } | undefined {
+  if (hasOwnEndpoint(decisions) && decisions.model === undefined) {
+    const fix = "Name it with `sayso config set decisions.model NAME`.";
+    return { name: "decisions.endpoint", message: `an endpoint of your own needs a "model"\n${fix}` };
+  }
+  if (decisions.model === undefined || namesProvider(decisions)) return undefined;
+  const fix = "Name one with `sayso config set decisions.provider NAME`, or unset the model.";
+  return { name: "decisions.model", message: `"decisions.model" has no provider or endpoint\n${fix}` };
+}
+
 /** Reads the text of a settings file. No message repeats a value that could be a key. */
 export function parseSettings(text: string): ParsedSettings {
   const values = new Map<string, SettingValue>();
@@ -63,28 +74,14 @@ export function parseSettings(text: string): ParsedSettings {
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (text.includes("\0")) report(0, "the file is not UTF-8\nSave it as UTF-8.", "unreadable");
   else if (errors[0]) {
-    const cause = printParseErrorCode(errors[0].error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    report(errors[0].offset, `${cause}\nWrite JSON, with straight double quotes. Comments are allowed.`, "unreadable");
+    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
+    const fix = "Write JSON, with straight double quotes. Comments are allowed.";
+    report(errors[0].offset, `${cause.toLowerCase()}\n${fix}`, "unreadable");
   } else if (root?.type === "object") readObject(root, "");
   else if (root)
     report(root.offset, 'the settings are not an object\nWrite them as { "model": "local" }.', "unreadable");
 
-  const decisions: DecisionsSettings = sectionOf(values, "decisions");
-  if (problems.length === 0 && hasOwnEndpoint(decisions) && decisions.model === undefined) {
-    report(
-      offsets.get("decisions.endpoint") ?? 0,
-      'an endpoint of your own needs a "model"\nName it with `sayso config set decisions.model NAME`.',
-      "incomplete",
-    );
-  }
-  if (problems.length === 0 && decisions.model !== undefined && !namesProvider(decisions)) {
-    report(
-      offsets.get("decisions.model") ?? 0,
-      '"decisions.model" has no provider or endpoint\nName one with `sayso config set decisions.provider NAME`, or unset the model.',
-      "incomplete",
-    );
-  }
+  const lacking = problems.length === 0 && lackOf(sectionOf(values, "decisions"));
+  if (lacking) report(offsets.get(lacking.name) ?? 0, lacking.message, "incomplete");
   return { values, problems };
 }

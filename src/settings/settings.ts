@@ -1,6 +1,6 @@
 import { SettingsError } from "../core/errors.js";
 import type { DecisionsSettings } from "./endpoint.js";
-import { FIELDS, type SettingValue } from "./fields.js";
+import { FIELDS } from "./fields.js";
 import { settingsFile, textOf } from "./files.js";
 import { describeProblem, parseSettings, sectionOf } from "./parse.js";
 
@@ -31,17 +31,12 @@ function settingsFrom(file: string, text: string): Settings {
   const { values, problems } = parseSettings(text);
   const [problem] = problems;
   if (problem && problem.kind !== "incomplete") throw new SettingsError(describeProblem(file, problem));
-  const incomplete = problem && describeProblem(file, problem);
-  const all = new Map<string, SettingValue>();
-  for (const field of FIELDS) {
-    const value = values.get(field.name) ?? field.default;
-    if (value !== undefined) all.set(field.name, value);
-  }
-  const top = Object.fromEntries([...all].filter(([name]) => !name.includes(".")));
+  const all = new Map(FIELDS.map((field) => [field.name, values.get(field.name) ?? field.default]));
+  for (const [name, value] of all) if (value === undefined) all.delete(name);
   const settings: object = {
     file,
-    incomplete,
-    ...top,
+    incomplete: problem && describeProblem(file, problem),
+    ...Object.fromEntries([...all].filter(([name]) => !name.includes("."))),
     decisions: sectionOf(all, "decisions"),
     nudge: sectionOf(all, "nudge"),
   };

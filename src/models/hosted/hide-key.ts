@@ -2,13 +2,11 @@ import type { Key } from "../../settings/endpoint.js";
 
 /** A JSON text without the key, however its characters are escaped: PHP and Go escape some that need not be. */
 export function jsonWithoutKey(json: string, { value }: Key): string {
-  const plain = json.replaceAll(value, "[key]");
-  if (!plain.includes("\\")) return plain;
   const spellings = [...value].map((character) => {
     const code = character.charCodeAt(0).toString(16);
     return String.raw`(?:${/["\\/]/.test(character) ? "\\\\?" : ""}\x${code}|\\u00${code})`;
   });
-  return plain.replace(new RegExp(spellings.join(""), "gi"), "[key]");
+  return json.replace(new RegExp(spellings.join(""), "gi"), "[key]");
 }
 
 const RUN = 8;

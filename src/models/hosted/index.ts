@@ -65,30 +65,24 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     }
   }
 
-  async function askOnce(sent: Prepared, options: HostedCallOptions): Promise<ModelResult> {
-    const { signal, unnamed, fetch = access.fetch } = options;
-    const key = access.key();
-    return resultOf(await post(sent.url, sent.body, { key, timeoutSeconds, signal, fetch }), sent, key, unnamed);
-  }
-
   return {
     id,
     info: { local: false, pricePerToken },
     limits: endpoint.limits,
-    async decide(request, options = {}) {
+    async decide(request, { signal, unnamed, fetch = access.fetch }: HostedCallOptions = {}) {
       const parts: ModelResult[] = [];
       try {
-        for (const sent of prepare(endpoint, access.url(), request, options.unnamed))
-          parts.push(await askOnce(sent, options));
+        for (const sent of prepare(endpoint, access.url(), request, unnamed)) {
+          const key = access.key();
+          const reply = await post(sent.url, sent.body, { key, timeoutSeconds, signal, fetch });
+          parts.push(resultOf(reply, sent, key, unnamed));
+        }
       } catch (error) {
         if (parts.length === 0 || !(error instanceof DecisionModelError)) throw error;
-        throw restate(
-          error,
-          `after ${parts.length * preset.limits.questions} of the questions had been answered`,
-          true,
-        );
+        const answered = parts.length * preset.limits.questions;
+        throw restate(error, `after ${answered} of the questions had been answered`, true);
       }
-      return parts.length === 1 && parts[0] ? parts[0] : mergeResults(Object.keys(request.questions), parts);
+      return mergeResults(Object.keys(request.questions), parts);
     },
   };
 }

@@ -37,9 +37,7 @@ export function wireNames(asked: readonly [string, Question][], allowed: RegExp 
   );
   const optionNames = new Map<string, Map<string, string>>();
   const sendable = asked.map(([name, question]): [string, Question] => {
-    if (question.type !== "choice" || Object.keys(question.options).every((option) => option.isWellFormed())) {
-      return [name, question];
-    }
+    if (question.type !== "choice") return [name, question];
     const options = aliases(Object.keys(question.options), (option) => option.toWellFormed());
     optionNames.set(name, options);
     return [name, { ...question, options: renameKeys(question.options, reversed(options)) }];
@@ -62,8 +60,5 @@ export function wireNames(asked: readonly [string, Question][], allowed: RegExp 
 
 /** JSON in which each half of a surrogate pair, which `JSON.stringify` escapes, has become U+FFFD. */
 export function wellFormedJson(value: object): string {
-  const json = JSON.stringify(value);
-  return json.includes("\\ud")
-    ? json.replace(/\\\\|\\ud[89a-f]\w\w/g, (found) => (found.length === 2 ? found : "\uFFFD"))
-    : json;
+  return JSON.stringify(value).replace(/\\\\|\\ud[89a-f]\w\w/g, (found) => (found.length === 2 ? found : "\uFFFD"));
 }

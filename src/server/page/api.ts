@@ -36,10 +36,8 @@ function checked<T>(shape: z.ZodType<T>, value: unknown): T {
 
 async function body<T>(c: Context, shape: z.ZodType<T>): Promise<T> {
   // The parser's own message would quote the body, which may hold a key.
-  return checked(
-    shape,
-    await c.req.json().catch(() => Promise.reject(new InvalidRequestError("the body is not JSON"))),
-  );
+  const json = await c.req.json().catch(() => Promise.reject(new InvalidRequestError("the body is not JSON")));
+  return checked(shape, json);
 }
 
 function failure(error: Error, c: Context): Response {
@@ -58,21 +56,24 @@ export function pageApi({ model }: { model(): Promise<DecisionModel> }): Hono {
   api.post("/decide", async (c) => {
     const { input, questions } = await body(c, SHAPES.decide);
     const request = checkRequest({ input, questions });
-    const { id, answers, sources, warnings, usage } = await ask(await model(), request, {
-      origin: "server",
-      signal: c.req.raw.signal,
-    });
-    return c.json<Tried>({ id, answers, sources, warnings, usage });
+    const { raw: _, ...tried } = await ask(await model(), request, { origin: "server", signal: c.req.raw.signal });
+    return c.json<Tried>(tried);
   });
   api.get("/overview", async (c) => c.json(await overview()));
-  api.get("/review", async (c) => c.json(await reviewItems(checked(SHAPES.review, c.req.query()))));
+  api.get("/review", async (c) => {
+    const { order, question, skip } = checked(SHAPES.review, c.req.query());
+    return c.json(await reviewItems(order, question, skip));
+  });
   api.put("/label", async (c) => {
     const { id, name, label: given } = await body(c, SHAPES.label);
     // The page sends a level's index, whatever its text is.
     const options = { question: name, source: given?.source, random: given?.random, levelsFrom: 0 };
     return c.json(await label(id, given ? given.value : null, options));
   });
-  api.get("/trust", async (c) => c.json(await trust(checked(SHAPES.trust, c.req.query()))));
+  api.get("/trust", async (c) => {
+    const { question, maxError, model } = checked(SHAPES.trust, c.req.query());
+    return c.json(await trust(question, maxError, model));
+  });
   api.post("/learn", async (c) => (await import("./learning.js")).learning(await body(c, SHAPES.learn)));
   api.get("/settings", (c) => c.json<SettingsView>(listSettings()));
   api.patch("/settings", async (c) => {

@@ -27,15 +27,7 @@ function shown({ input, ...item }: Item): ReviewItem {
 }
 
 /** The next answers to label, after the first `skip`, which the reviewer has passed over. */
-export async function reviewItems({
-  order,
-  question,
-  skip,
-}: {
-  order: PickOrder;
-  question?: number;
-  skip: number;
-}): Promise<ReviewItem[]> {
+export async function reviewItems(order: PickOrder, question: number | undefined, skip: number): Promise<ReviewItem[]> {
   const items = await inExistingJournal((database) =>
     pick(database, order, { questionId: question }, ITEMS_AT_ONCE, skip),
   );

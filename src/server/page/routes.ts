@@ -1,6 +1,34 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Hono } from "hono";
+import { getMimeType } from "hono/utils/mime";
 import type { DecisionModel } from "../../core/model.js";
-import { asset } from "./assets.js";
+import { packageFile } from "../../settings/folders.js";
+
+const HEADERS = {
+  "content-security-policy": [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+  ].join("; "),
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "no-referrer",
+  "cache-control": "no-cache",
+};
+
+/** A file of the built page. Only a name that the folder lists is used as a path. */
+function asset(name: string): Response | undefined {
+  const folder = packageFile("dist/web");
+  if (!readdirSync(folder).includes(name)) return undefined;
+  const headers = { ...HEADERS, "content-type": getMimeType(name) ?? "text/plain" };
+  return new Response(readFileSync(join(folder, name)), { headers });
+}
 
 /**
  * The page and its `/api/*`. The files are public; the caller puts `/api/*` behind the owner's token. `model` is what

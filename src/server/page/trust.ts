@@ -9,15 +9,7 @@ import type { Trust } from "./shapes.js";
 const CURVE_POINTS = 200;
 
 /** How the journal's answers to one question stand against its labels; with `model`, only that model's answers. */
-export async function trust({
-  question,
-  maxError,
-  model,
-}: {
-  question: number;
-  maxError: number;
-  model?: string;
-}): Promise<Trust> {
+export async function trust(question: number, maxError: number, model?: string): Promise<Trust> {
   const scorecard = new Scorecard();
   const models = new Set<string>();
   const graded: (Graded & { random: boolean })[] = [];
