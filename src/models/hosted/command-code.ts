@@ -1,1 +1,0 @@
-export { commandCodeModel } from "../../resolve/hosted.js";
