@@ -32,12 +32,16 @@ export interface ModelInfo {
   revision?: string;
   /** US dollars for one input token, where that is known. */
   pricePerToken?: number;
+  /** US dollars for one output token, where those are charged for. */
+  pricePerOutputToken?: number;
 }
 
 /** Who answered one question. */
 export interface Source {
   /** The model that really answered, behind any alias, fallback or cascade. */
   model: string;
+  /** Where a chat model's probabilities come from: its tokens' log probabilities, or numbers that it wrote. */
+  basis?: "logprobs" | "stated";
   /** Set when the answer is within a certified error bound. */
   certified?: boolean;
   /** The id of the backup that was asked, where a fallback answered. */
