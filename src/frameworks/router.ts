@@ -146,9 +146,8 @@ function questionFor<State>(
 /** A redirect, a wrong address or an unknown model. */
 const WRONG_PLACE = [301, 302, 307, 308, 404, 405, 501];
 
-// An unknown model may get the same 400 as a bad text, and a mistyped reader is "unavailable" as in an outage.
-const BLAMES_SETUP =
-  /(?:unknown|invalid|no such) model|model.* (?:not found|does not exist)|^question "|HTTP 40[14] for|ENOENT/i;
+// An unknown model may get the same 400 as a bad text.
+const BLAMES_SETUP = /(?:unknown|invalid|no such) model|model.* (?:not found|does not exist)|^question "/i;
 
 /** The programmer's mistake, which every run would meet, and which `onError` would therefore hide. */
 function isSetupFault(error: unknown): boolean {
