@@ -1,1 +1,0 @@
-export { checkMembers as checkOptions } from "../core/check-questions.js";
