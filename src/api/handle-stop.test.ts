@@ -40,6 +40,10 @@ describe("what is said", () => {
     expect(await stop({}, { threshold: 0.9 })).toEqual({ action: "stop", reason: "done", signals: YES });
   });
 
+  it("lets the agent stop, unjudged, when the request cannot be found", async () => {
+    for (const requests of [[], [" "]]) expect(await stop({ requests })).toMatchObject({ reason: "no_request" });
+  });
+
   it("gives the agent no permission, and a way out", async () => {
     const { nudge } = await stop();
     expect(nudge).toMatch(

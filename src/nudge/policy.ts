@@ -10,6 +10,14 @@ import { QUESTIONS } from "./questions.js";
 import { isSwitchedOff } from "./switch.js";
 import { type Reason, type Signals, unjudged, type Verdict, verdictOn } from "./verdict.js";
 
+export interface ToolCall {
+  name: string;
+  /** Its command, path or pattern, as it is: it is redacted and cut before a judge gets it. */
+  argument: string;
+  /** How many of the turn's nudges came before it. */
+  afterNudge: number;
+}
+
 /** A moment at which an agent hands the prompt back. */
 export interface Stop {
   /** What the user asked for. */
@@ -18,6 +26,10 @@ export interface Stop {
   reply: string;
   /** The replies already nudged in this turn, oldest first. */
   nudges?: readonly string[];
+  /** The turn's tool calls, oldest first. Left out when they are not known: an empty list says that there were none. */
+  calls?: readonly ToolCall[];
+  /** The items still open on the agent's to-do list. */
+  todos?: readonly string[];
 }
 
 export interface Policy {
@@ -49,11 +61,12 @@ export async function stopInput({ request, reply, nudges = [] }: Stop): Promise<
   };
 }
 
-function reasonNotToAsk({ reply, nudges = [] }: Stop, { signal, maxPerTurn }: Policy): Reason | undefined {
+function reasonNotToAsk({ request, reply, nudges = [] }: Stop, { signal, maxPerTurn }: Policy): Reason | undefined {
   if (signal?.aborted || isInterruption(reply)) return "interrupted";
   if (nudges.length >= maxPerTurn) return "cap";
   if (reply.trim() === "") return "empty";
-  return isHostError(reply) ? "agent_error" : undefined;
+  if (isHostError(reply)) return "agent_error";
+  return request.trim() === "" ? "no_request" : undefined;
 }
 
 function signalsIn({ answers }: DecisionResult): Signals {

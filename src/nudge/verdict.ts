@@ -9,7 +9,7 @@ export interface Signals {
 }
 
 /** Why a host lets the agent stop without asking the judge. */
-export type SkipReason = "interrupted" | "error" | "background" | "plan" | "dialog" | "subagent";
+export type SkipReason = "interrupted" | "error" | "background" | "plan" | "dialog" | "subagent" | "no_request";
 
 export type Reason =
   /** The one reason to nudge. */

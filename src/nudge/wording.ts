@@ -33,6 +33,7 @@ const WHY: Record<Reason, string> = {
   background: "background work is pending",
   plan: "plan mode is on",
   dialog: "a question to you is open",
+  no_request: "your request could not be found",
   subagent: "a subagent stopped",
 };
 
