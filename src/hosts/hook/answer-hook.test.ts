@@ -206,18 +206,18 @@ describe("when the transcript lags", () => {
 });
 
 describe("without a transcript", () => {
-  it("judges the reply alone, and still counts", async () => {
+  it("lets the agent stop, as the request is not known", async () => {
     const session = begun("codex");
     const stop = session.stop;
     session.stop = () => stop({ transcript_path: null });
-    expect(await nudgesUntilStop(session)).toBe(8);
-    expect(judge.asked[0]).toEqual({ request: "", reply: REPLY });
+    expect(await nudgesUntilStop(session)).toBe(0);
+    expect(judge.asked).toEqual([]);
   });
 
   it("keeps one count for a session whose payloads name no turn", async () => {
     const session = begun("claude-code");
     const stop = session.stop;
-    session.stop = () => stop({ transcript_path: undefined, prompt_id: undefined });
+    session.stop = () => stop({ prompt_id: undefined });
     expect(await nudgesUntilStop(session)).toBe(8);
   });
 
