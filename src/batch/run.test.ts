@@ -301,7 +301,9 @@ describe("cost", () => {
   it("prices a dry run by the hosted fallback, if the first model is free", async () => {
     const desk = await openDesk();
     const { stdout } = await desk.run("--dry-run", "--model", "local", "--fallback", "openai/gpt-6-luna");
-    expect(stdout).toMatch(/cost on openai\/gpt-6-luna: .* \$0\.0+[1-9]/);
+    const [, tokens, cost] = /cost on openai\/gpt-6-luna: about (\d+) input tokens, \$(.*)/.exec(stdout);
+    expect(Number(tokens)).toBeGreaterThan(6 * 50);
+    expect(cost).toBe((tokens / 1e7).toFixed(6).replace(/0+$/, ""));
   });
 
   it("sums up answers, tokens and cost, and warns when all answers fall on one side", async () => {
@@ -309,7 +311,9 @@ describe("cost", () => {
     desk.configure({ model: "gpt-6-luna" });
     desk.script = (request) => ({ ...answersTo(request), urgent: 0.1 });
     const { stdout, stderr } = await desk.run();
-    expect(stdout).toMatch(/^6 rows: 6 answered.*team +refund +2 +33%.* tokens, \$0\.0+[1-9]/s);
+    expect(stdout).toMatch(/^6 rows: 6 answered.*team +refund +2 +33%/s);
+    // At $0.10 for a million input tokens.
+    expect(stdout).toContain("gpt-6-luna: 426 tokens, $0.000043\n");
     expect(stderr).toMatch(/^sayso: every answer to "urgent" is "no"\n.*\n$/);
   });
 
