@@ -18,8 +18,10 @@ export interface ModelPart {
 /** What tells one model's answers from another's. A batch's progress and Redis hold it as JSON. */
 export interface ModelIdentity {
   name: string;
-  /** Also covers what the name does not: an endpoint, a fallback, a recipe, a learned file's content. */
+  /** Also covers what the name does not: an endpoint, a fallback, a revision, a learned file's content. */
   digest: string;
+  /** What `digest` is in progress of format 1, which knew no revisions. */
+  format1Digest?: string;
   parts: ModelPart[];
   /** Set where a part is `local`. */
   recipe?: Recipe;

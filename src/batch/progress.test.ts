@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { DecisionModelError } from "../core/errors.js";
@@ -140,6 +140,21 @@ describe("paid answers", () => {
     desk.write("answered.csv", (await desk.sayso(command)).stdout);
     expect([desk.answeredRows(), desk.asked.length]).toEqual([rightRows(10), 3]);
     expect(readdirSync(join(desk.env.SAYSO_HOME, "batches"))).toEqual([]);
+  });
+
+  it("on the way to stdout are deleted by any batch after 31 days, unless a run has them", async () => {
+    const desk = await openDesk(tickets(10));
+    const [command, batches] = [desk.command.slice(0, -2), join(desk.env.SAYSO_HOME, "batches")];
+    async function leftAfter(days) {
+      const then = new Date(Date.now() - days * 24 * 3600 * 1000);
+      for (const name of readdirSync(batches, { recursive: true })) utimesSync(join(batches, name), then, then);
+      expect((await desk.run("--overwrite")).code).toBe(0);
+      return readdirSync(batches).length;
+    }
+    const running = await stalledRun(desk, 3, { command });
+    expect(await leftAfter(32)).toBe(1);
+    await running.kill();
+    expect([await leftAfter(30), await leftAfter(32)]).toEqual([1, 0]);
   });
 
   it("are used by a run with --limit, and are still there after it", async () => {

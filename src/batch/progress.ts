@@ -1,6 +1,6 @@
 // The folder in which a batch keeps its replies, and the rules by which a later run goes on from them.
 import { mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
-import { rm, rmdir } from "node:fs/promises";
+import { readdir, rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf, InvalidRequestError, SaysoError } from "../core/errors.js";
@@ -39,6 +39,8 @@ interface Batch extends ProgressOptions {
 }
 
 const STORE = "progress.db";
+/** Long enough for a month's quota to come back. */
+const UNNAMED_LIFE_MS = 31 * 24 * 3600 * 1000;
 
 function questionsDigest(questions: Questions): string {
   const keys = Object.entries(questions).map(([name, question]) => JSON.stringify([name, questionKey(question)]));
@@ -75,7 +77,8 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
   if (store.fact("questions") === questionsDigest(questions)) {
     const damaged = store.review(questions, (reply) => aliases.note(reply));
     if (damaged > 0) onNote?.(`the replies for ${counted(damaged, "text")} in ${folder} are damaged; asking again`);
-    const isSame = was && (was.digest === answerer.identity.digest || aliases.arePinned(was));
+    const { digest, format1Digest } = answerer.identity;
+    const isSame = was && ([digest, format1Digest].includes(was.digest) || aliases.arePinned(was));
     change = isSame ? undefined : modelChange(was, answerer.identity);
   }
   if (change) {
@@ -140,8 +143,24 @@ export async function progressIn(folder: string, batch: Batch): Promise<Progress
   });
 }
 
+const batchesFolder = (): string => join(dataFolder(), "batches");
+
+/** Deletes the progress of batches to a stream that nobody went on with, since no user comes across it. */
+export async function expireProgress(): Promise<void> {
+  const expire = async (folder: string): Promise<void> => {
+    const changed = [".", ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mtimeMs);
+    if (Date.now() - Math.max(...changed) < UNNAMED_LIFE_MS) return;
+    // Opening fails while a run has it.
+    await closeProgress({ folder, store: openStore(join(folder, STORE)) }, false);
+  };
+  const names = await readdir(batchesFolder()).catch(() => []);
+  await Promise.allSettled(
+    names.filter((name) => name.startsWith("sayso-")).map((name) => expire(join(batchesFolder(), name))),
+  );
+}
+
 function sharedFolder(): string {
-  const folder = join(dataFolder(), "batches");
+  const folder = batchesFolder();
   try {
     checkWritable(folder);
   } catch {

@@ -10,7 +10,7 @@ import type { AnswererFor } from "./answerer.js";
 import { type AskOptions, askAll } from "./ask-all.js";
 import { type DestinationOptions, destinationOf } from "./destination.js";
 import { layoutOf } from "./layout.js";
-import { closeProgress, type ProgressOptions, progressIn, unnamedProgress } from "./progress.js";
+import { closeProgress, expireProgress, type ProgressOptions, progressIn, unnamedProgress } from "./progress.js";
 import { Scratch } from "./scratch.js";
 import { openSource, type SourceOptions } from "./source.js";
 import { type Written, writeAnswers } from "./write-answers.js";
@@ -52,6 +52,7 @@ export async function runBatch(answererFor: AnswererFor, options: BatchOptions):
   const { questions, bom, limit, onNote } = options;
   const format = namedFormat(options);
   const to = destinationOf(options);
+  await expireProgress();
   const scratchFolder = to.folder ? dirname(to.folder) : tmpdir();
   const scratch = new Scratch(scratchFolder);
   try {

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { PacedModel } from "../batch/answerer.js";
 import type { ModelIdentity, ModelPart } from "../batch/identity.js";
 import { digestOf, fileDigest } from "../batch/source.js";
+import { localModel, ZERO_SHOT } from "../models/local/index.js";
 import { isKnown, LATEST, type Recipe } from "../models/local/recipes.js";
 import { paceOf, type Turns } from "../run/pace.js";
 import { concurrencyFor } from "../run/pool.js";
@@ -29,9 +30,13 @@ export const modelName = ({ kind, id }: TargetDescription): string => (kind === 
 async function marksOf({ kind, id, endpoint }: TargetDescription, recipe: Recipe): Promise<unknown[]> {
   if (kind === "learned") return [kind, await fileDigest(id)];
   if (kind !== "local") return [id, endpoint];
-  const marks = [id, (await import("../models/local/index.js")).ZERO_SHOT, process.env.SAYSO_PRECISION || null];
+  const marks = [id, ZERO_SHOT, process.env.SAYSO_PRECISION || null];
   return id === "local" && recipe.name === "adapter" ? [...marks, recipe.adapter] : marks;
 }
+
+/** Tells apart the weights that one name, such as `local/./FOLDER`, has stood for. */
+const revisionOf = ({ kind, id }: TargetDescription, recipe: Recipe): string | undefined =>
+  kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : undefined;
 
 function partOf(target: TargetDescription, marks: unknown): ModelPart {
   const name = modelName(target);
@@ -62,10 +67,12 @@ export async function batchModel(
   const description = describeModel(which);
   const targets = description.fallback ? [description, description.fallback] : [description];
   const marks = await Promise.all(targets.map((target) => marksOf(target, recipe)));
+  const revised = targets.map((target, at) => [marks[at], revisionOf(target, recipe)]);
   const identity = {
     name: modelName(description),
-    digest: digestOf(JSON.stringify(marks)),
-    parts: targets.map((target, at) => partOf(target, marks[at])),
+    digest: digestOf(JSON.stringify(revised)),
+    format1Digest: digestOf(JSON.stringify(marks)),
+    parts: targets.map((target, at) => partOf(target, revised[at])),
     ...(targets.some(({ id }) => id === "local") && { recipe }),
   };
   const pace = paceOf(turnsFor(identity));
