@@ -4,7 +4,7 @@ import { type Case, casesOf, type EvaluateOptions, type Evaluation, evaluate } f
 import { type EvalRow, Scorecard } from "../eval/scorecard.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
-import type { JournalRowsOptions } from "./journal-rows.js";
+import { type JournalRowsOptions, journalRows } from "./journal-rows.js";
 
 export interface RunOptions extends Pick<ResolveOptions, "model" | "fallback">, Omit<EvaluateOptions, "onProgress"> {
   limit?: number;
@@ -39,7 +39,6 @@ export function evaluateFile(path: string, table: LabelledOptions, options: RunO
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */
 export async function evaluateJournal(journal: JournalRowsOptions, options: RunOptions): Promise<Evaluation> {
-  const { journalRows } = await import("./journal-rows.js");
   if (options.model !== undefined || options.fallback !== undefined) {
     async function* besideRecorded(): AsyncGenerator<EvalRow> {
       for await (const row of journalRows(journal)) {

@@ -55,15 +55,8 @@ export function destinationOf({ file, questionsFile = file, out = "-", overwrite
   const present = async (): Promise<string> => (existsSync(target) ? fileDigest(target) : "none");
   async function checkFree(store: Store): Promise<void> {
     // What this batch wrote while it was not done may be replaced, unless someone has worked on it since.
-    checkOutput(out, {
-      reads,
-      overwrite:
-        overwrite ||
-        store
-          .fact("outputs")
-          ?.split(" ")
-          .includes(await present()),
-    });
+    const ours = store.fact("outputs")?.split(" ");
+    checkOutput(out, { reads, overwrite: overwrite || ours?.includes(await present()) });
   }
   return {
     folder: `${target === resolve(out) ? out : target}.progress`,

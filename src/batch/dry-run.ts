@@ -6,7 +6,7 @@ import { type Recurring, Tally } from "../run/tally.js";
 import { Scratch } from "./scratch.js";
 import { openSource, type SourceOptions, taskOf } from "./source.js";
 
-export interface Preview {
+interface Preview {
   /** The requests that a call would send, without their headers. None for a model on this machine. */
   requests(request: DecisionRequest): { url: string; body: unknown }[];
   /** US dollars for one input token, if that is known. */

@@ -4,6 +4,8 @@ import { describe, expect, it } from "vitest";
 import { DecisionModelError } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
 import { scriptedModel } from "../entries/testing.js";
+import { batchModel } from "../resolve/batch-model.js";
+import { evenTurns } from "../run/pace.js";
 import {
   answersTo,
   eventually,
@@ -86,6 +88,20 @@ it("notices another model or endpoint in the settings, and goes on once that is 
   desk.configure();
   await desk.run();
   expect(desk.asked).toHaveLength(20);
+});
+
+it("takes a reader's folder for another model once its weights have changed", async () => {
+  const desk = await openDesk();
+  async function identityWith(weight) {
+    const header = JSON.stringify({ "classifier.weight": { dtype: "F32", shape: [1], data_offsets: [0, 4] } });
+    const parts = [BigUint64Array.of(BigInt(header.length)).buffer, header, Float32Array.of(weight).buffer];
+    desk.write("model.safetensors", Buffer.concat(parts.map((part) => Buffer.from(part))));
+    return (await batchModel({ model: `local/${desk.folder}` }, () => evenTurns())).identity;
+  }
+  const [before, after] = [await identityWith(1), await identityWith(2)];
+  expect(after.digest).not.toBe(before.digest);
+  expect(after.parts[0].digest).not.toBe(before.parts[0].digest);
+  expect(after.format1Digest).toBe(before.format1Digest);
 });
 
 it("notices changed input, and when told asks only about the texts that are new", async () => {

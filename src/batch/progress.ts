@@ -119,10 +119,7 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
 }
 
 /** Closes the store, and unless it is to be kept removes sayso's own files by name: the folder may have been the user's. */
-export async function closeProgress(
-  { folder, store }: Pick<Progress, "folder" | "store">,
-  keep: boolean,
-): Promise<void> {
+export async function closeProgress(folder: string, store: Store, keep: boolean): Promise<void> {
   store.close({ durably: keep });
   // A killed run of format 1 left a copy of its input, and its output so far.
   await Promise.allSettled(["input", "output", ...(keep ? [] : [STORE])].map((name) => rm(join(folder, name))));
@@ -138,7 +135,7 @@ export async function progressIn(folder: string, batch: Batch): Promise<Progress
   }
   const store = openStore(join(folder, STORE), batch.onNote);
   return resume(folder, store, batch).catch(async (error) => {
-    await closeProgress({ folder, store }, !store.isEmpty());
+    await closeProgress(folder, store, !store.isEmpty());
     throw error;
   });
 }
@@ -151,7 +148,7 @@ export async function expireProgress(): Promise<void> {
     const changed = [".", ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mtimeMs);
     if (Date.now() - Math.max(...changed) < UNNAMED_LIFE_MS) return;
     // Opening fails while a run has it.
-    await closeProgress({ folder, store: openStore(join(folder, STORE)) }, false);
+    await closeProgress(folder, openStore(join(folder, STORE)), false);
   };
   const names = await readdir(batchesFolder()).catch(() => []);
   await Promise.allSettled(

@@ -34,10 +34,7 @@ export interface BatchSummary extends Written {
   progress?: string;
 }
 
-export function namedFormat({
-  out = "",
-  outFormat,
-}: Pick<BatchOptions, "out" | "outFormat">): OutputFormat | undefined {
+export function namedFormat({ out = "", outFormat }: BatchOptions): OutputFormat | undefined {
   const format = outFormat ?? formatOf(out);
   if (format !== "json" && format !== "xlsx") return format;
   throw new InvalidRequestError(`sayso does not write ${extname(out)} files\nEnd --out with .csv, .tsv or .jsonl.`);
@@ -94,7 +91,7 @@ export async function runBatch(answererFor: AnswererFor, options: BatchOptions):
       if (store.answered() > 0) noteKept(store.answered());
       throw error;
     } finally {
-      await closeProgress(progress, keep);
+      await closeProgress(folder, store, keep);
     }
   } catch (error) {
     const isFull = /^(ENOSPC|EFBIG|EDQUOT)$/.test(codeOf(error) ?? "");

@@ -35,7 +35,7 @@ const SETUP = `
 type Fact = "run" | "id" | "questions" | "identity" | "truncate" | "input" | "outputs";
 
 /** Where a text stands: not asked, failed in an earlier run and so due again, or done with for this run. */
-export type Standing = "new" | "due" | "settled";
+type Standing = "new" | "due" | "settled";
 
 /** A batch's replies by text, in SQLite, so that they outlive the process and take no memory. */
 export interface Store {

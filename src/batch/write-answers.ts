@@ -1,4 +1,5 @@
-import { open } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { outcomeOf } from "../core/answers.js";
 import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
@@ -11,7 +12,6 @@ import type { Layout } from "./layout.js";
 import { type Source, taskOf } from "./source.js";
 import type { Store } from "./store.js";
 
-const WRITE_CHARACTERS = 64 * 1024;
 const POLL_MS = 20;
 /** Fewer rows than this may well all have one answer. */
 const ROWS_THAT_TELL = 5;
@@ -44,9 +44,8 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
   const { source, store, asking, questions, layout, bom } = answers;
   const tally = new Tally();
   const outcomes = mapValues(questions, () => new Map<Outcome, number>());
-  const file = await open(path, "w");
-  try {
-    let text = (bom ? "\ufeff" : "") + layout.header;
+  async function* lines(): AsyncGenerator<string> {
+    yield (bom ? "\ufeff" : "") + layout.header;
     let index = 0;
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
@@ -58,15 +57,10 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
         const counts = own(outcomes, name);
         if (answer.type !== "refusal") counts?.set(outcomeOf(answer), (counts.get(outcomeOf(answer)) ?? 0) + 1);
       }
-      text += layout.line(row, reply);
-      if (text.length < WRITE_CHARACTERS) continue;
-      await file.appendFile(text);
-      text = "";
+      yield layout.line(row, reply);
     }
-    await file.appendFile(text);
-  } finally {
-    await file.close();
   }
+  await pipeline(lines, createWriteStream(path));
   const spread = mapValues(questions, (question, name) => {
     const levels = question.type === "score" ? question.levels : undefined;
     return Object.fromEntries(

@@ -3,7 +3,6 @@ import type { Outcome, Question } from "../core/questions.js";
 import type { Recurring } from "../run/tally.js";
 import type { Certificate } from "../stats/certify.js";
 import type { AtThreshold, Confusion, Metrics, ReliabilityBin } from "../stats/metrics.js";
-import type { Comparison } from "./recorded.js";
 
 /** Which question a figure is about. */
 export interface Asked {
@@ -25,8 +24,9 @@ export interface Mistake {
   probability: number;
 }
 
-export interface QuestionReport extends Asked, Metrics {
-  certificate?: Certificate;
+export interface Side extends Metrics {
+  /** The share of answers whose top probability is 0.9 or more, and the accuracy of those. */
+  sure: { share: number; accuracy: number | null };
 }
 
 /** How a model did on labelled rows. The metrics are of the rows that it answered, and `rows` counts those. */
@@ -43,11 +43,12 @@ export interface Report extends Metrics {
   certificate?: Certificate;
   /** Set where the questions are of several types. */
   types?: Partial<Record<Question["type"], Metrics>>;
-  questions: QuestionReport[];
+  questions: (Asked & Metrics & { certificate?: Certificate })[];
   confusions: (Confusion & { question: Asked })[];
   /** The wrong answers that the model was surest of. */
   mistakes: Mistake[];
-  recorded: Record<string, Comparison>;
+  /** Other models' recorded answers, and ours on the same rows. */
+  recorded: Record<string, Side & { ours: Side }>;
   usage: Usage;
   failures: Recurring[];
   warnings: Recurring[];

@@ -1,7 +1,9 @@
 import type { Answer, Refusal } from "../core/answers.js";
+import { checkAnswer } from "../core/check-answer.js";
+import { DecisionModelError } from "../core/errors.js";
 import type { Source, Usage } from "../core/model.js";
 import type { Question } from "../core/questions.js";
-import { own } from "../core/records.js";
+import { isRecord, own } from "../core/records.js";
 import { addUsage } from "../core/results.js";
 import { fingerprintOf } from "../journal/entry.js";
 import type { Reply } from "../run/reply.js";
@@ -11,11 +13,11 @@ import { type Mark, markOf } from "../stats/marks.js";
 import { atThresholds, confusions, metricsOf, reliability } from "../stats/metrics.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 import { inputText } from "../text/input-text.js";
-import { compare, recordedAnswer } from "./recorded.js";
-import type { Asked, Mistake, Report } from "./report.js";
+import type { Asked, Mistake, Report, Side } from "./report.js";
 
 const LISTED = 10;
 const EXCERPT = 300;
+const SURE = 0.9;
 
 export interface EvalRow extends LabelledRow {
   /** False for a row that was not picked at random, which is measured but certifies nothing. */
@@ -28,29 +30,46 @@ interface RowMark extends Mark {
   certified: boolean;
 }
 
+/** A recorded answer, which may give only its top option's probability. Undefined if it does not fit the question. */
+function recordedAnswer(question: Question, recorded: unknown): Answer | undefined {
+  const typed = isRecord(recorded) && { type: question.type, ...recorded };
+  try {
+    const answer = checkAnswer("recorded", "answer", question, typed);
+    return answer.type === "refusal" ? undefined : answer;
+  } catch (error) {
+    if (error instanceof DecisionModelError) return undefined;
+    throw error;
+  }
+}
+
+function sideOf(marks: readonly Mark[]): Side {
+  const sure = marks.filter(({ probability }) => probability >= SURE - 1e-9);
+  const accuracy = sure.length > 0 ? sure.filter(({ correct }) => correct).length / sure.length : null;
+  return { ...metricsOf(marks), sure: { share: sure.length / marks.length, accuracy } };
+}
+
+// In the rows' order, so that no figure depends on which call came back first.
+const byLine = (a: RowMark, b: RowMark): number => a.line - b.line;
+
+function compare(pairs: { theirs: Mark; ours: RowMark }[]): Report["recorded"][string] {
+  pairs.sort((a, b) => byLine(a.ours, b.ours));
+  return { ...sideOf(pairs.map(({ theirs }) => theirs)), ours: sideOf(pairs.map(({ ours }) => ours)) };
+}
+
 /** Gathers answers to labelled rows into a report. It keeps a few numbers a row, and no text but the worst mistakes'. */
 export class Scorecard {
   readonly #groups = new Map<string, { question: Asked; marks: RowMark[] }>();
-  readonly #fingerprints = new WeakMap<Question, string>();
   readonly #recorded = new Map<string, { theirs: Mark; ours: RowMark }[]>();
   readonly #tally = new Tally();
   #mistakes: Mistake[] = [];
   #usage: Usage = { inputTokens: 0, outputTokens: 0 };
 
   #groupOf({ name, question }: EvalRow): { question: Asked; marks: RowMark[] } {
-    const fingerprint = this.#fingerprints.get(question) ?? fingerprintOf(question);
-    this.#fingerprints.set(question, fingerprint);
-    const { type, instructions } = question;
-    const group = this.#groups.get(fingerprint + name) ?? {
-      question: {
-        name,
-        type,
-        instructions: instructions.slice(0, EXCERPT),
-        ...(type === "score" && { levels: question.levels }),
-      },
-      marks: [],
-    };
-    this.#groups.set(fingerprint + name, group);
+    const key = fingerprintOf(question) + name;
+    const levels = question.type === "score" && { levels: question.levels };
+    const asked = { name, type: question.type, instructions: question.instructions.slice(0, EXCERPT), ...levels };
+    const group = this.#groups.get(key) ?? { question: asked, marks: [] };
+    this.#groups.set(key, group);
     return group;
   }
 
@@ -81,37 +100,28 @@ export class Scorecard {
 
   /** Takes the reply to one call, which asked the questions of these rows about one input. */
   replied(line: number, rows: readonly EvalRow[], reply: Reply): void {
-    for (const row of rows) {
-      if ("error" in reply) this.#tally.add(line, reply);
-      else
-        this.answered(
-          row,
-          own(reply.answers, row.name) ?? { type: "refusal" },
-          own(reply.sources, row.name) ?? { model: "" },
-        );
+    if ("error" in reply) {
+      for (const row of rows) this.#tally.add(row.line, reply);
+      return;
     }
-    if ("error" in reply) return;
+    const { answers, sources } = reply;
+    for (const row of rows) {
+      this.answered(row, own(answers, row.name) ?? { type: "refusal" }, own(sources, row.name) ?? { model: "" });
+    }
     this.#usage = addUsage(this.#usage, reply.usage);
     for (const warning of reply.warnings) this.#tally.warn(line, warning);
   }
 
   /** With `maxError`, it certifies a threshold for all the rows and one for each question. */
   report(maxError?: number): Report {
-    // In the rows' order, so that no figure depends on which call came back first.
-    const byLine = (a: RowMark, b: RowMark): number => a.line - b.line;
     const groups = [...this.#groups.values()]
       .map(({ question, marks }) => ({ question, marks: marks.sort(byLine) }))
       .sort((a, b) => (a.marks[0]?.line ?? 0) - (b.marks[0]?.line ?? 0));
     const all = groups.flatMap(({ marks }) => marks);
-    const certificateOf = (marks: readonly RowMark[]): Pick<Report, "certificate"> =>
-      maxError === undefined
-        ? {}
-        : {
-            certificate: certify(
-              marks.filter(({ random }) => random),
-              maxError,
-            ),
-          };
+    function certificateOf(marks: readonly RowMark[]): Pick<Report, "certificate"> {
+      const random = marks.filter((mark) => mark.random);
+      return maxError === undefined ? {} : { certificate: certify(random, maxError) };
+    }
     const types = [...new Set(groups.map(({ question }) => question.type))];
     const certified = all.filter((mark) => mark.certified);
     const { refused, failed, models, errors, warnings } = this.#tally.counts();
@@ -133,9 +143,7 @@ export class Scorecard {
         .sort((a, b) => b.count - a.count)
         .slice(0, LISTED),
       mistakes: this.#mistakes,
-      recorded: Object.fromEntries(
-        [...this.#recorded].map(([model, pairs]) => [model, compare(pairs.sort((a, b) => byLine(a.ours, b.ours)))]),
-      ),
+      recorded: Object.fromEntries([...this.#recorded].map(([model, pairs]) => [model, compare(pairs)])),
       usage: this.#usage,
       failures: errors,
       warnings,

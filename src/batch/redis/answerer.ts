@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { untilAborted } from "../../core/abort.js";
 import { InvalidRequestError } from "../../core/errors.js";
 import type { Answerer } from "../answerer.js";
-import type { ModelIdentity } from "../identity.js";
 import type { Connection } from "./connection.js";
 import { LIFE_MS, livingWorkers } from "./protocol.js";
 import { redisSession, type SessionOptions } from "./session.js";
@@ -17,14 +16,15 @@ const POLL_MS = 100;
 /** Workers that are started together take about this long to all be there. */
 const PATIENCE_MS = 2000;
 
-/** The model of the workers, once there is one. The batch has no key and no model of its own. */
-async function workersModel(connection: Connection, options: WorkersOptions): Promise<ModelIdentity> {
+/** Has a batch answered by the workers on a Redis server, once there is one. The batch has no key and no model of its own. */
+export async function redisAnswerer(connection: Connection, options: WorkersOptions): Promise<Answerer> {
   const { model: wanted, onNote, signal } = options;
   for (let waited = 0; ; waited += POLL_MS) {
     const workers = await untilAborted(livingWorkers(connection.client), signal);
     const models = [...new Map(workers.map(({ model }) => [model.digest, model])).values()];
     const [match, another] = models.filter(({ name }) => wanted === undefined || name === wanted);
-    if (match && !another) return match;
+    if (match && !another)
+      return { identity: match, begin: (batch) => redisSession(connection, match, batch, options) };
     // A worker that was killed stays on the list for a while, so a clash is believed only if it lasts.
     if (models.length > 0 && waited > LIFE_MS) {
       const problem = match ? "the workers have different models, endpoints or fallbacks" : `no worker has ${wanted}`;
@@ -37,10 +37,4 @@ async function workersModel(connection: Connection, options: WorkersOptions): Pr
     }
     await untilAborted(sleep(POLL_MS), signal);
   }
-}
-
-/** Has a batch answered by the workers on a Redis server. */
-export async function redisAnswerer(connection: Connection, options: WorkersOptions): Promise<Answerer> {
-  const identity = await workersModel(connection, options);
-  return { identity, begin: (batch) => redisSession(connection, identity, batch, options) };
 }

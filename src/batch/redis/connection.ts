@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
 
@@ -78,11 +79,8 @@ export async function connect({ redis, onNote }: RedisOptions): Promise<Connecti
 }
 
 /** Gives tidying up a moment, since with Redis down it would wait for ever. What is left behind expires or is skipped. */
-export async function briefly(work: Promise<unknown>, ms = 1000): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
-  await Promise.race([work.catch(() => {}), late]);
-  clearTimeout(timer);
+export async function briefly(work: Promise<unknown>): Promise<void> {
+  const over = new AbortController();
+  await Promise.race([work.catch(() => {}), sleep(1000, undefined, { signal: over.signal })]);
+  over.abort();
 }

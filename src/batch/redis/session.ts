@@ -7,7 +7,6 @@ import type { RunningBatch, Session } from "../answerer.js";
 import type { ModelIdentity } from "../identity.js";
 import type { Task } from "../source.js";
 import { briefly, type Connection } from "./connection.js";
-import { openInbox } from "./inbox.js";
 import {
   HEARTBEAT_MS,
   INBOX_SECONDS,
@@ -50,7 +49,9 @@ export async function redisSession(
   });
   // The connection reports outages, and a command that fails says so itself.
   queue.on("error", () => {});
-  const inbox = openInbox(client, batch);
+  const inbox = KEYS.inbox(batch);
+  // A blocking read takes up a whole connection. The main one reports outages.
+  const reader = client.duplicate().on("error", () => {});
   const out = new Map<string, { task: Task; since: number; resolve(reply: Reply): void }>();
   const [ended, failed] = [new AbortController(), new AbortController()];
   setMaxListeners(0, failed.signal);
@@ -102,6 +103,17 @@ export async function redisSession(
     await checkWorkers();
   }
 
+  /** Takes in the messages that come within `ms`, and counts them. Each is deleted only once it has been handled. */
+  async function readInbox(ms: number): Promise<number> {
+    // Always from the start: a restarted Redis may have brought deleted entries back, or count ids afresh.
+    const streams = await reader.xread("COUNT", 1000, "BLOCK", ms, "STREAMS", inbox, "0");
+    const entries = streams?.[0]?.[1] ?? [];
+    if (entries.length === 0 || ended.signal.aborted) return 0;
+    await receive(entries.map(([, [, json = ""]]) => JSON.parse(json)));
+    await reader.xdel(inbox, ...entries.map(([id]) => id));
+    return entries.length;
+  }
+
   async function checkWorkers(): Promise<void> {
     const workers = (await livingWorkers(client)).filter((worker) => worker.model.digest === model.digest);
     // The others have carried on since then, so that is not why there may be none now.
@@ -135,22 +147,22 @@ export async function redisSession(
 
   async function end(): Promise<void> {
     ended.abort();
-    inbox.close();
-    if (!isHalted) await briefly(client.del(KEYS.inbox(batch)));
+    reader.disconnect();
+    if (!isHalted) await briefly(client.del(inbox));
     if (rate !== undefined) await briefly(setRate(client, model, undefined, 0));
     await briefly(queue.close());
   }
 
   try {
     await client.del(KEYS.halted(batch));
-    while ((await inbox.read(receive, false)) > 0);
+    while ((await readInbox(1)) > 0);
     await heartbeat();
   } catch (error) {
     isHalted = true;
     await end();
     throw error;
   }
-  void repeat(() => inbox.read(receive, true).then(() => sleep(GATHER_MS)));
+  void repeat(() => readInbox(HEARTBEAT_MS).then(() => sleep(GATHER_MS)));
   void repeat(() => sleep(HEARTBEAT_MS, undefined, { signal: ended.signal }).then(heartbeat, () => {}));
 
   return {

@@ -3,10 +3,6 @@ import { SLACK_MS, type Turns } from "../../run/pace.js";
 import type { ModelIdentity } from "../identity.js";
 import { KEYS, NOW } from "./protocol.js";
 
-const UNLIMITED = -1;
-/** Word that there is no limit and no pause holds this long, which spares most requests a trip to Redis. */
-const UNLIMITED_MS = 25;
-
 // BullMQ's own limiter counts jobs, not retries, and lets a whole second's worth start at once.
 const TAKE = `
   local pause = redis.call("PTTL", KEYS[3])
@@ -15,7 +11,7 @@ const TAKE = `
   ${NOW}
   local next = tonumber(redis.call("GET", KEYS[2]) or 0)
   if now < next then return math.ceil(next - now) end
-  if gap == 0 then return ${UNLIMITED} end
+  if gap == 0 then return 0 end
   if now - next > ${SLACK_MS} then next = now end
   redis.call("SET", KEYS[2], string.format("%.3f", next + gap), "PX", math.ceil(gap) + 1000)
   return 0`;
@@ -25,34 +21,15 @@ const PAUSE = `if redis.call("PTTL", KEYS[3]) < tonumber(ARGV[1]) then redis.cal
 /** The turns of all of a model's workers. The lower of `rate` and a batch's rate holds, and a 429 pauses them all. */
 export function sharedTurns(client: Redis, model: ModelIdentity, rate = Number.POSITIVE_INFINITY): Turns {
   const keys = KEYS.pace(model);
-  let unlimitedUntil = 0;
-  let asking: Promise<number> | undefined;
-  async function askRedis(): Promise<number> {
-    const ms = Number(await client.eval(TAKE, keys.length, ...keys, 1000 / rate));
-    if (ms === UNLIMITED) unlimitedUntil = performance.now() + UNLIMITED_MS;
-    return Math.max(ms, 0);
-  }
   return {
-    async take() {
-      if (asking) await asking;
-      if (performance.now() < unlimitedUntil) return 0;
-      asking = askRedis().finally(() => {
-        asking = undefined;
-      });
-      return asking;
-    },
+    take: async () => Number(await client.eval(TAKE, keys.length, ...keys, 1000 / rate)),
     // If this fails, the other workers meet a 429 of their own.
     pause: (ms) => void client.eval(PAUSE, keys.length, ...keys, Math.ceil(ms) + 1).catch(() => {}),
   };
 }
 
 /** Sets a batch's rate for `ms`, which should cover the jobs that it has out, in case it is killed. */
-export async function setRate(
-  client: Redis,
-  model: ModelIdentity,
-  rate: number | undefined,
-  ms: number,
-): Promise<void> {
+export function setRate(client: Redis, model: ModelIdentity, rate: number | undefined, ms: number): Promise<unknown> {
   const [gap = ""] = KEYS.pace(model);
-  await (rate === undefined ? client.del(gap) : client.set(gap, 1000 / rate, "PX", Math.ceil(ms)));
+  return rate === undefined ? client.del(gap) : client.set(gap, 1000 / rate, "PX", Math.ceil(ms));
 }

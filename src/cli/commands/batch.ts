@@ -1,28 +1,20 @@
 import { type Command, Option } from "commander";
 import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
 import { isStdout } from "../../batch/destination.js";
-import type { BatchSummary } from "../../batch/run.js";
 import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
-import type { OutputFormat } from "../../tables/write-rows.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { counted } from "../../text/wording.js";
-import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
-import { type TableFlags, withTableFlags } from "../flags/table.js";
+import { withPaceFlags } from "../flags/pace.js";
+import { withTableFlags } from "../flags/table.js";
 import { wholeNumber } from "../flags/values.js";
 import { Interrupted, interruption } from "../interrupt.js";
 import { dryRunText, summaryText } from "../render/batch-report.js";
 import { print, printable, printJson, warn } from "../render/output.js";
 
-interface Flags extends TableFlags, PaceFlags {
+interface Flags extends Omit<BatchRequest, "file" | "questions"> {
   questions: string;
-  out?: string;
-  outFormat?: OutputFormat;
-  bom?: boolean;
-  overwrite?: boolean;
-  limit?: number;
   dryRun?: boolean;
-  redis?: string;
   json?: boolean;
 }
 
@@ -30,20 +22,16 @@ function warnOf({ warnings, errors }: { warnings: string[]; errors: Recurring[] 
   for (const message of [...warnings, ...errors.map((error) => recurringText(error))]) warn(message);
 }
 
-async function withProgress(request: BatchRequest): Promise<BatchSummary> {
+async function answerAll(request: BatchRequest, json: boolean | undefined): Promise<void> {
+  const rowsOnStdout = isStdout(request.out);
+  const outFormat = request.outFormat ?? (json && rowsOnStdout ? "jsonl" : undefined);
   const bar = progressBar("Answering", 0);
   // The bar starts again at its next update, below the note.
   const onNote = (message: string): void => {
     bar.stop();
     warn(message);
   };
-  return batch({ ...request, onNote, onProgress: bar.update }).finally(bar.stop);
-}
-
-async function answerAll(request: BatchRequest, json: boolean | undefined): Promise<void> {
-  const rowsOnStdout = isStdout(request.out);
-  const outFormat = request.outFormat ?? (json && rowsOnStdout ? "jsonl" : undefined);
-  const summary = await withProgress({ ...request, outFormat });
+  const summary = await batch({ ...request, outFormat, onNote, onProgress: bar.update }).finally(bar.stop);
   if (rowsOnStdout) process.stderr.write(`${json ? JSON.stringify(summary) : printable(summaryText(summary))}\n`);
   else if (json) printJson(summary);
   else print(summaryText(summary));

@@ -1,6 +1,5 @@
 import type { Outcome } from "../../core/questions.js";
-import type { Side } from "../../eval/recorded.js";
-import type { Asked, Report } from "../../eval/report.js";
+import type { Asked, Mistake, Report, Side } from "../../eval/report.js";
 import { certificateText } from "../../stats/certificate-text.js";
 import type { Metrics } from "../../stats/metrics.js";
 import { oneLine, outcomeText, percent } from "../../text/wording.js";
@@ -11,6 +10,8 @@ const LISTED = 5;
 
 const fixed = (value: number | null | undefined): string => value?.toFixed(3) ?? "";
 const range = ({ interval }: Metrics): string => interval.map(fixed).join(" to ");
+const FIGURES = ["accuracy", "95% interval", "Brier", "ECE"];
+const figures = (it: Metrics): string[] => [fixed(it.accuracy), range(it), fixed(it.brier), fixed(it.ece)];
 const section = (title: string, rows: string[][]): string => `${title}\n${columns(rows.map((row) => ["", ...row]))}`;
 const titleOf = ({ name, instructions }: Asked): string => oneLine(name === "answer" ? instructions : name, 48);
 const spelt = (outcome: Outcome, { levels }: Asked): string => oneLine(outcomeText(outcome, levels), 40);
@@ -19,35 +20,21 @@ function summary(report: Report): string {
   const { rows, refused, failed, models, levelError, usage, certifiedAnswers: certified } = report;
   const answerers = Object.entries(models).map(([model, count]) => (count === rows ? model : `${model} (${count})`));
   const lost = refused + failed > 0 ? `; ${refused} refused and ${failed} failed, which the figures leave out` : "";
+  const ofCertified =
+    certified && `${percent(certified.rows / rows, 1)}, with an accuracy of ${fixed(certified.accuracy)}`;
   return section(`${rows} ${rows === 1 ? "answer" : "answers"} by ${answerers.join(", ")}${lost}`, [
     ["Accuracy", `${fixed(report.accuracy)} (95% interval ${range(report)})`],
     ["Brier score", fixed(report.brier)],
     ["Calibration error", fixed(report.ece)],
     ...(levelError === undefined ? [] : [["Scores' mean error", `${levelError.toFixed(2)} levels`]]),
-    ...(certified
-      ? [
-          [
-            "Certified answers",
-            `${percent(certified.rows / rows, 1)}, with an accuracy of ${fixed(certified.accuracy)}`,
-          ],
-        ]
-      : []),
+    ...(ofCertified ? [["Certified answers", ofCertified]] : []),
     ...(usage.cost ? [["Cost", `$${usage.cost.toPrecision(3)}`]] : []),
   ]);
 }
 
 function breakdown(title: string, parts: [string, Metrics][]): string {
-  return section(title, [
-    ["", "rows", "accuracy", "95% interval", "Brier", "ECE"],
-    ...parts.map(([name, it]) => [
-      name,
-      String(it.rows),
-      fixed(it.accuracy),
-      range(it),
-      fixed(it.brier),
-      fixed(it.ece),
-    ]),
-  ]);
+  const rows = parts.map(([name, it]) => [name, String(it.rows), ...figures(it)]);
+  return section(title, [["", "rows", ...FIGURES], ...rows]);
 }
 
 function byQuestion({ questions }: Report): string[] {
@@ -55,27 +42,20 @@ function byQuestion({ questions }: Report): string[] {
   const many = questions.length > MOST_QUESTIONS;
   const shown = many ? questions.toSorted((a, b) => a.accuracy - b.accuracy).slice(0, LISTED) : questions;
   const title = many ? `The weakest of ${questions.length} questions` : "By question";
-  return [
-    breakdown(
-      title,
-      shown.map((question) => [titleOf(question), question]),
-    ),
-  ];
+  const parts = shown.map((question): [string, Metrics] => [titleOf(question), question]);
+  return [breakdown(title, parts)];
 }
 
 function comparisons({ recorded }: Report): string[] {
   const row = (name: string, it: Side): string[] => [
     name,
-    fixed(it.accuracy),
-    range(it),
-    fixed(it.brier),
-    fixed(it.ece),
+    ...figures(it),
     percent(it.sure.share, 1),
     fixed(it.sure.accuracy),
   ];
   return Object.entries(recorded).map(([model, theirs]) =>
     section(`Beside the recorded answers of ${model}, on the same ${theirs.rows} rows`, [
-      ["", "accuracy", "95% interval", "Brier", "ECE", "p ≥ 0.9", "accuracy of those"],
+      ["", ...FIGURES, "p ≥ 0.9", "accuracy of those"],
       row("this run", theirs.ours),
       row(model, theirs),
     ]),
@@ -84,31 +64,21 @@ function comparisons({ recorded }: Report): string[] {
 
 function errors({ confusions, mistakes, questions }: Report, place: "line" | "id"): string[] {
   if (mistakes.length === 0) return [];
-  const which = (question: Asked): string[] => (questions.length > 1 ? [titleOf(question)] : []);
+  const mixUp = ({ question, label, said }: Pick<Mistake, "question" | "label" | "said">): string[] => [
+    ...(questions.length > 1 ? [titleOf(question)] : []),
+    `${spelt(label, question)} → ${spelt(said, question)}`,
+  ];
+  const commonest = confusions.slice(0, LISTED).map((it) => [`${it.count}×`, ...mixUp(it)]);
+  const worst = mistakes.slice(0, LISTED).flatMap((it) => {
+    const where = place === "id" ? String(it.id).slice(0, 8) : `line ${it.line}`;
+    return [
+      [where, `${mixUp(it).join("  ")} (p ${it.probability.toFixed(2)})`],
+      ["", oneLine(it.input, 100)],
+    ];
+  });
   return [
-    section(
-      "Commonest confusions (label → answer)",
-      confusions
-        .slice(0, LISTED)
-        .map(({ count, label, said, question }) => [
-          `${count}×`,
-          ...which(question),
-          `${spelt(label, question)} → ${spelt(said, question)}`,
-        ]),
-    ),
-    section(
-      "Worst mistakes (label → answer)",
-      mistakes.slice(0, LISTED).flatMap(({ line, id, input, question, label, said, probability }) => [
-        [
-          place === "id" ? String(id).slice(0, 8) : `line ${line}`,
-          [
-            ...which(question),
-            `${spelt(label, question)} → ${spelt(said, question)} (p ${probability.toFixed(2)})`,
-          ].join("  "),
-        ],
-        ["", oneLine(input, 100)],
-      ]),
-    ),
+    section("Commonest confusions (label → answer)", commonest),
+    section("Worst mistakes (label → answer)", worst),
   ];
 }
 
