@@ -1,10 +1,12 @@
 """Which cases are learned, in which order, and which are held out."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
-from rows import Case
+from rows import Case, catch_all_of
 from sources import buried, labelled, scenes, shortlisted, stops, without_answer
 
 # How many cases of each public task are learned. Tasks that agents meet, and short ones, get more.
@@ -52,9 +54,13 @@ REHEARSED = {"banking77": 450, "clinc150": 550, "review-sentiment": 500, "sms-sp
 # The written judgements that are learned twice, and all of them.
 REPEATED = ("actions", "conversations", "opinions", "pairs", "screening", "triage")
 WRITTEN = (*REPEATED, "commands", "grading")
+# A question about what someone does or wants, to which an encyclopedia's prose gives no reason to say yes.
+PLAIN_QUESTION = re.compile(r"(Is|Does|Did|Has) the (customer|user|writer|sender|assistant|agent|guest|reviewer) ")
+
+Item = TypeVar("Item")
 
 
-def shuffled(cases: Iterable[Case], seed: str) -> list[Case]:
+def shuffled(cases: Iterable[Item], seed: str) -> list[Item]:
     """Each list has a seed of its own, so that a change to one leaves the others as they were."""
     order = list(cases)
     Random(seed).shuffle(order)
@@ -98,6 +104,21 @@ def second_stage(_: Path, seed: int) -> list[Case]:
     return shuffled((case for name in REPEATED for case in scenes(name)), f"{seed} second")
 
 
+def unrelated(written: list[Case], filler: list[str], seed: int) -> list[Case]:
+    """Most windows of a long text say nothing to the question. They must be a clear no, or fit no option."""
+    random, short = Random(seed), [passage for passage in filler if len(passage) < 330]
+    defaults = [case for case in scenes("details", one_in=3) if case.input == ""] * 3
+    asked = shuffled({case.question["instructions"]: case.question for case in written}.values(), f"{seed} asked")
+    plain = [each for each in asked if each["type"] == "predicate" and PLAIN_QUESTION.match(each["instructions"])]
+    open_choices = [each for each in asked if each["type"] == "choice" and catch_all_of(each)]
+    return [
+        *(Case(random.choice(short), case.question, case.label) for case in defaults),
+        *(Case(random.choice(short), question, False) for question in plain[:250]),
+        *(Case(random.choice(short), question, None) for question in open_choices),
+        *(Case(random.choice(written).input, question, None) for question in open_choices),
+    ]
+
+
 def last_stage(data: Path, seed: int) -> list[Case]:
     """Those again, and all the rest, while the rate falls to zero."""
     random, filler = Random(seed), prose(data)
@@ -111,7 +132,9 @@ def last_stage(data: Path, seed: int) -> list[Case]:
         *(buried(case, filler, random.randint(40, 220), random) for case in details),
         *(case for kind in stops(data) for case in kind),
     ]
-    return shuffled(cases, f"{seed} last")
+    # Texts that have nothing to do with the question take the place of as many others, once the rate has begun to fall.
+    order, extra = shuffled(cases, f"{seed} last"), unrelated(written, filler, seed)
+    return order[:5600] + shuffled(order[5600 : -len(extra)] + extra, f"{seed} end")
 
 
 def held_out(data: Path, seed: int) -> dict[str, list[Case]]:

@@ -32,7 +32,8 @@ def write_reference(base: Path, adapter: Path) -> None:
 
 
 def export(base: Path, data: Path, out: Path, seed: int) -> None:
-    best = min(read_lines(out / "held-out.log"), key=lambda figures: figures["loss"])
+    # Earlier checkpoints have not met every kind of case yet.
+    best = min(read_lines(out / "held-out.log")[-2:], key=lambda figures: figures["loss"])
     checkpoint, cases = out / f"step-{best['step']}.safetensors", out / "calibration.jsonl"
     with cases.open("w") as file:
         for task, own in calibration(data, seed).items():
