@@ -160,7 +160,10 @@ describe("stored at version 1", () => {
     });
     // The second name is the one that 0.1.0 gave to Claude Code's session "s" and prompt "p".
     home.copy(fixture("nudge", "version-1/nudge/turns/fcc88364c107af32"), "nudge/turns/2722e1e4442e4e50");
+    const typed = { type: "user", uuid: "u", promptId: "p", message: { role: "user", content: "Fix both tests" } };
+    home.write("transcript.jsonl", `${JSON.stringify(typed)}\n`);
     const stop = {
+      transcript_path: join(home.folder, "transcript.jsonl"),
       hook_event_name: "Stop",
       session_id: "s",
       prompt_id: "p",
