@@ -85,6 +85,7 @@ class PlainCopy {
   /** An error comes before `toJSON`, since an HTTP client's would give its request's headers too. */
   #standIn(value: Record<string, unknown>): unknown {
     if (value instanceof Error || tagOf(value) === "Error") return value.message || value.name;
+    if (value instanceof Date && Number.isNaN(value.getTime())) return Number.NaN;
     if (!(LANGCHAIN_MESSAGE in value)) return typeof value.toJSON === "function" ? value.toJSON() : value;
     const { type, text, content, tool_calls: calls } = value as Record<string, unknown>;
     if (Array.isArray(content)) this.attachments += content.filter((part) => isAttachment(part, true)).length;

@@ -71,7 +71,7 @@ it.each([
   [{ ...OWN, wire: "systemone", api_key_env: "BOX_KEY" }, "endpoint", "local"],
   [{ ...OWN, api_key: "typed" }, "endpoint", "local"],
   [{ endpoint: "localhost:4711", model: "served", api_key_env: "BOX_KEY" }, "endpoint", "local"],
-  [{ ...OWN, provider: "typesafe", wire: "decisions" }, "endpoint", "typesafe/jev-latest"],
+  [{ ...OWN, provider: "typesafe", wire: "decisions" }, "endpoint", "local"],
   [{ provider: "ollama", model: "served" }, "provider", "local"],
   [{ provider: "openai", model: "gpt-7", api_key_env: "MINE" }, "provider", "local"],
   [{ provider: "openai", api_key: "typed" }, "provider", "local"],
@@ -81,6 +81,14 @@ it.each([
   ownHome({ decisions });
   await save({ [name]: null });
   expect(describeModel().id).toBe(id);
+});
+
+it("takes out with an endpoint the specs that led there, and no others", async () => {
+  ownHome({ decisions: { ...OWN, provider: "openai" }, fallback: "typesafe/jev-latest", nudge: { model: "openai/m" } });
+  expect(await save({ endpoint: null })).toContain('took out "nudge.model", which belonged to the endpoint');
+  const text = readFileSync(settingsFile(), "utf8");
+  expect(text).not.toContain("openai");
+  expect(text).toContain("typesafe/jev-latest");
 });
 
 it.each([

@@ -1,9 +1,24 @@
 // What follows from a save that changes where requests go: no setting or key is carried to another place.
 import { InvalidRequestError } from "../core/errors.js";
+import { jsonAt } from "../text/json-edit.js";
 import type { Draft } from "./draft.js";
 import { endpointOf, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { keysFile } from "./files.js";
+import { parseSpec } from "./spec.js";
 import { readKeys, type StoredKeys } from "./stored-keys.js";
+
+/** Beside an endpoint of one's own, a provider and its specs led there. Left behind, they would lead to the vendor. */
+function dropProvider(draft: Draft, why: string): void {
+  const { provider } = endpointOf(draft.after());
+  draft.takeOut("provider", why);
+  for (const name of ["model", "fallback", "nudge.model"]) {
+    const [was, is] = [draft.original, draft.text].map((text) => jsonAt(text, name.split(".")));
+    const spec = typeof is === "string" && is === was && parseSpec(is);
+    if (typeof spec !== "object" || spec.kind !== "hosted" || spec.provider !== provider) continue;
+    draft.set(name, null);
+    draft.notes.push(`took out "${name}", ${why}`);
+  }
+}
 
 /** Takes out the settings that belonged to the provider or endpoint which the save leaves. */
 export function dropLeftovers(draft: Draft): void {
@@ -14,7 +29,7 @@ export function dropLeftovers(draft: Draft): void {
   if (endpointGone || (draft.removes("provider") && !endpoint)) {
     const why = `which belonged to the ${endpointGone ? "endpoint" : "provider"}`;
     for (const name of ["model", "wire", "api_key_env"] as const) draft.takeOut(name, why);
-    if (provider) draft.notes.push(`requests now go to ${endpointOf(draft.after()).url}`);
+    if (endpointGone && provider && !changes.provider) dropProvider(draft, why);
   } else if (changes.provider && hasOwnEndpoint(before)) {
     if (!changes.endpoint) draft.notes.push(`requests still go to ${endpoint}, until "decisions.endpoint" is unset`);
   } else if (changes.provider && endpointOf({ provider }).preset !== preset) {

@@ -1,8 +1,9 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { FileError } from "../core/errors.js";
 import { quote } from "../core/suggest.js";
+import { MOST_LEVELS } from "../text/parse-json.js";
 import { looseName } from "./columns.js";
-import { jsonRow, MOST_LEVELS, TOO_DEEP } from "./json-rows.js";
+import { jsonRow, TOO_DEEP } from "./json-rows.js";
 import { MOST_ROW_CHARACTERS, type Row } from "./table.js";
 import { textUpTo } from "./text-chunks.js";
 

@@ -1,13 +1,12 @@
 import { FileError, messageOf } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
+import { MOST_LEVELS } from "../text/parse-json.js";
 import { looseName } from "./columns.js";
 import { MOST_ROW_CHARACTERS, type Row, type Table } from "./table.js";
 import { peek } from "./text-chunks.js";
 
 const SAMPLE_ROWS = 100;
 
-/** Whatever reads or writes JSON recurses, and is stopped before the stack runs out. */
-export const MOST_LEVELS = 1000;
 export const TOO_DEEP = `is nested over ${MOST_LEVELS} levels deep\nLook there for brackets that are not closed.`;
 
 const isDeeper = (levels: number, value: unknown): boolean =>

@@ -4,8 +4,9 @@ import { FileError } from "../core/errors.js";
 import type { Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
+import { MOST_LEVELS } from "../text/parse-json.js";
 import { notJson } from "./json-document.js";
-import { MOST_LEVELS, TOO_DEEP } from "./json-rows.js";
+import { TOO_DEEP } from "./json-rows.js";
 import { textChunks, textUpTo } from "./text-chunks.js";
 
 const MOST_CHARACTERS = 8 * 2 ** 20;

@@ -53,3 +53,8 @@ it.each([
 ])("keeps what the user has since put around the value in %j", (text, rest) => {
   expect(withoutJson(text, ["ours"])).toBe(rest);
 });
+
+it("refuses a file that is nested thousands deep", () => {
+  const deep = `${'{"a":'.repeat(9000)}1${"}".repeat(9000)}`;
+  expect(() => withJson(deep, ["ours"], 1)).toThrow("is nested over 1000 levels deep");
+});

@@ -7,8 +7,10 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import { FileError } from "../core/errors.js";
+import { MOST_LEVELS } from "./parse-json.js";
 
 /** Where a value is in a file, such as `["hooks", "Stop", 0]`. */
 export type Place = readonly (string | number)[];
@@ -23,6 +25,11 @@ export interface Blanks {
 /** Errors leave the file to be named by the caller: "is not valid JSON…". */
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
+  let depth = 0;
+  const begin = (): void => {
+    if (++depth > MOST_LEVELS) throw new FileError(`is nested over ${MOST_LEVELS} levels deep`);
+  };
+  visit(text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: () => depth--, onArrayEnd: () => depth-- });
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {

@@ -6,3 +6,6 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Whatever reads or writes JSON recurses, and is stopped before the stack runs out. */
+export const MOST_LEVELS = 1000;
