@@ -9,6 +9,9 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 
 export const percent = (share: number, decimals = 0): string => `${(share * 100).toFixed(decimals)}%`;
 
+export const dollars = (cost: number): string =>
+  `$${cost > 0 && cost < 0.01 ? cost.toLocaleString("en", { maximumSignificantDigits: 2 }) : cost.toFixed(2)}`;
+
 /** An outcome as people say it. A level is known by its text where that is at hand. */
 export function outcomeText(outcome: Outcome, levels?: readonly string[]): string {
   if (typeof outcome === "boolean") return outcome ? "yes" : "no";

@@ -1,16 +1,11 @@
 import type { DryRun } from "../../batch/dry-run.js";
 import type { BatchSummary } from "../../batch/run.js";
-import { counted, grouped, oneLine, percent } from "../../text/wording.js";
+import { counted, dollars, grouped, oneLine, percent } from "../../text/wording.js";
 import { columns } from "./output.js";
 
 const MOST_ANSWERS = 8;
 
-function dollars(cost: number | undefined): string {
-  if (cost === undefined) return "price unknown";
-  return cost > 0 && cost < 0.01
-    ? `$${cost.toLocaleString("en", { maximumSignificantDigits: 2 })}`
-    : `$${cost.toFixed(2)}`;
-}
+const priceText = (cost: number | undefined): string => (cost === undefined ? "price unknown" : dollars(cost));
 
 const duration = (seconds: number): string =>
   seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
@@ -43,7 +38,7 @@ export function summaryText(summary: BatchSummary): string {
   return [
     `${counted(rows, "row")}: ${outcomes.join(", ")}. This run asked about ${counted(asked, "text")} in ${duration(seconds)}.`,
     columns(Object.entries(summary.spread).flatMap(([name, counts]) => spreadRows(name, counts))),
-    `${by.join(", ") || summary.model}: ${tokens}, ${dollars(usage.cost)}`,
+    `${by.join(", ") || summary.model}: ${tokens}, ${priceText(usage.cost)}`,
   ]
     .filter((block) => block !== "")
     .join("\n\n");
@@ -54,7 +49,7 @@ export function dryRunText({ model, rows, texts, failed, estimate, request }: Dr
   const failing = failed > 0 ? `; ${counted(failed, "row")} would fail` : "";
   const lines = [
     `${counted(rows, "row")}, ${counted(texts, "different text")} to ask about${failing}.`,
-    `Estimated cost on ${model}: about ${counted(estimate.inputTokens, "input token")}, ${dollars(estimate.cost)}`,
+    `Estimated cost on ${model}: about ${counted(estimate.inputTokens, "input token")}, ${priceText(estimate.cost)}`,
   ];
   if (request) {
     const where = request.url === undefined ? "stays on this machine" : `would be POST ${request.url}`;
