@@ -1,10 +1,21 @@
+import { checkingRequests } from "../core/ask.js";
 import { checkedModel } from "../core/check-model.js";
 import type { DecisionModel } from "../core/model.js";
+import { metered } from "../models/wrappers/budget.js";
 import type { ModelSpec } from "./model-choice.js";
+
+/** A budget passes through these, and is charged by their parts. */
+const wrappers = new WeakSet<DecisionModel>();
+
+/** A wrapper round parts from `modelFrom`, as a program gets it. */
+export function wrapperOfParts(model: DecisionModel): DecisionModel {
+  wrappers.add(model);
+  return checkingRequests(model);
+}
 
 /** A part for a wrapper: the model itself, or the one that a spec names at the time of each call. */
 export function modelFrom(spec: ModelSpec, place: string): DecisionModel {
-  if (typeof spec !== "string") return checkedModel(spec, place);
+  if (typeof spec !== "string") return wrappers.has(spec) ? spec : metered(checkedModel(spec, place));
   let loaded: DecisionModel | undefined;
   return {
     id: spec,
@@ -16,7 +27,7 @@ export function modelFrom(spec: ModelSpec, place: string): DecisionModel {
     },
     close: () => loaded?.close?.(),
     async decide(request, options) {
-      loaded = await (await import("./resolve-model.js")).bareModel(spec);
+      loaded = metered(await (await import("./resolve-model.js")).bareModel(spec));
       return loaded.decide(request, options);
     },
   };
