@@ -5,7 +5,8 @@ import type { ModelResult, ResultOf } from "../core/model.js";
 import type { Input, Questions } from "../core/questions.js";
 import type { ResolveOptions } from "../resolve/resolve-model.js";
 
-export interface DecideOptions<Q extends Questions = Questions> extends Omit<ResolveOptions, "retry" | "recipe"> {
+export interface DecideOptions<Q extends Questions = Questions>
+  extends Pick<ResolveOptions, "model" | "fallback" | "fetch"> {
   /** A text, or a JSON object or array. Attachments in it are left out, and an error is its message. */
   input: Input;
   questions: Q;

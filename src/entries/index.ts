@@ -3,7 +3,7 @@ export { type DecideOptions, decide } from "../api/decide.js";
 export { type HostedModelOptions, hostedModel } from "../api/hosted-model.js";
 export { type Labelled, type LabelOptions, label } from "../api/label.js";
 export { type AnswerDetails, choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
-export { withFallback, withRetry } from "../api/wrappers.js";
+export { withBudget, withCache, withFallback, withRetry } from "../api/wrappers.js";
 export type { Answer, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "../core/answers.js";
 export {
   DecisionModelError,
@@ -26,5 +26,7 @@ export {
   type ScoreQuestion,
   score,
 } from "../core/questions.js";
+export type { BudgetOptions } from "../models/wrappers/budget.js";
+export type { CacheOptions } from "../models/wrappers/cache.js";
 export type { RetryOptions } from "../models/wrappers/retry.js";
 export type { ModelSpec } from "../resolve/resolve-model.js";

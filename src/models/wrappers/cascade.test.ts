@@ -86,5 +86,20 @@ it("passes on an input that is too long for the learned file", async () => {
 });
 
 it.each([-0.1, 2, Number.NaN, "0.1"])("refuses an audit of %s", (audit) => {
-  expect(() => cascade(learned, nextModel(), { audit })).toThrow("Give a share from 0 to 1");
+  expect(() => cascade(learned, nextModel(), { audit })).toThrow("Give a number from 0 to 1");
+});
+
+it("passes on what any first model is less confident of than minConfidence, or refuses", async () => {
+  const [first, next] = [scriptedModel({ high: 1, even: 0.75, low: 0.6, declined: { type: "refusal" } }), nextModel()];
+  const { sources } = await cascade(first, next, { minConfidence: 0.5 }).decide(
+    asking("high", "low", "even", "declined"),
+  );
+  expect(Object.values(sources).map(({ model }) => model)).toEqual(["scripted", "next", "scripted", "next"]);
+  expect(next.calls).toEqual([asking("low", "declined")]);
+});
+
+it("does not pay the next model for the first one's wrong key", async () => {
+  const [first, next] = [scriptedModel(new DecisionModelError("no key", { kind: "auth" })), nextModel()];
+  await expect(cascade(first, next, { minConfidence: 0.5 }).decide(asking("a"))).rejects.toThrow("no key");
+  expect(next.calls).toEqual([]);
 });

@@ -9,7 +9,9 @@ import { UnknownQuestionError } from "../learned/unknown-question.js";
 import { fromPart, wrapBoth } from "./wrap.js";
 
 export interface CascadeOptions {
-  /** The share of the certified answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */
+  /** Keeps the answers of at least this confidence, from 0 to 1. Without it, the certified ones are kept. */
+  minConfidence?: number;
+  /** The share of the kept answers, from 0 (the default) to 1, that `next` is asked as well, so that drift shows. */
   audit?: number;
 }
 
@@ -22,22 +24,18 @@ const nothingBut = (model: DecisionModel, ...warnings: string[]): ModelResult =>
 
 const firstLine = (error: unknown): string => messageOf(error).split("\n")[0] ?? "";
 
-/** What the learned model makes of the questions that it knows. */
-async function askLearned(
-  learned: DecisionModel,
-  request: DecisionRequest,
-  options?: CallOptions,
-): Promise<ModelResult> {
+/** What the first model makes of the questions that it knows. */
+async function askFirst(first: DecisionModel, request: DecisionRequest, options?: CallOptions): Promise<ModelResult> {
   try {
-    return await learned.decide(request, options);
+    return await ask(first, request, options);
   } catch (error) {
     // The request has been checked, so an invalid one is too long for this model, and the next may read it.
     if (!(error instanceof DecisionModelError || error instanceof InvalidRequestError)) throw error;
-    if (!(error instanceof UnknownQuestionError))
-      return nothingBut(learned, `${learned.id} failed: ${firstLine(error)}`);
+    // A wrong key or name would send everything on to the dearer model.
+    if (error instanceof DecisionModelError && (error.kind === "auth" || error.status === 404)) throw error;
+    if (!(error instanceof UnknownQuestionError)) return nothingBut(first, `${first.id} failed: ${firstLine(error)}`);
     const known = only(request, (name) => !error.unknown.includes(name));
-    const result =
-      Object.keys(known.questions).length > 0 ? await askLearned(learned, known, options) : nothingBut(learned);
+    const result = Object.keys(known.questions).length > 0 ? await askFirst(first, known, options) : nothingBut(first);
     // A slip in the wording would otherwise send everything on, unnoticed.
     return error.nearly ? { ...result, warnings: [...result.warnings, firstLine(error)] } : result;
   }
@@ -56,28 +54,36 @@ function audited(local: ModelResult, second: ModelResult): ModelResult {
   return { ...local, sources, warnings };
 }
 
-/** Keeps the certified answers of `learned`, and asks `next` the other questions, in one request. */
+/** Keeps the answers that `first` is sure of, and asks `next` the other questions, in one request. */
 export function cascade(
-  learned: DecisionModel,
+  first: DecisionModel,
   next: DecisionModel,
-  { audit = 0 }: CascadeOptions = {},
+  { audit = 0, minConfidence }: CascadeOptions = {},
 ): DecisionModel {
-  const id = `${learned.id} > ${next.id}`;
-  const whole: DecisionModel = wrapBoth(id, { main: next, other: learned }, async (request, options) => {
+  const id = `${first.id} > ${next.id}`;
+  const whole: DecisionModel = wrapBoth(id, { main: next, other: first }, async (request, options) => {
     const names = Object.keys(request.questions);
-    const first = await askLearned(learned, request, options);
-    const isKept = (name: string): boolean => own(first.sources, name)?.certified === true;
+    const cheap = await askFirst(first, request, options);
+    const isKept = (name: string): boolean => {
+      if (minConfidence === undefined) return own(cheap.sources, name)?.certified === true;
+      const answer = own(cheap.answers, name);
+      return answer !== undefined && answer.type !== "refusal" && answer.confidence >= minConfidence;
+    };
     const isAudit = Math.random() < audit;
-    if (names.every(isKept) && !isAudit) return fromPart(first, learned, whole);
+    if (names.every(isKept) && !isAudit) return fromPart(cheap, first, whole);
     const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
       (error) => {
-        // An audit is a look over the shoulder, and never costs a certified answer.
+        // An audit is a look over the shoulder, and never costs a kept answer.
         if (!names.every(isKept) || options?.signal?.aborted) throw error;
         return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
       },
     );
-    const kept = audited(mergeResults(names.filter(isKept), [first]), second);
-    return mergeResults(names, [fromPart(second, next, whole), fromPart(kept, learned, whole)]);
+    // Two hosted models under one id would pass for a vendor's change of model, in the journal and in a batch.
+    if (first.info?.local === false) {
+      second.sources = mapValues(second.sources, (source) => ({ backup: next.id, ...source }));
+    }
+    const kept = audited(mergeResults(names.filter(isKept), [cheap]), second);
+    return mergeResults(names, [fromPart(second, next, whole), fromPart(kept, first, whole)]);
   });
   return whole;
 }
