@@ -4,6 +4,7 @@ import type { ModelIdentity, ModelPart } from "../batch/identity.js";
 import { digestOf, fileDigest } from "../batch/source.js";
 import { localModel, ZERO_SHOT } from "../models/local/index.js";
 import { isKnown, LATEST, type Recipe } from "../models/local/recipes.js";
+import type { Budget } from "../models/wrappers/budget.js";
 import { paceOf, type Turns } from "../run/pace.js";
 import { concurrencyFor } from "../run/pool.js";
 import { providerNamed } from "../settings/providers.js";
@@ -14,6 +15,8 @@ import { resolveModel } from "./resolve-model.js";
 export interface BatchModelOptions {
   model?: string;
   fallback?: string;
+  minConfidence?: number;
+  budget?: Budget;
   /** Rows in hand at once. */
   concurrency?: number;
   /** Hosted requests a second. */
@@ -38,7 +41,7 @@ async function marksOf({ kind, id, endpoint }: TargetDescription, recipe: Recipe
 const revisionOf = ({ kind, id }: TargetDescription, recipe: Recipe): string | undefined =>
   kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : undefined;
 
-function partOf(target: TargetDescription, marks: unknown): ModelPart {
+function partOf(target: TargetDescription, marks: unknown, minConfidence?: number): ModelPart {
   const name = modelName(target);
   if (target.kind !== "hosted")
     return { name, spec: target.id, hosted: false, digest: digestOf(JSON.stringify(marks)) };
@@ -49,7 +52,7 @@ function partOf(target: TargetDescription, marks: unknown): ModelPart {
     name,
     spec: provider && [provider, ...rest].join("/"),
     hosted: true,
-    digest: digestOf(target.endpoint ?? ""),
+    digest: digestOf([target.endpoint, minConfidence].filter((mark) => mark !== undefined).join(" ")),
   };
 }
 
@@ -63,21 +66,23 @@ export async function batchModel(
   begunWith?: Recipe,
 ): Promise<PacedModel> {
   const recipe = begunWith && isKnown(begunWith) ? begunWith : LATEST;
+  const { minConfidence, budget } = options;
   const which = { model: options.model, fallback: options.fallback };
   const description = describeModel(which);
   const targets = description.fallback ? [description, description.fallback] : [description];
   const marks = await Promise.all(targets.map((target) => marksOf(target, recipe)));
+  if (minConfidence !== undefined) for (const mark of marks) mark.push(minConfidence);
   const revised = targets.map((target, at) => [marks[at], revisionOf(target, recipe)]);
   const identity = {
     name: modelName(description),
     digest: digestOf(JSON.stringify(revised)),
     format1Digest: digestOf(JSON.stringify(marks)),
-    parts: targets.map((target, at) => partOf(target, revised[at])),
+    parts: targets.map((target, at) => partOf(target, revised[at], minConfidence)),
     ...(targets.some(({ id }) => id === "local") && { recipe }),
   };
   const pace = paceOf(turnsFor(identity));
   const retry = { beforeAttempt: pace.beforeAttempt, onPause: pace.onPause };
-  const model = await resolveModel({ ...which, recipe, retry, requireKey: true });
+  const model = await resolveModel({ ...which, minConfidence, budget, recipe, retry, requireKey: true });
   const { concurrency = concurrencyFor(model), rate = Number.POSITIVE_INFINITY } = options;
   return { model, identity, pace, concurrency: Math.min(concurrency, Math.ceil(rate * LONGEST_WAIT_SECONDS)) };
 }

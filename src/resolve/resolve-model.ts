@@ -1,9 +1,12 @@
+import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import type { Recipe } from "../models/local/recipes.js";
+import { type Budget, charged } from "../models/wrappers/budget.js";
 import { cascade } from "../models/wrappers/cascade.js";
-import { withFallback } from "../models/wrappers/fallback.js";
+import { type Outage, withFallback } from "../models/wrappers/fallback.js";
 import { withJournal } from "../models/wrappers/journal.js";
 import { type RetryOptions, withRetry } from "../models/wrappers/retry.js";
+import { withSpans } from "../models/wrappers/spans.js";
 import { keyFor } from "../settings/find-key.js";
 import { readSettings } from "../settings/settings.js";
 import { hostedAt, withFetch } from "./hosted.js";
@@ -16,6 +19,10 @@ export interface ResolveOptions {
   model?: ModelSpec;
   /** After a learned file, the `next` of a cascade; otherwise the model to ask when the first one fails. */
   fallback?: ModelSpec;
+  /** Makes any first model a cascade's, which passes on to the fallback its answers of less confidence. */
+  minConfidence?: number;
+  /** What hosted models pay from, for each attempt. */
+  budget?: Budget;
   /** Retries a hosted model's passing failures. For commands that go through a whole file. */
   retry?: boolean | RetryOptions;
   /** Sends a hosted model's requests, in place of the built-in `fetch` and any proxy. */
@@ -25,13 +32,15 @@ export interface ResolveOptions {
 }
 
 /** The model itself, with no fallback and no journal. */
-export async function modelOf(target: Target, { retry, fetch, recipe }: ResolveOptions = {}): Promise<DecisionModel> {
+export async function modelOf(target: Target, options: ResolveOptions = {}): Promise<DecisionModel> {
+  const { retry, fetch, recipe, budget } = options;
   if (target.kind === "given") return withFetch(target.model, fetch);
   if (target.kind === "local")
     return (await import("../models/local/index.js")).localModel({ reader: target.reader, recipe });
   if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
   const hosted = withFetch(hostedAt(target.endpoint), fetch);
-  return retry ? withRetry(hosted, retry === true ? {} : retry) : hosted;
+  const paid = budget ? charged(hosted, budget) : hosted;
+  return retry ? withRetry(paid, retry === true ? {} : retry) : paid;
 }
 
 /** The model of one spec, with no fallback and no journal: a part for a wrapper. */
@@ -41,17 +50,38 @@ export const bareModel = async (spec: ModelSpec, options?: ResolveOptions): Prom
 /** Whether the user has named a model, in `SAYSO_MODEL` or the settings. */
 export const namesModel = (): boolean => chooseModel().by !== "default";
 
+const hostedOutages: Record<string, Outage> = {};
+const givenOutages = new WeakMap<DecisionModel, Outage>();
+
+/** Models are resolved anew for each decision, and an outage lasts from one to the next. */
+function outageOf(target: Target): Outage | undefined {
+  if (target.kind === "given")
+    return givenOutages.set(target.model, givenOutages.get(target.model) ?? {}).get(target.model);
+  if (target.kind !== "hosted") return undefined;
+  const key = `${target.endpoint.id} ${target.endpoint.url}`;
+  hostedOutages[key] ??= {};
+  return hostedOutages[key];
+}
+
 /**
  * The one place where settings and specs become a model. With `requireKey`, a hosted model that lacks its key is an
  * error now, not at its first call. Each result of `retry` has a pause of its own, so keep it for the whole file.
  */
 export async function resolveModel(options: ResolveOptions & { requireKey?: boolean } = {}): Promise<DecisionModel> {
   const { settings, first, fallback } = chooseModel(options);
+  const { minConfidence } = options;
+  if (minConfidence !== undefined && !fallback) {
+    throw new InvalidRequestError("--min-confidence has no model to pass answers on to\nName one with --fallback.");
+  }
   if (options.requireKey && first.kind === "hosted") keyFor(first.endpoint);
   const model = await modelOf(first, options);
   const next = fallback && (await modelOf(fallback, options));
   let whole = model;
-  if (next)
-    whole = first.kind === "learned" ? cascade(model, next, { audit: settings.audit }) : withFallback(model, next);
-  return settings.journal ? withJournal(whole) : whole;
+  if (next) {
+    const isCascade = first.kind === "learned" || minConfidence !== undefined;
+    whole = isCascade
+      ? cascade(model, next, { minConfidence, audit: settings.audit })
+      : withFallback(model, next, outageOf(first));
+  }
+  return withSpans(settings.journal ? withJournal(whole) : whole);
 }
