@@ -42,17 +42,20 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     const source = await openSource(options, scratch);
     const tally = new Tally();
     let request: DryRun["request"];
-    let [texts, bytes, bytesBesideInput] = [0, 0, 0];
+    let [texts, bytes, bytesBesideInput, copies] = [0, 0, 0, 1];
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
       if ("error" in task) tally.add(row.line, task);
       if ("error" in task || see.run([task.key]).changes === 0) continue;
       const { input } = task;
       if (texts++ === 0) {
-        request = preview.requests({ input, questions })[0] ?? { body: { input, questions } };
-        bytesBesideInput = sizeOf(request.body) - sizeOf(input);
+        // A call may be several requests, each with the whole text.
+        const sent = preview.requests({ input, questions });
+        const all = sent.length > 0 ? sent : [{ body: { input, questions } }];
+        [request, copies] = [all[0], all.length];
+        bytesBesideInput = all.reduce((sum, { body }) => sum + sizeOf(body) - sizeOf(input), 0);
       }
-      bytes += sizeOf(input) + bytesBesideInput;
+      bytes += copies * sizeOf(input) + bytesBesideInput;
     }
     const { failed, errors } = tally.counts();
     const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);

@@ -45,18 +45,20 @@ export class Aliases {
     this.#seen = parts.map(() => new Set());
   }
 
-  /** The hosted part that had a share in a reply, and the names that its vendor gave. */
-  #behind({ sources }: Answered): [at: number, models: string[]] {
-    const asked = this.#asked.flatMap((name) => own(sources, name) ?? []);
-    const at = this.#parts[0]?.hosted && asked.every(({ backup }) => backup === undefined) ? 0 : 1;
-    const models = asked.flatMap(({ model }) => model.split(AND));
+  /** The hosted parts that had a share in a reply, with the names that their vendors gave. */
+  #behind({ sources }: Answered): [at: number, model: string][] {
     const isHosted = (model: string): boolean => this.#parts.every(({ name, hosted }) => hosted || name !== model);
-    return [at, this.#parts[at]?.hosted ? models.filter(isHosted) : []];
+    return this.#asked
+      .flatMap((name) => own(sources, name) ?? [])
+      .flatMap(({ model, backup }) => {
+        const at = this.#parts[0]?.hosted && backup === undefined ? 0 : 1;
+        const models = this.#parts[at]?.hosted ? model.split(AND).filter(isHosted) : [];
+        return models.map((name): [number, string] => [at, name]);
+      });
   }
 
   note(reply: Answered): void {
-    const [at, models] = this.#behind(reply);
-    for (const model of models) this.#seen[at]?.add(model);
+    for (const [at, model] of this.#behind(reply)) this.#seen[at]?.add(model);
   }
 
   /** Whether the parts are those that a batch began with, or name outright the models that were behind those. */
@@ -69,9 +71,9 @@ export class Aliases {
 
   /** If a reply is from another model than those that were noted, what has changed and how to undo it. */
   moved(reply: Answered): { change: string; fix: string } | undefined {
-    const [at, models] = this.#behind(reply);
-    const seen = [...(this.#seen[at] ?? [])];
-    const [before, now, part] = [seen.at(-1), models.find((model) => !seen.includes(model)), this.#parts[at]];
+    const [at = 0, now] =
+      this.#behind(reply).find(([at, model]) => this.#seen[at]?.size && !this.#seen[at].has(model)) ?? [];
+    const [before, part] = [[...(this.#seen[at] ?? [])].at(-1), this.#parts[at]];
     if (!before || !now || !part) return undefined;
     const pinned = part.spec?.replace(/\/.*/s, () => `/${before}`);
     // --model puts the settings' fallback aside.

@@ -3,6 +3,7 @@ import { dirname, extname } from "node:path";
 import { codeOf, InvalidRequestError } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
 import { unwritable } from "../files/writable.js";
+import type { Budget } from "../models/wrappers/budget.js";
 import { formatOf } from "../tables/open-table.js";
 import type { OutputFormat } from "../tables/write-rows.js";
 import { counted } from "../text/wording.js";
@@ -20,6 +21,8 @@ export interface BatchOptions extends SourceOptions, DestinationOptions, Progres
   outFormat?: OutputFormat;
   /** Starts the output with a byte-order mark, by which Excel knows UTF-8. */
   bom?: boolean;
+  /** What the model pays from. It is the whole batch's, so the answers of earlier runs count against it. */
+  budget?: Budget;
 }
 
 export interface BatchSummary extends Written {
@@ -64,6 +67,7 @@ export async function runBatch(answererFor: AnswererFor, options: BatchOptions):
       onNote?.(`the answers for ${counted(texts, "text")} are kept in ${folder}; the next run goes on from there`);
     try {
       if (earlier > 0) onNote?.(`going on from the answers for ${counted(earlier, "text")} in ${folder}`);
+      options.budget?.count(store.usage());
       const draft = scratch.file();
       const session = await answerer.begin(progress);
       const asking = askAll(source, progress, session, options);

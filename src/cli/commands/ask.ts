@@ -1,16 +1,18 @@
 import { type Command, Option } from "commander";
-import { decide } from "../../api/decide.js";
+import { ask, checkRequest, withoutRefusals } from "../../core/ask.js";
 import { checkQuestion } from "../../core/check-questions.js";
 import { InvalidRequestError, RefusalError } from "../../core/errors.js";
 import type { DecisionResult } from "../../core/model.js";
 import { choice, predicate, type Question, type Questions, score } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
+import { resolveModel } from "../../resolve/resolve-model.js";
+import { budgetOf, type CostFlags, withCostFlags } from "../flags/cost.js";
 import { type ModelFlags, repeated, withModelFlags } from "../flags/values.js";
 import { readText } from "../read-text.js";
 import { answerBars } from "../render/answer-bars.js";
 import { print, printJson, warn } from "../render/output.js";
 
-interface Flags extends ModelFlags {
+interface Flags extends ModelFlags, CostFlags {
   text?: string;
   file?: string;
   encoding?: string;
@@ -62,8 +64,9 @@ async function run(instructions: string | undefined, flags: Flags): Promise<void
     else if (Object.keys(result.answers).length > 0) print(answerBars(questions, result));
   };
   try {
-    const { model, fallback, truncate } = flags;
-    show(await decide({ input, questions, model, fallback, truncate, origin: "cli" }));
+    const request = checkRequest({ input, questions });
+    const model = await resolveModel({ ...flags, budget: budgetOf(flags) });
+    show(withoutRefusals(await ask(model, request, { truncate: flags.truncate, origin: "cli" })));
   } catch (error) {
     if (error instanceof RefusalError) show(error.result);
     throw error;
@@ -83,5 +86,5 @@ export function define(command: Command): void {
     )
     .addOption(new Option("--questions <file>", "a JSON file of questions").conflicts(["option", "level", "catchAll"]))
     .option("--json", "print the result as decide() gives it");
-  withModelFlags(command).action(run);
+  withCostFlags(withModelFlags(command)).action(run);
 }

@@ -5,6 +5,7 @@ import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { counted } from "../../text/wording.js";
+import { budgetOf, type CostFlags } from "../flags/cost.js";
 import { withPaceFlags } from "../flags/pace.js";
 import { withTableFlags } from "../flags/table.js";
 import { wholeNumber } from "../flags/values.js";
@@ -12,7 +13,7 @@ import { Interrupted, interruption } from "../interrupt.js";
 import { dryRunText, summaryText } from "../render/batch-report.js";
 import { print, printable, printJson, warn } from "../render/output.js";
 
-interface Flags extends Omit<BatchRequest, "file" | "questions"> {
+interface Flags extends Omit<BatchRequest, "file" | "questions">, CostFlags {
   questions: string;
   dryRun?: boolean;
   json?: boolean;
@@ -49,7 +50,7 @@ async function answerAll(request: BatchRequest, json: boolean | undefined): Prom
 async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<void> {
   const questions = await readQuestions(flags.questions);
   const signal = interruption();
-  const request = { ...flags, file, questions, questionsFile: flags.questions, signal };
+  const request = { ...flags, file, questions, questionsFile: flags.questions, budget: budgetOf(flags), signal };
   try {
     if (!dryRun) return await answerAll(request, json);
     const preview = await previewBatch(request);
@@ -73,7 +74,13 @@ export function define(command: Command): void {
     .option("--overwrite", "replace --out, and drop progress made with other questions or another model")
     .option("--limit <n>", "only the first rows", wholeNumber(1))
     .option("--dry-run", "show the rows, the estimated cost and the first request; send nothing")
-    .addOption(new Option("--redis <url>", "have `sayso worker`s on this Redis answer the rows").conflicts("fallback"))
+    .addOption(
+      new Option("--redis <url>", "have `sayso worker`s on this Redis answer the rows").conflicts([
+        "fallback",
+        "minConfidence",
+        "maxCost",
+      ]),
+    )
     .option("--json", "print the summary as JSON")
     .action(run);
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { worker } from "../../api/batch.js";
 import { counted } from "../../text/wording.js";
+import { budgetOf } from "../flags/cost.js";
 import { type PaceFlags, withPaceFlags } from "../flags/pace.js";
 import { interruption } from "../interrupt.js";
 import { print, printJson, warn } from "../render/output.js";
@@ -11,7 +12,7 @@ interface Flags extends PaceFlags {
 }
 
 async function run({ json, ...flags }: Flags): Promise<void> {
-  const summary = await worker({ ...flags, signal: interruption(), onNote: warn });
+  const summary = await worker({ ...flags, budget: budgetOf(flags), signal: interruption(), onNote: warn });
   if (json) printJson(summary);
   else print(`${counted(summary.answered, "text")} answered, ${summary.failed} failed.`);
 }

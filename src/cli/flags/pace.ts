@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { type CostFlags, withCostFlags } from "./cost.js";
 import { type ModelFlags, wholeNumber, withModelFlags } from "./values.js";
 
-export interface PaceFlags extends ModelFlags {
+export interface PaceFlags extends ModelFlags, CostFlags {
   concurrency?: number;
   rate?: number;
 }
@@ -18,7 +19,7 @@ function perSecond(value: string): number {
 
 /** Adds the flags that `batch` and `worker` share. */
 export function withPaceFlags(command: Command): Command {
-  return withModelFlags(command)
+  return withCostFlags(withModelFlags(command))
     .option("--concurrency <n>", "rows in hand at once (default: 16 hosted, 256 embedded)", wholeNumber(1, 10_000))
     .option("--rate <n>", "the most hosted requests a second, over all workers; or N/min", perSecond);
 }

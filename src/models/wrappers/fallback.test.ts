@@ -1,4 +1,4 @@
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import {
   cascade,
   DecisionModelError,
@@ -89,8 +89,42 @@ it.each([
   [(model) => withFallback([model, model]), "first argument of withFallback() is neither"],
   [(model) => withRetry(model, 3), "last argument of withRetry() is not an object"],
   [(model) => cascade(model), "second argument of cascade() is neither"],
-  [(model) => cascade(model, model, 0.5), "last argument of cascade() is not an object\nGive { audit }."],
+  [
+    (model) => cascade(model, model, 0.5),
+    "last argument of cascade() is not an object\nGive { minConfidence, audit }.",
+  ],
   [() => hostedModel("typesafe/jev-latest"), "argument of hostedModel() is not an object"],
 ])("names a wrong argument when the model is made: %s", (make, message) => {
   expect(() => make(scriptedModel())).toThrow(message);
+});
+
+it("rests a model after three failures in a row, tries it with one call after 30 s, and takes it back", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  let reply = new DecisionModelError("down", { kind: "timeout" });
+  const [first, fallback] = [scriptedModel(() => reply, { id: "first" }), scriptedModel()];
+  // Each decision makes its wrapper anew.
+  const ask = () => decide({ input: "text", questions: { a: predicate("Is it?") }, model: first, fallback });
+  for (let call = 0; call < 5; call++) await ask();
+  expect([(await ask()).warnings, first.calls.length]).toEqual([
+    ["scripted answered, because first keeps failing: down"],
+    3,
+  ]);
+  vi.advanceTimersByTime(30_000);
+  await Promise.all([ask(), ask(), ask()]);
+  expect(first.calls).toHaveLength(4);
+  reply = { a: 1 };
+  vi.advanceTimersByTime(30_000);
+  expect([await ask(), await ask()].map(({ sources }) => sources.a.model)).toEqual(["first", "first"]);
+});
+
+it("asks a resting model when the backup fails", async () => {
+  const down = new DecisionModelError("down", { kind: "server" });
+  const yes = { a: 1 };
+  const model = withFallback(
+    scriptedModel([down, down, down, yes], { id: "first" }),
+    scriptedModel([yes, yes, yes, down]),
+  );
+  for (let call = 0; call < 3; call++) await askOf(model);
+  expect((await askOf(model)).sources.a.model).toBe("first");
 });
