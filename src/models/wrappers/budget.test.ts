@@ -65,8 +65,8 @@ it("never overspends with calls in flight together, and refuses none for what ot
 
 it("counts output tokens, and puts the cost in the result", async () => {
   const prices = { pricePerToken: 0.001, pricePerOutputToken: 0.002 };
-  expect((await ask(withBudget(paid(prices), { maxCost: 3 }))).usage.cost).toBeCloseTo(0.12);
-  await expect(ask(withBudget(paid(prices), { maxCost: 2 }))).rejects.toMatchObject({ kind: "quota" });
+  expect((await ask(withBudget(paid(prices), { maxCost: 9 }))).usage.cost).toBeCloseTo(0.12);
+  await expect(ask(withBudget(paid(prices), { maxCost: 8 }))).rejects.toMatchObject({ kind: "quota" });
 });
 
 it("refuses a model with no known price, also as a part, unless the price is given", async () => {

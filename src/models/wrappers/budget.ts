@@ -23,9 +23,10 @@ class OverBudget extends SaysoError {
   }
 }
 
-/** What is allowed in each request for the prompt round the text, and for the reply. */
-const ALLOWANCE = { inputTokens: 500, outputTokens: 1000 };
-const OUTCOMES_IN_A_REQUEST = 5;
+/** What is allowed in each request for the prompt round the text, and for a one-word reply. */
+const REQUEST = { outcomes: 10, inputTokens: 500, outputTokens: 16 };
+/** The same for a reply that states probabilities. */
+const STATED = { outcomes: 50, outputTokens: 4096 };
 
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
@@ -34,13 +35,14 @@ const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.string
  * for a choice or a score in two orders, and for a long one in groups.
  */
 function mostUsage({ input, questions }: DecisionRequest): Usage {
-  const textTokens = bytesOf(input) + ALLOWANCE.inputTokens;
-  const most = { inputTokens: 0, outputTokens: 0 };
+  const textTokens = bytesOf(input) + REQUEST.inputTokens;
+  const outcomes = Object.values(questions).flatMap(outcomesOf).length;
+  const most = { inputTokens: 0, outputTokens: Math.ceil(outcomes / STATED.outcomes) * STATED.outputTokens };
   for (const question of Object.values(questions)) {
     const orders = question.type === "predicate" ? 1 : 2;
-    const requests = orders * Math.ceil(outcomesOf(question).length / OUTCOMES_IN_A_REQUEST);
+    const requests = orders * Math.ceil(outcomesOf(question).length / REQUEST.outcomes);
     most.inputTokens += requests * textTokens + orders * bytesOf(question);
-    most.outputTokens += orders * ALLOWANCE.outputTokens;
+    most.outputTokens += requests * REQUEST.outputTokens;
   }
   return most;
 }
