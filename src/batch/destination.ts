@@ -1,7 +1,8 @@
-import { chmodSync, createReadStream, existsSync, fstatSync, statSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { FileError } from "../core/errors.js";
+import { narrowedMode } from "../files/mode.js";
 import { replaceFileFrom, targetOf } from "../files/replace.js";
 import { checkOutput } from "../files/writable.js";
 import { fileDigest } from "./source.js";
@@ -26,19 +27,6 @@ export interface DestinationOptions {
 }
 
 export const isStdout = (out = "-"): boolean => out === "-" || out === "/dev/stdout";
-
-/** The mode of a file that nobody can read who could not read the input. One that is there loses what it has beyond that. */
-function narrowedMode(file: string, target: string): number {
-  const input = file === "-" ? fstatSync(0) : statSync(file);
-  // Who may read what came through a pipe is not known.
-  if (!input.isFile()) return 0o600;
-  const there = statSync(target, { throwIfNoEntry: false });
-  const groups = there ? [there.gid] : [statSync(dirname(target)).gid, process.getegid?.()];
-  const isShared = input.mode & 0o040 && groups.every((group) => group === input.gid);
-  const readers = input.mode & 0o004 ? 0o777 : isShared ? 0o770 : 0o700;
-  if (there && there.mode & 0o777 & ~readers) chmodSync(target, there.mode & readers);
-  return (input.mode & readers & 0o666) | 0o600;
-}
 
 export function destinationOf({ file, questionsFile = file, out = "-", overwrite }: DestinationOptions): Destination {
   const free = async (): Promise<void> => {};

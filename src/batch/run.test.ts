@@ -81,10 +81,10 @@ describe("the output", () => {
     expect(desk.asked).toEqual(["=1+1"]);
   });
 
-  it("takes the first line of a bare list for its header, and says so", async () => {
+  it("stops at a bare list, whose first line may be a row", async () => {
     const desk = await openDesk();
     const { stderr } = await desk.sayso(["batch", "--questions", "triage.json"], { input: "ticket 1\nticket 2\n" });
-    expect(stderr).toContain('took "ticket 1" for the header of stdin');
+    expect(stderr).toContain('starts with "ticket 1", which may be its header or its first row');
   });
 
   it("leaves a row's attachments out, and says so in the row", async () => {

@@ -4,8 +4,6 @@ import { pipeline } from "node:stream/promises";
 import { plainInput } from "../core/check-input.js";
 import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import type { Input } from "../core/questions.js";
-import { quote } from "../core/suggest.js";
-import { findColumn } from "../tables/columns.js";
 import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "../tables/input-columns.js";
 import { openTable } from "../tables/open-table.js";
 import type { Row, Table, TableOptions } from "../tables/table.js";
@@ -85,13 +83,9 @@ async function rereadable({ file, signal }: SourceOptions, scratch: Scratch): Pr
   return copy;
 }
 
-function warningsAbout(table: Table, column: ColumnOption, rowCount: number): string[] {
-  const { name, columns, titleLines, isJson } = table;
-  const isNamed = column !== undefined || isJson || expectedColumns(column).some((usual) => findColumn(table, usual));
-  const asHeader = `took ${quote(columns[0] ?? "")} for the header of ${name}`;
+function warningsAbout({ name, titleLines }: Table, rowCount: number): string[] {
   return [
     ...(titleLines > 0 ? [`left out ${counted(titleLines, "line")} above the header of ${name}`] : []),
-    ...(isNamed ? [] : [`${asHeader}\nIf it is a row, put a line that says "text" above it.`]),
     ...(rowCount === 0 ? [`${name} has a header and no rows`] : []),
   ];
 }
@@ -126,7 +120,7 @@ export async function openSource(options: SourceOptions, scratch: Scratch): Prom
     isJson: table.isJson,
     columns: table.isJson ? [...members] : table.columns,
     textColumns,
-    warnings: warningsAbout(table, column, rowCount),
+    warnings: warningsAbout(table, rowCount),
     rowCount,
     digest: digestOf(JSON.stringify([bytes, textColumns, sheet, encoding])),
     rows,
