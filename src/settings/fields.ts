@@ -126,6 +126,12 @@ export const FIELDS: readonly Field[] = [
   },
   { name: "nudge.verbose", type: "boolean", description: "Show skipped nudges too", default: false },
   { name: "nudge.shadow", type: "boolean", description: "Judge and report stops, but never nudge", default: false },
+  {
+    name: "nudge.send_tool_calls",
+    type: "boolean",
+    description: "Send a hosted judge the turn's tool calls and to-dos too",
+    default: false,
+  },
   { name: "journal", type: "boolean", description: "Keep every decision in the journal", default: false },
 ];
 

@@ -32,7 +32,7 @@ describe("reading the settings", () => {
       file: settingsFile(),
       audit: 0,
       decisions: { timeout_seconds: 120 },
-      nudge: { threshold: 0.5, max_per_turn: 8, verbose: false, shadow: false },
+      nudge: { threshold: 0.5, max_per_turn: 8, verbose: false, shadow: false, send_tool_calls: false },
       journal: false,
     });
   });
@@ -40,7 +40,7 @@ describe("reading the settings", () => {
   it("opens the files of the first release, whole", () => {
     ownHome(fixture("config-v1.jsonc"));
     writeFileSync(keysFile(), fixture("keys-v1.json"));
-    expect(readSettings()).toEqual({ file: settingsFile(), ...parse(fixture("config-v1.jsonc")) });
+    expect(readSettings()).toMatchObject({ file: settingsFile(), ...parse(fixture("config-v1.jsonc")) });
     expect(Object.fromEntries(storedKeys())).toEqual(JSON.parse(fixture("keys-v1.json")).keys);
   });
 

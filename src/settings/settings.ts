@@ -11,6 +11,7 @@ export interface NudgeSettings {
   max_per_turn: number;
   verbose: boolean;
   shadow: boolean;
+  send_tool_calls: boolean;
 }
 
 /** The settings file, checked, with the defaults filled in. */
