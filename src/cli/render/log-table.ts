@@ -5,7 +5,7 @@ import { oneLine, outcomeText } from "../../text/wording.js";
 import { columns } from "./output.js";
 
 /** As `2026-01-31 09:00`, on the user's own clock. */
-const localTime = (time: string): string => new Date(time).toLocaleString("sv").slice(0, 16);
+export const localTime = (time: string): string => new Date(time).toLocaleString("sv").slice(0, 16);
 
 function rowsOf(entry: Entry): string[][] {
   return Object.entries(entry.questions).map(([name, question], index) => {
