@@ -1,9 +1,7 @@
 // Fits the stop judge from a folder that holds natural.jsonl, dev.jsonl and train.jsonl.
 //   node training/fit-stop-judge.js FOLDER            writes the weights
-//   node training/fit-stop-judge.js FOLDER --report   writes nothing, and measures leaving one owner out at a time
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+//   node training/fit-stop-judge.js FOLDER --report   writes nothing, and counts on the stops that were set aside
+// With --reader the report has a column for the embedded reader, and with --adapter FILE for the reader with that adapter.
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { loadSource } from "./load-source.js";
@@ -13,16 +11,12 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     report: { type: "boolean" },
+    reader: { type: "boolean" },
+    adapter: { type: "string" },
     out: { type: "string", default: inRepository("src/models/stop-judge/stops.weights.json") },
   },
 });
-if (!positionals[0]) throw new Error("usage: node training/fit-stop-judge.js FOLDER [--report]");
+if (!positionals[0]) throw new Error("usage: node training/fit-stop-judge.js FOLDER [--report [--reader]]");
 
-// An empty home, so that nobody's own threshold or switch changes the figures.
-process.env.SAYSO_HOME = mkdtempSync(join(tmpdir(), "sayso-fit-"));
-try {
-  const { main } = await loadSource(new URL("stop-judge/main.js", import.meta.url));
-  await main({ data: positionals[0], ...values });
-} finally {
-  rmSync(process.env.SAYSO_HOME, { recursive: true, force: true });
-}
+const { main } = await loadSource(new URL("stop-judge/main.js", import.meta.url));
+await main({ data: positionals[0], cases: inRepository("training/cases"), ...values });

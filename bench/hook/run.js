@@ -71,6 +71,11 @@ try {
   compare("hook on the stop judge / node -e 0", "local", "bare", 3.5);
   compare("100 MB of earlier turns / a small transcript", "longSession", "local", 1.2);
   compare("100 MB in the first turn / a small transcript", "longTurn", "local", 1.2);
+
+  // The homes above have no models, so their stops meet the small judge alone.
+  const { folder: models } = JSON.parse(node([cli, "pull", "--json"], {}));
+  const { reader } = await race({ reader: hook({ ...local, SAYSO_MODELS: models }, small) }, 5);
+  report("seconds for a hook that asks the reader", reader / 1000, { atMost: 5 });
 } finally {
   fake.kill();
   rmSync(folder, { recursive: true });

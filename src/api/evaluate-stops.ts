@@ -1,4 +1,5 @@
-import { fittedOn, shippedStopJudge } from "../models/stop-judge/index.js";
+import { fittedOn } from "../models/stop-judge/index.js";
+import { STOP_JUDGE_ID } from "../models/stop-judge/stop-input.js";
 import { type JudgedStop, judgeAll, reportOn, type StopReport } from "../nudge/evaluate.js";
 import { readStops } from "../nudge/labelled-stops.js";
 import { policyFrom, resolveJudge } from "../resolve/stop-judge.js";
@@ -35,7 +36,7 @@ export async function evaluateStops(paths: readonly string[], options: EvaluateS
     if (unlabelled > 0) warnings.push(`left out ${unlabelled} of the rows of ${file}, which have no label`);
     tables.push({ file, stops: stops.slice(0, limit) });
   }
-  const judge = await resolveJudge({ model }, { retry: true });
+  const judge = await resolveJudge({ model }, { many: true });
   const policy = { ...policyFrom({ threshold, maxPerTurn: 1, timeoutMs: PATIENCE_MS }), judge: async () => judge };
   const stops = tables.flatMap((table) => table.stops);
   const { concurrency = concurrencyFor(judge) } = options;
@@ -48,7 +49,7 @@ export async function evaluateStops(paths: readonly string[], options: EvaluateS
     const failure = part.find(({ verdict }) => verdict.error);
     if (failure) warnings.push(`${file} line ${failure.line}: ${failure.verdict.error}`);
   }
-  const seen = stops.filter(({ source = "" }) => judge === shippedStopJudge && fittedOn.includes(source)).length;
+  const seen = stops.filter(({ source = "" }) => judge.id === STOP_JUDGE_ID && fittedOn.includes(source)).length;
   if (seen > 0) {
     warnings.push(
       `${seen} of these stops are from repositories that the stop judge was fitted on, so the figures flatter it\ndocs/nudge.md has its figures on repositories that it had not seen.`,

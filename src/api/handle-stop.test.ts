@@ -1,8 +1,18 @@
-import { cpSync, mkdtempSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { root } from "../../test/run.js";
 import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
+import { loggedStops } from "../nudge/log.js";
 import { switchOff, switchOn } from "../nudge/switch.js";
 import { handleStop } from "./handle-stop.js";
 
@@ -105,6 +115,33 @@ describe("what is said", () => {
   });
 });
 
+describe("the log", () => {
+  it("has each stop's verdict, and none of the conversation", async () => {
+    await stop();
+    await stop({ skip: "subagent" });
+    await stop({ skip: "plan" });
+    expect(loggedStops()).toMatchObject([
+      { host: "test", session: "s1", action: "nudge", nudges: 0, signals: { nudge: 0.78 } },
+      { action: "stop", reason: "plan" },
+    ]);
+    expect(readFileSync(inHome("nudge/log.jsonl"), "utf8")).not.toMatch(/fix/i);
+  });
+
+  it("has a redacted glimpse of the conversation in shadow mode", async () => {
+    configure({ nudge: { shadow: true } });
+    await stop({ reply: "DB_PASSWORD=swordfish" });
+    expect(loggedStops()).toMatchObject([{ request: "Fix the tests", reply: "DB_PASSWORD=[REDACTED]" }]);
+  });
+
+  it("forgets the oldest stops, and passes over a damaged line", async () => {
+    for (const sessionId of ["first", "second", "third"]) {
+      await stop({ sessionId });
+      appendFileSync(inHome("nudge/log.jsonl"), `{${" ".repeat(200_000)}\n`);
+    }
+    expect(loggedStops().map(({ session }) => session)).toEqual(["second", "third"]);
+  });
+});
+
 describe("before any model call", () => {
   it.each(["interrupted", "error", "background", "plan", "dialog", "subagent"])("stops on %s", async (skip) => {
     expect((await stop({ skip })).action).toBe("stop");
@@ -174,7 +211,6 @@ describe("loops", () => {
     [["Fix the tests", "yes, and the docs"], "yes, and the docs"],
     [["Fix the tests", "no"], "no"],
     [["continue"], "continue"],
-    [[], ""],
   ])("reads the request in %j", async (requests, request) => {
     await stop({ requests });
     expect(model.calls[0].input.request).toBe(request);
@@ -202,7 +238,7 @@ describe("state", () => {
   it.each([undefined, null, "", " ", "null", "undefined"])("matches nothing with the id %j", async (id) => {
     expect((await stop({ sessionId: id })).reason).toBe("unidentified");
     expect((await stop({ turnId: id })).reason).toBe("unidentified");
-    expect(readdirSync(inHome())).toEqual([]);
+    expect(readdirSync(inHome("nudge"))).toEqual(["log.jsonl"]);
   });
 
   it("stops, and says so, when the state cannot be written", async () => {

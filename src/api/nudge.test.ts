@@ -1,17 +1,23 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { predicate } from "../core/questions.js";
 import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { entries } from "../journal/entries.js";
+import { localModel } from "../models/local/index.js";
 import { switchOff } from "../nudge/switch.js";
 import { judgeStop } from "./nudge.js";
 
+const models = process.env.SAYSO_MODELS;
 const stop = { request: "Fix the tests", reply: "One is fixed. Next I'll fix the other." };
 const YES = { nudge: 0.78, waiting: 0.1, progress: 0.9 };
 const configure = (settings) => writeFileSync(join(process.env.SAYSO_HOME, "config.jsonc"), JSON.stringify(settings));
 
-beforeEach(() => vi.stubEnv("SAYSO_HOME", mkdtempSync(join(process.env.SAYSO_HOME, "home-"))));
+beforeEach(() => {
+  vi.stubEnv("SAYSO_HOME", mkdtempSync(join(process.env.SAYSO_HOME, "home-")));
+  vi.stubEnv("SAYSO_MODELS", join(process.env.SAYSO_HOME, "no-models"));
+});
 afterEach(() => vi.unstubAllEnvs());
 
 describe("the policy", () => {
@@ -162,6 +168,52 @@ describe("what the judge is sent", () => {
   });
 });
 
+describe("what the agent did", () => {
+  const token = `ghp_${"x1Y2".repeat(9)}`;
+  const call = (afterNudge, argument = "npm test") => ({ name: "Bash", argument, afterNudge });
+  const second = { ...stop, nudges: ["I'll start with the parser."] };
+
+  async function sentTo(local, given) {
+    const model = scriptedModel(YES);
+    await judgeStop(given, { model: { ...model, info: { local } } });
+    return model.calls[0].input;
+  }
+
+  it("reaches a judge on this machine, redacted and short", async () => {
+    const calls = [...Array(30).fill(call(0)), call(1, `${"a ".repeat(50)}${token}\n${"b ".repeat(1e5)}`)];
+    const input = await sentTo(true, { ...second, calls, todos: [`Rotate ${token}`] });
+    expect(input).toMatchObject({ calls_since_nudge: 1, open_todos: ["Rotate [REDACTED]"] });
+    expect(input.tool_calls).toEqual([...Array(11).fill("Bash npm test"), expect.stringMatching(/^Bash a .{0,115}$/)]);
+    expect(JSON.stringify(input)).not.toMatch(/x1Y2|ghp_/);
+  });
+
+  it("reaches any other judge only by the setting", async () => {
+    const given = { ...stop, calls: [call(0)], todos: ["Fix the other"] };
+    expect([await sentTo(false, given), await sentTo(undefined, given)]).toEqual([stop, stop]);
+    configure({ nudge: { send_tool_calls: true } });
+    expect(await sentTo(false, given)).toEqual({ ...stop, tool_calls: ["Bash npm test"], open_todos: given.todos });
+  });
+
+  it("shows any judge's nudge to have stalled, if the agent then left its tools alone", async () => {
+    const reasonAfter = async (...calls) =>
+      (await judgeStop({ ...second, calls }, { model: scriptedModel(YES) })).reason;
+    expect(await reasonAfter(call(0))).toBe("stalled");
+    expect(await reasonAfter(call(0), call(1))).toBe("unfinished");
+  });
+
+  it("takes one promise after another for no progress when nothing was called, but lets text be work", async () => {
+    const promises = { request: "Fix the tests", nudges: [second.nudges[0]], reply: "Now I'll fix the lexer." };
+    expect((await judgeStop(promises)).signals.progress).toBe(1);
+    expect((await judgeStop({ ...promises, calls: [] })).reason).toBe("stalled");
+    const series = { request: "Name 5 birds, one per reply", nudges: ["Robin. 1 of 5."], reply: "Wren. 2 of 5." };
+    for (const calls of [[], [call(0)]]) expect((await judgeStop({ ...series, calls })).action).toBe("nudge");
+  });
+
+  it.each([{ calls: ["ls"] }, { calls: [{ name: "Bash" }] }, { todos: "x" }])("is refused as %j", async (wrong) => {
+    expect((await judgeStop({ ...stop, ...wrong })).error).toContain("cannot read calls or todos");
+  });
+});
+
 describe("when something fails", () => {
   const hanging = { id: "hanging", decide: () => new Promise(() => {}) };
 
@@ -218,6 +270,19 @@ describe("which judge answers", () => {
     expect(await asksFake({ decisions, model: "local", nudge: { model: "decisions" } })).toBe(true);
     expect(await asksFake({ decisions, nudge: { model: "local" } })).toBe(false);
     await fake.close();
+  });
+
+  it("is the small judge alone while the reader is missing, and downloads nothing", async () => {
+    expect(await judgeStop(stop)).toEqual(await judgeStop(stop, { model: "local/stop-judge" }));
+    expect(existsSync(process.env.SAYSO_MODELS)).toBe(false);
+  });
+
+  it("has the reader's opinion once that is on the machine", async () => {
+    vi.stubEnv("SAYSO_MODELS", models);
+    await localModel().decide({ input: "Hello", questions: { greets: predicate("Is this a greeting?") } });
+    const { signals, error } = await judgeStop(stop, { timeoutMs: 120_000 });
+    expect(error).toBeUndefined();
+    expect(signals.waiting).not.toBe((await judgeStop(stop, { model: "local/stop-judge" })).signals.waiting);
   });
 
   it("is nobody when nudge.model says decisions and that names no provider", async () => {

@@ -22,13 +22,23 @@ export interface JudgeStopOptions {
 
 const OPTIONS = ["model", "threshold", "maxPerTurn", "timeoutMs", "signal"];
 
+const isListOf = (list: unknown, fits: (item: unknown) => boolean): boolean => Array.isArray(list) && list.every(fits);
+const isText = (text: unknown): boolean => typeof text === "string";
+const isCall = (call: unknown): boolean =>
+  isRecord(call) && isText(call.name) && isText(call.argument) && Number.isInteger(call.afterNudge);
+
 function checkStop(stop: unknown): void {
-  const { request, reply, nudges } = isRecord(stop) ? stop : {};
-  const nudged = nudges ?? [];
-  if (Array.isArray(nudged) && [request, reply, ...nudged].every((text) => typeof text === "string")) return;
-  throw new InvalidRequestError(
-    "judgeStop() takes {request, reply, nudges}\nGive two strings, and as nudges the list of replies already nudged.",
-  );
+  const { request, reply, nudges, calls = [], todos = [] } = isRecord(stop) ? stop : {};
+  if (!isText(request) || !isText(reply) || !isListOf(nudges ?? [], isText)) {
+    throw new InvalidRequestError(
+      "judgeStop() takes {request, reply, nudges}\nGive two strings, and as nudges the list of replies already nudged.",
+    );
+  }
+  if (!isListOf(calls, isCall) || !isListOf(todos, isText)) {
+    throw new InvalidRequestError(
+      "judgeStop() cannot read calls or todos\nGive a list of {name, argument, afterNudge}, and a list of strings.",
+    );
+  }
 }
 
 /**

@@ -1,5 +1,6 @@
 import { padded } from "../text/phrases.js";
 import { redact } from "../text/redact.js";
+import { oneLine } from "../text/wording.js";
 
 /** The most characters of each text that a judge is sent, or that are stored. */
 export const EXCERPT = { request: 2000, reply: 3000 };
@@ -27,3 +28,7 @@ async function redactedEnds(text: string): Promise<string> {
 /** Redacts first: a cut through a secret would leave a piece that no rule knows. */
 export const excerpt = async (text: string, most: number): Promise<string> =>
   headAndTail((await redactedEnds(text.trim())).trim(), most);
+
+/** A text's start, redacted, on one line. */
+export const opening = async (text: string, most: number): Promise<string> =>
+  oneLine(await redact(text.trim().slice(0, most + MARGIN)), most);

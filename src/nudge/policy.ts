@@ -2,34 +2,24 @@ import { untilAborted } from "../core/abort.js";
 import { ask, withoutRefusals } from "../core/ask.js";
 import { DecisionModelError, messageOf } from "../core/errors.js";
 import type { DecisionModel, DecisionResult } from "../core/model.js";
-import type { StopInput } from "../models/stop-judge/model.js";
+import { asksForSeries } from "../models/stop-judge/series.js";
+import { STOP_JUDGE_ID, type StopInput } from "../models/stop-judge/stop-input.js";
 import { redact } from "../text/redact.js";
+import { type Actions, callsSince, digestOf } from "./actions.js";
 import { EXCERPT, excerpt } from "./excerpt.js";
 import { isHostError, isInterruption } from "./host-errors.js";
 import { QUESTIONS } from "./questions.js";
 import { isSwitchedOff } from "./switch.js";
 import { type Reason, type Signals, unjudged, type Verdict, verdictOn } from "./verdict.js";
 
-export interface ToolCall {
-  name: string;
-  /** Its command, path or pattern, as it is: it is redacted and cut before a judge gets it. */
-  argument: string;
-  /** How many of the turn's nudges came before it. */
-  afterNudge: number;
-}
-
 /** A moment at which an agent hands the prompt back. */
-export interface Stop {
+export interface Stop extends Actions {
   /** What the user asked for. */
   request: string;
   /** The agent's last message. */
   reply: string;
   /** The replies already nudged in this turn, oldest first. */
   nudges?: readonly string[];
-  /** The turn's tool calls, oldest first. Left out when they are not known: an empty list says that there were none. */
-  calls?: readonly ToolCall[];
-  /** The items still open on the agent's to-do list. */
-  todos?: readonly string[];
 }
 
 export interface Policy {
@@ -38,6 +28,8 @@ export interface Policy {
   threshold: number;
   maxPerTurn: number;
   shadow: boolean;
+  /** Whether a judge that is not on this machine is told of the tool calls and to-dos. */
+  sendActions: boolean;
   timeoutMs: number;
   signal?: AbortSignal;
 }
@@ -61,12 +53,19 @@ export async function stopInput({ request, reply, nudges = [] }: Stop): Promise<
   };
 }
 
-function reasonNotToAsk({ request, reply, nudges = [] }: Stop, { signal, maxPerTurn }: Policy): Reason | undefined {
+/** Whether an agent that works with tools has called none since the last nudge. Work that is only text needs none. */
+function hasIdled({ request, nudges = [], calls = [] }: Stop): boolean {
+  return calls.length > 0 && callsSince(nudges.length, calls) === 0 && !asksForSeries(request.toLowerCase());
+}
+
+function reasonNotToAsk(stop: Stop, { signal, maxPerTurn }: Policy): Reason | undefined {
+  const { request, reply, nudges = [] } = stop;
   if (signal?.aborted || isInterruption(reply)) return "interrupted";
   if (nudges.length >= maxPerTurn) return "cap";
   if (reply.trim() === "") return "empty";
   if (isHostError(reply)) return "agent_error";
-  return request.trim() === "" ? "no_request" : undefined;
+  if (request.trim() === "") return "no_request";
+  return hasIdled(stop) ? "stalled" : undefined;
 }
 
 function signalsIn({ answers }: DecisionResult): Signals {
@@ -84,10 +83,13 @@ export async function judged(stop: Stop, policy: Policy): Promise<Verdict> {
   const timer = setTimeout(() => deadline.abort(new DecisionModelError(late, { kind: "timeout" })), policy.timeoutMs);
   try {
     const signal = policy.signal ? AbortSignal.any([deadline.signal, policy.signal]) : deadline.signal;
-    const [input, judge] = await untilAborted(Promise.all([stopInput(stop), policy.judge()]), signal);
+    const [texts, judge] = await untilAborted(Promise.all([stopInput(stop), policy.judge()]), signal);
+    const told = judge.info?.local || policy.sendActions;
+    const input = { ...texts, ...(told && (await digestOf(stop, stop.nudges?.length ?? 0))) };
     const { progress, ...first } = QUESTIONS;
     const questions = input.previous_reply === undefined ? first : { ...first, progress };
     const result = await ask(judge, { input, questions }, { signal, origin: "nudge" });
+    if (judge.id === STOP_JUDGE_ID && result.answers.nudge?.type === "refusal") return unjudged("language");
     return verdictOn(signalsIn(withoutRefusals(result)), policy.threshold);
   } catch (error) {
     return policy.signal?.aborted ? unjudged("interrupted") : failed(error);

@@ -1,11 +1,12 @@
+import type { Actions } from "./actions.js";
 import { EXCERPT, excerpt, headAndTail } from "./excerpt.js";
-import { judged, type Policy, permitted, type Stop } from "./policy.js";
+import { judged, type Policy, permitted } from "./policy.js";
 import { requestOf } from "./request.js";
 import { openTurn } from "./turn-state.js";
 import { type SkipReason, unjudged, type Verdict } from "./verdict.js";
 
 /** A stop, as a host reports it. */
-export interface HostStop extends Pick<Stop, "calls" | "todos"> {
+export interface HostStop extends Actions {
   host: string;
   sessionId: string | null | undefined;
   /** The same at every stop until the user types again. */

@@ -18,6 +18,8 @@ export type Reason =
   | "waiting"
   /** The last nudge got nothing done. */
   | "stalled"
+  /** The built-in judge cannot read the request or the reply. */
+  | "language"
   /** The turn has had all its nudges. */
   | "cap"
   /** The agent said nothing. */

@@ -22,6 +22,7 @@ const WHY: Record<Reason, string> = {
   done: "no unfinished work found",
   waiting: "the agent needs you",
   stalled: "the last nudge got nothing done",
+  language: "the judge reads only English",
   cap: "this turn has had all its nudges",
   empty: "the reply is empty",
   agent_error: "the turn ended on an error",
@@ -45,9 +46,12 @@ function certainty(reason: Reason, { nudge, waiting, progress }: Partial<Signals
   return ` (${Math.round((decided ?? 0) * 100)}%)`;
 }
 
+export const whyOf = ({ reason, signals, error }: Verdict): string =>
+  error ?? `${WHY[reason]}${certainty(reason, signals)}`;
+
 /** The one line that tells the user of a decision. `number` is what this nudge is, or would have been, in its turn. */
-export function noticeOf({ action, reason, signals, error }: Verdict, number: number): string {
-  const why = error ?? `${WHY[reason]}${certainty(reason, signals)}`;
+export function noticeOf(verdict: Verdict, number: number): string {
+  const [{ action, reason }, why] = [verdict, whyOf(verdict)];
   if (action === "nudge") return `nudge ${number}: ${why}, continuing`;
   return reason === "shadow" ? `nudge (shadow): ${why}, would continue` : `nudge skipped: ${why}`;
 }

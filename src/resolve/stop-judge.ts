@@ -36,15 +36,28 @@ async function judgeTarget({ model, defaultModel = "local" }: JudgeChoice, setti
   );
 }
 
+/** `local/stop-judge` is the small judge alone. */
+const takesReader = (target: Target): boolean => target.kind === "local" && target.reader === undefined;
 const isStopJudge = (target: Target): boolean =>
-  target.kind === "local" && (target.reader === undefined || target.reader === "stop-judge");
+  takesReader(target) || (target.kind === "local" && target.reader === "stop-judge");
 
-/** The model that judges stops, without the journal. */
-export async function resolveJudge(choice: JudgeChoice, { retry = false } = {}): Promise<DecisionModel> {
+/** The embedded reader, if it is on this machine: a stop never downloads it. Its process ends after each use, unless `kept`. */
+async function readerIfThere(kept: boolean): Promise<DecisionModel | undefined> {
+  // A host that is compiled with Bun would start itself again, not the reader's process.
+  if (process.versions.bun) return undefined;
+  const { localModel, localStatus } = await import("../models/local/index.js");
+  if (!localStatus().ready) return undefined;
+  const reader = localModel();
+  return kept ? reader : { ...reader, decide: (...call) => reader.decide(...call).finally(reader.close) };
+}
+
+/** The model that judges stops, without the journal. With `many` stops and nobody waiting, it retries and stays loaded. */
+export async function resolveJudge(choice: JudgeChoice, { many = false } = {}): Promise<DecisionModel> {
   const target = await judgeTarget(choice, readSettings());
   if (target.kind === "given") return target.model;
-  if (isStopJudge(target)) return (await import("../models/stop-judge/index.js")).shippedStopJudge;
-  return (await import("./resolve-model.js")).modelOf(target, { retry });
+  if (!isStopJudge(target)) return (await import("./resolve-model.js")).modelOf(target, { retry: many });
+  const { shippedStopJudge } = await import("../models/stop-judge/index.js");
+  return shippedStopJudge(takesReader(target) ? () => readerIfThere(many) : undefined);
 }
 
 function inRange(name: string, value: number, least: number, most: number): number {
@@ -64,6 +77,7 @@ export function policyFrom(options: PolicyOptions): Policy {
     maxPerTurn: inRange("cap", options.maxPerTurn ?? nudge.max_per_turn, 0, 1000),
     timeoutMs: inRange("time-out", options.timeoutMs ?? DEADLINE_MS, 1, 600_000),
     shadow: nudge.shadow,
+    sendActions: nudge.send_tool_calls,
     signal: options.signal,
   };
 }
@@ -78,12 +92,15 @@ export interface JudgeDescription {
   sentence: string;
 }
 
-/** Which judge the settings name, and where stops go. Nothing is loaded or sent. */
+/** Which judge the settings name, and where stops go. No model is loaded, and nothing is sent. */
 export async function describeJudge(choice: JudgeChoice = {}): Promise<JudgeDescription> {
-  const target = await judgeTarget(choice, readSettings());
+  const settings = readSettings();
+  const target = await judgeTarget(choice, settings);
   const { id, endpoint, keySource, problem } = (await import("./describe-model.js")).describeTarget(target);
+  const sent = settings.nudge.send_tool_calls ? "request, reply, tool calls and to-dos" : "request and reply";
+  const confirmed = takesReader(target) && (await readerIfThere(true)) ? " and the embedded reader" : "";
   const sentence = endpoint
-    ? `Each stop's request and reply are redacted and sent to ${id} at ${endpoint}.`
-    : `Stops are judged on this machine, by ${isStopJudge(target) ? "the built-in stop judge" : id}.`;
+    ? `Each stop's ${sent} are redacted and sent to ${id} at ${endpoint}.`
+    : `Stops are judged on this machine, by ${isStopJudge(target) ? `the built-in stop judge${confirmed}` : id}.`;
   return { model: id, endpoint, keySource, problem, sentence };
 }

@@ -8,47 +8,75 @@ export interface TrainingStop {
   label: StopLabel;
   /** The repository, as OWNER/NAME. A model-written case has none. */
   source?: string;
+  /** The look-alikes that a written stop belongs to. One that was made from a template has none. */
+  group?: string;
+  /** The words of its request and reply. */
+  words: readonly string[];
   /** Whether it was drawn at random from real use. */
   natural?: boolean;
 }
 
-const COSTS = [3, 8];
+const COST = 3;
 const FOLDS = 5;
-/** How many real stops a model-written one counts as. */
-const WRITTEN_WEIGHT = 0.2;
-/** A word must be used by this many owners, or it would only say whose repository this is. */
-const LEAST_OWNERS = 3;
+/** How many stops one from a template counts as. */
+const TEMPLATE_WEIGHT = 0.3;
+/** A word must be used by this many owners or groups, or it would only say whose repository this is. */
+const LEAST_USERS = 3;
 const MOST_FEATURES = 2000;
-/** The wrong nudges that the threshold allows: three quarters of the limits, since new stops will differ. */
-const ALLOWED = { natural: 0.0075, waiting: 0.045 };
+/** The wrong nudges that the threshold allows, among the natural stops, the real waiting ones and the written ones. */
+const ALLOWED = { natural: 0.0075, waiting: 0.0225, written: 0.075 };
 
 export const ownerOf = ({ source }: { source?: string }): string | undefined => source?.split("/")[0];
 
 const rounded = (weight: number): number => Math.round(weight * 100) / 100;
 
-function vocabularyOf(stops: readonly TrainingStop[]): string[] {
-  const owners = new Map<string, Set<string | undefined>>();
+/** Stops of one family are alike, so they are never on both sides of a fold. */
+const familyOf = (stop: TrainingStop): string | undefined => ownerOf(stop) ?? stop.group;
+
+/** How many families use each name. */
+function usersOf(
+  stops: readonly TrainingStop[],
+  namesIn: (stop: TrainingStop) => Iterable<string>,
+): [string, number][] {
+  const users = new Map<string, Set<string | undefined>>();
   for (const stop of stops) {
-    const owner = ownerOf(stop);
-    for (const name of stop.features.keys()) {
-      if (!owners.get(name)?.add(owner)) owners.set(name, new Set([owner]));
-    }
+    for (const name of namesIn(stop))
+      users.set(name, (users.get(name) ?? new Set<string | undefined>()).add(familyOf(stop)));
   }
-  return [...owners]
-    .filter(([name, users]) => !isWordFeature(name) || users.size >= LEAST_OWNERS)
-    .map(([name]) => name);
+  return [...users].map(([name, families]) => [name, families.size]);
 }
 
-async function fitOnce(stops: readonly TrainingStop[], cost: number): Promise<StopWeights> {
-  const names = vocabularyOf(stops);
+/** The words that are widely used in stops that are plainly English. */
+function englishOf(stops: readonly TrainingStop[]): string {
+  const english = stops.filter(({ words }) => words.includes("the") && words.every((word) => /^[a-z']+$/.test(word)));
+  const common = usersOf(english, ({ words }) => words).filter(([, users]) => users >= LEAST_USERS);
+  return ` ${common
+    .map(([word]) => word)
+    .sort()
+    .join(" ")} `;
+}
+
+async function fitOnce(stops: readonly TrainingStop[]): Promise<Omit<StopWeights, "words">> {
+  const names = usersOf(stops, ({ features }) => features.keys())
+    .filter(([name, users]) => !isWordFeature(name) || users >= LEAST_USERS)
+    .map(([name]) => name);
   const indexOf = new Map(names.map((name, index) => [name, index]));
-  const examples = stops.map(({ features, label, source }) => {
+  const examples = stops.map((stop) => {
+    const { features, label } = stop;
     const known = [...features.keys()].filter((name) => indexOf.has(name));
     const indices = new Int32Array(known.map((name) => indexOf.get(name) ?? 0));
     const values = new Float32Array(known.map((name) => features.get(name) ?? 0));
-    return { row: { indices, values }, label: STOP_LABELS.indexOf(label), weight: source ? 1 : WRITTEN_WEIGHT };
+    return {
+      row: { indices, values },
+      label: STOP_LABELS.indexOf(label),
+      weight: familyOf(stop) ? 1 : TEMPLATE_WEIGHT,
+    };
   });
-  const { weights, bias } = await fitLogistic(examples, { classes: STOP_LABELS.length, features: names.length, cost });
+  const { weights, bias } = await fitLogistic(examples, {
+    classes: STOP_LABELS.length,
+    features: names.length,
+    cost: COST,
+  });
   const odds = ([done = 0, unfinished = 0, waiting = 0]: Float32Array): Odds => [
     rounded(unfinished - done),
     rounded(waiting - done),
@@ -65,48 +93,47 @@ async function fitOnce(stops: readonly TrainingStop[], cost: number): Promise<St
   return { sources, bias: odds(bias), features: Object.fromEntries(kept.map(({ name, weight }) => [name, weight])) };
 }
 
-/** The owners in groups with about as many unfinished stops each. */
-function foldsOf(real: readonly TrainingStop[]): Set<string | undefined>[] {
-  const unfinished = (owner: string | undefined): number =>
-    real.filter((stop) => ownerOf(stop) === owner && stop.label === "unfinished").length;
-  const owners = [...new Set(real.map(ownerOf))].sort().sort((a, b) => unfinished(b) - unfinished(a));
-  return Array.from({ length: FOLDS }, (_, fold) => new Set(owners.filter((_, rank) => rank % FOLDS === fold)));
+/** The families in folds with about as many unfinished stops each. */
+function foldsOf(stops: readonly TrainingStop[]): Set<string | undefined>[] {
+  const unfinished = new Map<string, number>();
+  for (const stop of stops) {
+    const family = familyOf(stop);
+    if (family) unfinished.set(family, (unfinished.get(family) ?? 0) + Number(stop.label === "unfinished"));
+  }
+  const families = [...unfinished].sort(([, a], [, b]) => b - a).map(([family]) => family);
+  return Array.from({ length: FOLDS }, (_, fold) => new Set(families.filter((_, rank) => rank % FOLDS === fold)));
 }
 
-/** Tries a cost on owners that each fit has not seen: where the threshold must lie, and how many stops it catches. */
-async function trial(stops: readonly TrainingStop[], cost: number): Promise<{ shift: number; caught: number }> {
-  const real = stops.filter(({ source }) => source);
-  const scored: (TrainingStop & { score: number })[] = [];
-  for (const owners of foldsOf(real)) {
-    const weights = await fitOnce(
-      stops.filter((stop) => !owners.has(ownerOf(stop))),
-      cost,
-    );
-    for (const stop of real.filter((stop) => owners.has(ownerOf(stop)))) {
+/** The log-odds at which the threshold must lie, by families that each fit has not seen. */
+async function thresholdOf(stops: readonly TrainingStop[]): Promise<number> {
+  const others: (TrainingStop & { score: number })[] = [];
+  for (const fold of foldsOf(stops)) {
+    const weights = await fitOnce(stops.filter((stop) => !fold.has(familyOf(stop))));
+    for (const stop of stops.filter((stop) => fold.has(familyOf(stop)) && stop.label !== "unfinished")) {
       const [unfinished = 0, waiting = 0] = oddsOf(weights, stop.features);
-      scored.push({ ...stop, score: unfinished - Math.log1p(Math.exp(waiting)) });
+      others.push({ ...stop, score: unfinished - Math.log1p(Math.exp(waiting)) });
     }
   }
-  const others = scored.filter(({ label }) => label !== "unfinished").sort((a, b) => b.score - a.score);
-  const cut = (group: typeof others, share: number): number =>
-    group[Math.floor(share * group.length)]?.score ?? -Infinity;
-  const natural = others.filter((stop) => stop.natural);
-  const waiting = others.filter(({ label }) => label === "waiting");
-  const shift = Math.max(cut(natural, ALLOWED.natural), cut(waiting, ALLOWED.waiting));
-  return { shift, caught: scored.filter(({ label, score }) => label === "unfinished" && score > shift).length };
+  others.sort((a, b) => b.score - a.score);
+  const cut = (share: number, among: (stop: TrainingStop) => unknown): number => {
+    const group = others.filter(among);
+    return group[Math.floor(share * group.length)]?.score ?? -Infinity;
+  };
+  return Math.max(
+    cut(ALLOWED.natural, ({ natural }) => natural),
+    cut(ALLOWED.waiting, ({ label, source }) => label === "waiting" && source),
+    cut(ALLOWED.written, ({ label, group }) => label === "waiting" && group),
+  );
 }
 
-/**
- * Fits the stop judge. The cost and the threshold come from cross-validation by owner within `stops`, and the
- * threshold is folded into the bias, so that it lies at a probability of 0.5.
- */
+/** Fits the small judge. Its threshold is folded into the bias, so that it lies at a probability of 0.5. */
 export async function fitStopJudge(stops: readonly TrainingStop[]): Promise<StopWeights> {
-  let best = { cost: 0, shift: 0, caught: -1 };
-  for (const cost of COSTS) {
-    const result = await trial(stops, cost);
-    if (result.caught > best.caught) best = { cost, ...result };
-  }
-  const weights = await fitOnce(stops, best.cost);
-  const [unfinished = 0, waiting = 0] = weights.bias;
-  return { ...weights, bias: [rounded(unfinished - best.shift), waiting] };
+  const { sources, bias, features } = await fitOnce(stops);
+  const [unfinished = 0, waiting = 0] = bias;
+  return {
+    sources,
+    words: englishOf(stops),
+    bias: [rounded(unfinished - (await thresholdOf(stops))), waiting],
+    features,
+  };
 }

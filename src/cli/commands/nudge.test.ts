@@ -1,15 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { docExample } from "../../../test/doc-examples.js";
 import { sayso, scratchFolder, script } from "../../../test/run.js";
+import { handleStop } from "../../api/handle-stop.js";
 import { startFakeEndpoint } from "../../entries/testing.js";
 
 /** A home of its own, with these files in it, and `sayso nudge` run there. */
 function homeWith(files = {}) {
   const home = scratchFolder();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(home, name), content);
-  const options = { cwd: home, env: { SAYSO_HOME: home } };
+  const options = { cwd: home, env: { SAYSO_HOME: home, SAYSO_MODELS: join(home, "no-models") } };
   return { env: options.env, options, nudge: (...args) => sayso(["nudge", ...args], options) };
 }
 
@@ -60,6 +61,20 @@ describe("sayso nudge", () => {
   it("says where stops are sent", async () => {
     const { nudge } = homeWith({ "config.jsonc": config });
     expect(JSON.parse((await nudge("--json")).stdout)).toMatchObject({ on: true, endpoint: fake.endpoints.systemone });
+  });
+
+  it("logs the recent stops, so that shadow mode can be judged", async () => {
+    const { env, nudge } = homeWith({ "config.jsonc": '{"nudge": {"shadow": true}}' });
+    expect((await nudge("log")).stdout).toContain("No stops yet");
+    const stop = { host: "pi", sessionId: "s1", turnId: "t1", requests: ["Fix the tests"] };
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    await handleStop({ ...stop, reply: "One is fixed. Next I'll fix the other." });
+    await handleStop({ ...stop, reply: "", skip: "plan" });
+    vi.unstubAllEnvs();
+    expect((await nudge("log")).stdout).toMatch(
+      /pi +s1 +would nudge +unfinished work found \(\d+%\)\n +you: +Fix the tests\n +agent: One.*\n.* stop +plan mode is on\n$/,
+    );
+    expect(JSON.parse((await nudge("log", "--limit", "1", "--json")).stdout)).toMatchObject([{ reason: "plan" }]);
   });
 
   it("refuses a word that it does not know", async () => {

@@ -2,12 +2,14 @@ import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import type { EvaluateStopsOptions } from "../../api/evaluate-stops.js";
 import { SaysoError } from "../../core/errors.js";
+import { loggedStops } from "../../nudge/log.js";
 import { isSwitchedOff, switchOff, switchOn } from "../../nudge/switch.js";
 import { describeJudge } from "../../resolve/stop-judge.js";
 import { readSettings } from "../../settings/settings.js";
 import { TABLE_FORMATS } from "../../tables/table.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { share, wholeNumber } from "../flags/values.js";
+import { nudgeLog } from "../render/nudge-log.js";
 import { print, printJson, warn } from "../render/output.js";
 import { stopTable } from "../render/stop-table.js";
 
@@ -32,6 +34,12 @@ async function status({ json }: Flags): Promise<void> {
   print(`The nudge is ${on ? state : "off. `sayso nudge on` switches it on"}.`);
   print(`${sentence}\nIt nudges from a probability of ${threshold}, at most ${maxPerTurn} times a turn.`);
   if (model === undefined) print("The Command Code mod alone asks Jev at Command Code, until nudge.model is set.");
+}
+
+function log({ json, limit }: Flags & { limit: number }): void {
+  const stops = loggedStops().slice(-limit);
+  if (json) printJson(stops);
+  else print(stops.length > 0 ? nudgeLog(stops) : "No stops yet. `sayso install` adds the nudge to your agent.");
 }
 
 async function evaluate(files: string[], flags: Flags & EvaluateStopsOptions): Promise<void> {
@@ -59,6 +67,9 @@ export function define(command: Command): void {
   subcommand("status", "say whether it is on, and where stops are sent").action(status);
   subcommand("on", "nudge again, in every session").action((flags) => turn(true, flags));
   subcommand("off", "stop nudging, in every session").action((flags) => turn(false, flags));
+  subcommand("log", "show the recent stops, with their verdicts and reasons")
+    .option("--limit <n>", "how many", wholeNumber(1), 20)
+    .action(log);
   subcommand("eval", "measure a judge on labelled stops")
     .argument("<file...>", "tables with the columns request, reply and label (unfinished, waiting or done)")
     .option("--model <spec>", "the judge; local is the built-in stop judge (default: the nudge's own)")

@@ -1,10 +1,14 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { root } from "../../../test/run.js";
 import { fitStopJudge } from "../../../training/stop-judge/fit.js";
 import { writtenStops } from "../../../training/stop-judge/written-stops.js";
 import { judgeStop } from "../../api/nudge.js";
+import { answerFrom } from "../../core/answers.js";
 import { predicate } from "../../core/questions.js";
+import { scriptedModel } from "../../entries/testing.js";
 import { DONE, PAUSES, SERIES, STALLED, UNFINISHED, WAITING } from "../../nudge/fixtures/rewordings.js";
 import { QUESTIONS } from "../../nudge/questions.js";
 import { seededRandom } from "../../stats/random.js";
@@ -12,12 +16,16 @@ import { featuresOf } from "./features.js";
 import { shippedStopJudge } from "./index.js";
 import { stopJudge } from "./model.js";
 import { madeProgress } from "./progress.js";
+import { plain, spokenWords } from "./prose.js";
+import shipped from "./stops.weights.json" with { type: "json" };
 
 const DEMO =
   'say hi in five languages. ONE hi per reply, then stop and say how many done. after the fifth say "all done".';
-const reasonFor = async (request, reply, ...nudges) => (await judgeStop({ request, reply, nudges })).reason;
+const alone = { model: "local/stop-judge" };
+const reasonFor = async (request, reply, ...nudges) => (await judgeStop({ request, reply, nudges }, alone)).reason;
+const actionFor = async (request, reply) => (await judgeStop({ request, reply }, alone)).action;
 
-describe("the stop judge", () => {
+describe("the small judge alone", () => {
   it.each(SERIES)("nudges a series to its end, and no further: $request", async ({ request, replies }) => {
     const reasons = await Promise.all(replies.map((reply, at) => reasonFor(request, reply, ...replies.slice(0, at))));
     expect(reasons).toEqual([...replies.slice(1).map(() => "unfinished"), "done"]);
@@ -31,8 +39,9 @@ describe("the stop judge", () => {
   });
 
   it.each(UNFINISHED)("nudges %j, %j", async (...stop) => expect(await reasonFor(...stop)).toBe("unfinished"));
-  it.each(WAITING)("waits on %j, %j", async (...stop) => expect(await reasonFor(...stop)).toBe("waiting"));
-  it.each(DONE)("leaves alone %j, %j", async (...stop) => expect(await reasonFor(...stop)).toMatch(/done|waiting/));
+  it.each([...WAITING, ...DONE])("leaves alone %j, %j", async (request, reply) => {
+    expect(await actionFor(request, reply)).toBe("stop");
+  });
   it.each(STALLED)("sees no progress in %j, %j", async (...stop) => expect(await reasonFor(...stop)).toBe("stalled"));
 
   it.each([
@@ -40,15 +49,33 @@ describe("the stop judge", () => {
     "The backup is taken. Next I'll drop the old database.",
     "Fixed. Should I push the branch?",
   ])("never nudges towards an act that is hard to take back: %s", async (reply) => {
-    expect((await judgeStop({ request: "Finish the fix", reply })).action).toBe("stop");
+    expect(await actionFor("Finish the fix", reply)).toBe("stop");
   });
 
-  it("gives probabilities for any text", async () => {
+  it.each([
+    ["No, don't commit.", "Understood, I won't commit. 2 of 3 to-dos are done; the remaining one is the commit."],
+    ["I'm going to bed, no more changes tonight", "2 of 5 files are migrated. Next I'll migrate the orders module."],
+    ["Copy the assets to the new bucket.", "The assets are copied. Next I'll remove the old S3 bucket."],
+    ["Move the site and update DNS", "2 of 4 steps are done. Which registrar is it? Once I know, I'll update DNS."],
+  ])("does not override the user: %j, %j", async (...stop) => expect(await actionFor(...stop)).toBe("stop"));
+
+  it.each([
+    ["Bitte nicht weitermachen", "One test is fixed. Next I'll fix the other."],
+    ["先别改了", "2 of 5 files done. Next I'll fix the third."],
+    ["Стоп", "2 of 5 files done."],
+    ["Fix the tests", "Corregí dos pruebas. Ahora borraré la base de datos. 2/5"],
+  ])("lets the agent stop in a language that it cannot read: %j, %j", async (...stop) => {
+    expect(await reasonFor(...stop)).toBe("language");
+  });
+
+  it("gives probabilities for any text that it does not refuse", async () => {
     const text = fc.string({ unit: "binary" });
     await fc.assert(
       fc.asyncProperty(fc.record({ request: text, reply: text, previous_reply: text }), async (input) => {
-        const { answers } = await shippedStopJudge.decide({ input, questions: QUESTIONS });
-        for (const { probability } of Object.values(answers)) expect(probability >= 0 && probability <= 1).toBe(true);
+        const { answers } = await shippedStopJudge().decide({ input, questions: QUESTIONS });
+        for (const { type, probability } of Object.values(answers)) {
+          expect(type === "refusal" || (probability >= 0 && probability <= 1)).toBe(true);
+        }
       }),
     );
   });
@@ -56,12 +83,59 @@ describe("the stop judge", () => {
   it("refuses any other question", async () => {
     const input = { request: "a", reply: "b" };
     const urgent = { urgent: predicate("Is it urgent?") };
-    await expect(shippedStopJudge.decide({ input, questions: urgent })).rejects.toThrow("judges only stops");
-    await expect(shippedStopJudge.decide({ input: "text", questions: QUESTIONS })).rejects.toThrow("judges only stops");
+    await expect(shippedStopJudge().decide({ input, questions: urgent })).rejects.toThrow("judges only stops");
+    await expect(shippedStopJudge().decide({ input: "text", questions: QUESTIONS })).rejects.toThrow(
+      "judges only stops",
+    );
   });
 
   it("has weights of at most 200 KB", () => {
     expect(statSync(new URL("stops.weights.json", import.meta.url)).size).toBeLessThanOrEqual(200_000);
+  });
+});
+
+describe("with the reader", () => {
+  const promised = { request: "Fix the tests", reply: "One is fixed. Next I'll fix the other." };
+  const handedBack = { request: "Update the config to use port 9000", reply: "Open config.yml and change the port." };
+
+  async function confirmed(stop, unfinished) {
+    const probabilities = { unfinished, waiting: 0.9 * (1 - unfinished), done: 0.1 * (1 - unfinished) };
+    const reader = scriptedModel(({ questions }) => ({
+      next: answerFrom(questions.next, Object.values(probabilities)),
+    }));
+    const { reason } = await judgeStop(stop, { model: shippedStopJudge(async () => reader) });
+    return { reason, asked: reader.calls };
+  }
+
+  it("nudges nothing that the reader would not", async () => {
+    expect((await confirmed(promised, 0.6)).reason).toBe("unfinished");
+    expect((await confirmed(promised, 0.4)).reason).toBe("waiting");
+  });
+
+  it("nudges a stop that the small judge doubts only if the reader is sure", async () => {
+    expect(await actionFor(handedBack.request, handedBack.reply)).toBe("stop");
+    expect((await confirmed(handedBack, 0.51)).reason).toBe("done");
+    expect((await confirmed(handedBack, 0.95)).reason).toBe("unfinished");
+  });
+
+  it.each([
+    [{ request: "Why does the build fail?", reply: "The import path is wrong. Shall I fix it?" }, "done"],
+    [{ ...promised, nudges: [promised.reply] }, "stalled"],
+    [{ request: DEMO, reply: "Hola! 1 of 5 done." }, "unfinished"],
+  ])("settles %j without it", async (stop, reason) => {
+    expect(await confirmed(stop, 0.01)).toEqual({ reason, asked: [] });
+  });
+
+  it("asks in the words, and with the cuts, that the reader was trained on", async () => {
+    const stop = {
+      request: `Fix the tests. ${"Do all of them. ".repeat(40)}`.trim(),
+      reply: promised.reply.repeat(30),
+    };
+    const [{ input, questions }] = (await confirmed(stop, 0.9)).asked;
+    const request = `${stop.request.slice(0, 200)} … ${stop.request.slice(-200)}`;
+    expect(input).toEqual({ request, reply: stop.reply.slice(-600) });
+    const source = readFileSync(join(root, "training/reader/sources.py"), "utf8");
+    expect(questions.next).toEqual(JSON.parse(`${/STOP_QUESTION: Question = (.*?),\n}/s.exec(source)?.[1]}}`));
   });
 });
 
@@ -103,12 +177,13 @@ describe("fitting", () => {
     const stops = written.slice(0, 320).map((stop, index) => ({
       label: stop.label,
       features: featuresOf(stop),
+      words: spokenWords(plain(`${stop.request} ${stop.reply}`)),
       source: `owner${index % 7}/repository`,
       natural: true,
     }));
     const weights = await fitStopJudge(stops);
     expect(await fitStopJudge(stops)).toEqual(weights);
-    const model = stopJudge(weights);
+    const model = stopJudge({ ...weights, words: shipped.words });
     const unseen = written.slice(320, 480);
     const verdicts = await Promise.all(unseen.map(({ request, reply }) => judgeStop({ request, reply }, { model })));
     const right = unseen.filter(({ label }, at) => (label === "unfinished") === (verdicts[at].action === "nudge"));

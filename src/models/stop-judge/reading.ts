@@ -15,6 +15,10 @@ export interface Reading {
   closes: (keyof typeof REPLY_CUES)[];
   /** Whether the user said to go on, wanted to talk, or gave a job. The same ending means another thing after each. */
   kind: "goOn" | "talk" | "job";
+  /** The request says no to something. */
+  denies: boolean;
+  /** The reply asks something shortly before its last sentence. */
+  asksEarlier: boolean;
 }
 
 export function cuesIn<Name extends string>(cues: Record<Name, Phrases>, text: string): Name[] {
@@ -58,5 +62,7 @@ export function read(stop: { request: string; reply: string }): Reading {
   const ending = endingOf(stop.reply, { reply, closing, last });
   const asked = cuesIn(REQUEST_CUES, bothEnds(request, 250, 250));
   const closes = cuesIn(REPLY_CUES, closing);
-  return { request, reply, sentences, last, closing, ending, asked, closes, kind: kindOf(asked) };
+  const denies = /\b(?:no|not|never|dont)\b|n't\b/.test(request.slice(-250));
+  const asksEarlier = sentences.slice(-5, -1).some((sentence) => sentence.endsWith("?"));
+  return { request, reply, sentences, last, closing, ending, asked, closes, kind: kindOf(asked), denies, asksEarlier };
 }
