@@ -1,19 +1,22 @@
 import { statSync } from "node:fs";
 import { FileError, InvalidRequestError } from "../core/errors.js";
 import { type Case, casesOf, type EvaluateOptions, type Evaluation, evaluate } from "../eval/evaluate.js";
-import { type EvalRow, Scorecard } from "../eval/scorecard.js";
+import { Scorecard } from "../eval/scorecard.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
-import { type LabelledOptions, labelledRows } from "../tables/labelled-rows.js";
+import { type LabelledOptions, type LabelledRow, labelledRows } from "../tables/labelled-rows.js";
 import { type JournalRowsOptions, journalRows } from "./journal-rows.js";
 
-export interface RunOptions extends Pick<ResolveOptions, "model" | "fallback">, Omit<EvaluateOptions, "onProgress"> {
+export interface RunOptions
+  extends Pick<ResolveOptions, "model" | "fallback">,
+    Omit<EvaluateOptions, "onProgress" | "baseline"> {
+  baseline?: ResolveOptions["model"];
   limit?: number;
   onProgress?: (done: number, total: number) => void;
 }
 
 /** Reads the rows through before any model is asked, so that a bad line costs no time or money. */
 async function checkedRun(
-  read: () => AsyncIterable<EvalRow>,
+  read: () => AsyncIterable<LabelledRow>,
   rereadable: boolean,
   options: RunOptions,
 ): Promise<Evaluation> {
@@ -28,7 +31,9 @@ async function checkedRun(
     throw new FileError('there is no labelled row to measure on\nEach row needs an "input" and a "label".');
   const cases = rereadable ? casesOf(read(), limit) : held;
   const answerer = await resolveModel({ model, fallback, retry: true });
-  return evaluate(answerer, cases, { ...options, onProgress: (done) => onProgress?.(done, total) });
+  const baseline =
+    options.baseline === undefined ? undefined : await resolveModel({ model: options.baseline, retry: true });
+  return evaluate(answerer, cases, { ...options, baseline, onProgress: (done) => onProgress?.(done, total) });
 }
 
 /** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
@@ -39,8 +44,8 @@ export function evaluateFile(path: string, table: LabelledOptions, options: RunO
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */
 export async function evaluateJournal(journal: JournalRowsOptions, options: RunOptions): Promise<Evaluation> {
-  if (options.model !== undefined || options.fallback !== undefined) {
-    async function* besideRecorded(): AsyncGenerator<EvalRow> {
+  if ((options.model ?? options.fallback ?? options.baseline) !== undefined) {
+    async function* besideRecorded(): AsyncGenerator<LabelledRow> {
       for await (const row of journalRows(journal)) {
         yield row.answer.type === "refusal" ? row : { ...row, recorded: { "the journal": row.answer } };
       }
@@ -57,7 +62,7 @@ export async function evaluateJournal(journal: JournalRowsOptions, options: RunO
     scorecard.answered(row, row.answer, row.source);
     if (row.line === options.limit) break;
   }
-  const report = scorecard.report(options.maxError);
+  const report = scorecard.report(options);
   if (report.rows === 0)
     throw new FileError("every labelled decision was refused\nMeasure another model on them with --model.");
   return { report };

@@ -8,6 +8,7 @@ import { driftNotes } from "../journal/drift.js";
 import { fingerprintOf, type Item } from "../journal/entry.js";
 import type { Filter } from "../journal/filter.js";
 import { questionIds } from "../journal/questions.js";
+import { answererOf } from "../stats/sample.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 
 export const VENDOR_TERMS =
@@ -23,6 +24,8 @@ export interface JournalRowsOptions extends Pick<Filter, "since" | "origin" | "q
   questions?: Questions;
   /** Takes a vendor's answer as the label where there is no other. See `VENDOR_TERMS`. */
   vendorAnswers?: boolean;
+  /** Only the answers of one model, as `answererOf` names it, or of all its revisions. */
+  answeredBy?: string;
   onWarning?: (message: string) => void;
 }
 
@@ -45,7 +48,7 @@ async function wantedIds({ questions = {}, onWarning }: JournalRowsOptions): Pro
 
 /** The journal's labelled decisions, in the shape of a table's labelled rows. It throws if there is none. */
 export async function* journalRows(options: JournalRowsOptions = {}): AsyncGenerator<JournalRow> {
-  const { questions, vendorAnswers, onWarning, since, origin, question, questionId } = options;
+  const { questions, vendorAnswers, answeredBy, onWarning, since, origin, question, questionId } = options;
   const notes = await inExistingJournal((database) => driftNotes(database, options));
   if (!notes) throw noJournal();
   for (const note of notes) onWarning?.(note);
@@ -59,6 +62,7 @@ export async function* journalRows(options: JournalRowsOptions = {}): AsyncGener
     const borrowed = answer.type === "refusal" || !item.isVendors ? undefined : outcomeOf(answer);
     const label = item.label?.value ?? borrowed;
     if (!asked || label === undefined) continue;
+    if (answeredBy !== undefined && answeredBy !== source.model && answeredBy !== answererOf(source)) continue;
     const random = item.label?.random ?? false;
     yield { line: ++line, id, input, name: asked.name, question: asked.question, label, random, answer, source };
   }

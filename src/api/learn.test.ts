@@ -6,6 +6,7 @@ import { root, sayso, scratchFolder, script } from "../../test/run.js";
 import { predicate } from "../core/questions.js";
 import { startFakeEndpoint } from "../entries/testing.js";
 import { folder, team, tickets } from "../learn/fixtures/tickets.js";
+import { readLearnedFile } from "../models/learned/file.js";
 import { LATEST } from "../models/local/recipes.js";
 import { learn } from "./learn.js";
 
@@ -25,8 +26,6 @@ describe("the worked example", () => {
     // Another processor may round the embeddings differently.
     const figureless = (text) => text.replace(/\d+\.\d+|\d+ kB/g, "#");
     expect([learning.code, figureless(learning.stdout)]).toEqual([0, figureless(example("Wrote triage"))]);
-    const threshold = (text) => Number(/minConfidence: ([\d.]+)/.exec(text)[1]);
-    expect(threshold(learning.stdout)).toBeCloseTo(threshold(example("decisionEdge({")), 2);
   });
 
   it("routes a ticket, and sends a stray one to a person", async () => {
@@ -34,6 +33,30 @@ describe("the worked example", () => {
       code: 0,
       stdout: "billing\nperson\n",
       stderr: "",
+    });
+  });
+
+  it("certifies nothing again from its own rows, and renews its threshold from fresh ones", async () => {
+    const flags = ["--max-error", "0.25"];
+    const own = await sayso(
+      ["eval", "examples/learn/tickets.csv", "--questions", questionsFile, "--model", "triage.sayso.json", ...flags],
+      { cwd },
+    );
+    expect(own.stdout).toMatch(/Nothing is certified.*made from these rows \(0 are new/);
+    const copy = join(scratchFolder(), "copy.sayso.json");
+    writeFileSync(copy, readFileSync(join(cwd, "triage.sayso.json")));
+    const before = readLearnedFile(readFileSync(copy, "utf8"), copy);
+    const certify = (rows) =>
+      sayso(["certify", copy, "-", "--format", "jsonl", ...flags], {
+        input: rows.map((row) => JSON.stringify(row)).join("\n"),
+      });
+    const rows = tickets.slice(0, 30);
+    expect(await certify(rows)).toMatchObject({ code: 1, stdout: expect.stringContaining("keeps the threshold") });
+    const fresh = rows.map(({ input, label }) => ({ input: `Hello. ${input}`, label }));
+    expect(await certify(fresh)).toMatchObject({ code: 0, stdout: expect.stringContaining("a new threshold") });
+    expect(readLearnedFile(readFileSync(copy, "utf8"), copy)).toMatchObject({
+      revision: before.revision,
+      questions: [{ certified: { maxError: 0.25, rows: 30 } }],
     });
   });
 

@@ -127,8 +127,3 @@ export function plainInput(given: unknown): { input: Input; warnings: string[] }
     warnings: attachments > 0 ? [`${leftOut} left out of the input: sayso reads text and JSON only`] : [],
   };
 }
-
-/** Throws `InvalidRequestError` unless a model can read `input` as it is. */
-export function checkInput(input: unknown): asserts input is Input {
-  if (plainInput(input).warnings.length > 0) checkText(input);
-}

@@ -1,5 +1,5 @@
 import type { Answer, AnswersTo, Refusal } from "./answers.js";
-import type { Input, Questions } from "./questions.js";
+import type { Input, Question, Questions } from "./questions.js";
 
 export interface DecisionRequest {
   input: Input;
@@ -24,12 +24,23 @@ export interface ModelLimits {
   levels?: number;
 }
 
+/** From a confidence of `threshold`, at most `maxError` of the answers to a question are wrong, as shown on `rows` rows. */
+export interface ModelCertificate {
+  name: string;
+  question: Question;
+  threshold: number;
+  maxError: number;
+  rows: number;
+}
+
 /** What a model says of itself. */
 export interface ModelInfo {
   /** Whether it runs on this machine, so that no text leaves it and no vendor's terms apply. */
   local?: boolean;
   /** Changes whenever the answers under the same id may. */
   revision?: string;
+  /** One for each question whose answers may be `certified`. */
+  certificates?: ModelCertificate[];
   /** US dollars for one input token, where that is known. */
   pricePerToken?: number;
   /** US dollars for one output token, where those are charged for. */
@@ -40,6 +51,10 @@ export interface ModelInfo {
 export interface Source {
   /** The model that really answered, behind any alias, fallback or cascade. */
   model: string;
+  /** That model's `info.revision`, which tells two learned files, or two recipes, of one name apart. */
+  revision?: string;
+  /** True where a learned file was made from this very text, and null where the file is too old to tell. */
+  seen?: true | null;
   /** Where a chat model's probabilities come from: its tokens' log probabilities, or numbers that it wrote. */
   basis?: "logprobs" | "stated";
   /** Set when the answer is within a certified error bound. */

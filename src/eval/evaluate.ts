@@ -3,20 +3,24 @@ import { SaysoError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
 import type { Input } from "../core/questions.js";
 import { concurrencyFor, runRows, type Work } from "../run/pool.js";
-import { replyTo } from "../run/reply.js";
+import { type Reply, replyTo } from "../run/reply.js";
 import { recurringText } from "../run/tally.js";
+import type { LabelledRow } from "../tables/labelled-rows.js";
 import { inputText } from "../text/input-text.js";
+import { Pairs } from "./baseline.js";
 import type { Report } from "./report.js";
-import { type EvalRow, Scorecard } from "./scorecard.js";
+import { Scorecard } from "./scorecard.js";
 
 /** One input and its labelled questions, which are asked in one call. */
 export interface Case {
   input: Input;
   line: number;
-  rows: EvalRow[];
+  rows: LabelledRow[];
 }
 
 export interface EvaluateOptions {
+  /** A second model, which is asked the same and compared. */
+  baseline?: DecisionModel;
   concurrency?: number;
   maxError?: number;
   truncate?: boolean;
@@ -25,7 +29,10 @@ export interface EvaluateOptions {
 }
 
 /** The first `limit` cases that labelled rows make. */
-export async function* casesOf(rows: AsyncIterable<EvalRow>, limit = Number.POSITIVE_INFINITY): AsyncGenerator<Case> {
+export async function* casesOf(
+  rows: AsyncIterable<LabelledRow>,
+  limit = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Case> {
   let open: Case | undefined;
   let count = 0;
   for await (const row of rows) {
@@ -54,22 +61,27 @@ export interface Evaluation {
 export async function evaluate(
   model: DecisionModel,
   cases: AsyncIterable<Case> | Iterable<Case>,
-  { concurrency = concurrencyFor(model), maxError, truncate, onProgress }: EvaluateOptions = {},
+  options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const scorecard = new Scorecard();
+  const { baseline, maxError, truncate, onProgress } = options;
+  const { concurrency = Math.min(concurrencyFor(model), concurrencyFor(baseline ?? model)) } = options;
+  const [scorecard, pairs] = [new Scorecard(), new Pairs()];
   let done = 0;
   async function work({ input, line, rows }: Case, signal: AbortSignal): ReturnType<Work> {
     const questions = Object.fromEntries(rows.map(({ name, question }) => [name, question]));
-    const reply = await replyTo(model, { ...plainInput(input), questions }, { origin: "eval", signal, truncate });
+    const request = { ...plainInput(input), questions };
+    const replyOf = (one: DecisionModel): Promise<Reply> => replyTo(one, request, { origin: "eval", signal, truncate });
+    const [reply, theirs] = await Promise.all([replyOf(model), baseline && replyOf(baseline)]);
     scorecard.replied(line, rows, reply);
+    if (theirs) for (const row of rows) pairs.add(row, theirs, reply);
     onProgress?.(++done);
-    return "error" in reply ? reply : "answered";
+    return "error" in reply ? reply : theirs && "error" in theirs ? theirs : "answered";
   }
 
   onProgress?.(0);
   const characters = ({ input }: Case): number => inputText(input).length;
   const stopped = await runRows(cases, work, { concurrency, characters }).catch((error: unknown) => error);
-  const report = scorecard.report(maxError);
+  const report = { ...scorecard.report({ maxError }), ...(baseline && { baseline: pairs.comparison(baseline.id) }) };
   if (report.rows > 0) return { report, stopped };
   const [failure] = report.failures;
   const refusal = `${model.id} refused every row\nReword the question, or ask another model.`;

@@ -2,15 +2,15 @@ import type { Answer, Refusal } from "../core/answers.js";
 import { checkAnswer } from "../core/check-answer.js";
 import { DecisionModelError } from "../core/errors.js";
 import type { Source, Usage } from "../core/model.js";
-import type { Question } from "../core/questions.js";
+import type { Outcome, Question } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { addUsage } from "../core/results.js";
 import { fingerprintOf } from "../journal/entry.js";
 import type { Reply } from "../run/reply.js";
 import { Tally } from "../run/tally.js";
-import { certify } from "../stats/certify.js";
 import { type Mark, markOf } from "../stats/marks.js";
-import { atThresholds, confusions, metricsOf, reliability } from "../stats/metrics.js";
+import { atThresholds, byOutcome, confusions, metricsOf, reliability } from "../stats/metrics.js";
+import { certificateFor, type Sampled, type SampleOptions } from "../stats/sample.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 import { inputText } from "../text/input-text.js";
 import type { Asked, Mistake, Report, Side } from "./report.js";
@@ -19,15 +19,22 @@ const LISTED = 10;
 const EXCERPT = 300;
 const SURE = 0.9;
 
-export interface EvalRow extends LabelledRow {
-  /** False for a row that was not picked at random, which is measured but certifies nothing. */
-  random?: boolean;
+interface RowMark extends Mark, Sampled {
+  line: number;
 }
 
-interface RowMark extends Mark {
-  line: number;
-  random: boolean;
-  certified: boolean;
+interface Group {
+  question: Asked;
+  marks: RowMark[];
+  /** The labels of the rows that were refused or failed. */
+  unanswered: Outcome[];
+}
+
+export const excerptOf = ({ input }: LabelledRow): string => inputText(input).slice(0, EXCERPT).toWellFormed();
+
+export function askedOf({ name, question }: LabelledRow): Asked {
+  const levels = question.type === "score" && { levels: question.levels };
+  return { name, type: question.type, instructions: question.instructions.slice(0, EXCERPT), ...levels };
 }
 
 /** A recorded answer, which may give only its top option's probability. Undefined if it does not fit the question. */
@@ -58,35 +65,35 @@ function compare(pairs: { theirs: Mark; ours: RowMark }[]): Report["recorded"][s
 
 /** Gathers answers to labelled rows into a report. It keeps a few numbers a row, and no text but the worst mistakes'. */
 export class Scorecard {
-  readonly #groups = new Map<string, { question: Asked; marks: RowMark[] }>();
+  readonly #groups = new Map<string, Group>();
   readonly #recorded = new Map<string, { theirs: Mark; ours: RowMark }[]>();
   readonly #tally = new Tally();
   #mistakes: Mistake[] = [];
   #usage: Usage = { inputTokens: 0, outputTokens: 0 };
 
-  #groupOf({ name, question }: EvalRow): { question: Asked; marks: RowMark[] } {
-    const key = fingerprintOf(question) + name;
-    const levels = question.type === "score" && { levels: question.levels };
-    const asked = { name, type: question.type, instructions: question.instructions.slice(0, EXCERPT), ...levels };
-    const group = this.#groups.get(key) ?? { question: asked, marks: [] };
+  #groupOf(row: LabelledRow): Group {
+    const key = fingerprintOf(row.question) + row.name;
+    const group = this.#groups.get(key) ?? { question: askedOf(row), marks: [], unanswered: [] };
     this.#groups.set(key, group);
     return group;
   }
 
-  #keepIfWorst(row: EvalRow, question: Asked, { line, label, said, probability }: RowMark): void {
+  #keepIfWorst(row: LabelledRow, question: Asked, { line, label, said, probability }: RowMark): void {
     if (probability < (this.#mistakes[LISTED - 1]?.probability ?? 0)) return;
-    const input = inputText(row.input).slice(0, EXCERPT).toWellFormed();
-    this.#mistakes = [...this.#mistakes, { line, id: row.id, input, question, label, said, probability }]
+    this.#mistakes = [
+      ...this.#mistakes,
+      { line, id: row.id, input: excerptOf(row), question, label, said, probability },
+    ]
       .sort((a, b) => b.probability - a.probability || a.line - b.line)
       .slice(0, LISTED);
   }
 
-  answered(row: EvalRow, answer: Answer | Refusal, source: Source): void {
+  answered(row: LabelledRow, answer: Answer | Refusal, source: Source): void {
     const { line, label, random = true } = row;
     this.#tally.add(line, { answers: { answer }, sources: { answer: source }, warnings: [] });
-    if (answer.type === "refusal") return;
-    const mark = { ...markOf({ answer, label }), line, random, certified: source.certified === true };
     const group = this.#groupOf(row);
+    if (answer.type === "refusal") return void group.unanswered.push(label);
+    const mark = { ...markOf({ answer, label }), line, random, source, question: group.question };
     group.marks.push(mark);
     if (!mark.correct) this.#keepIfWorst(row, group.question, mark);
     for (const [other, recorded] of Object.entries(row.recorded ?? {})) {
@@ -99,9 +106,12 @@ export class Scorecard {
   }
 
   /** Takes the reply to one call, which asked the questions of these rows about one input. */
-  replied(line: number, rows: readonly EvalRow[], reply: Reply): void {
+  replied(line: number, rows: readonly LabelledRow[], reply: Reply): void {
     if ("error" in reply) {
-      for (const row of rows) this.#tally.add(row.line, reply);
+      for (const row of rows) {
+        this.#tally.add(row.line, reply);
+        this.#groupOf(row).unanswered.push(row.label);
+      }
       return;
     }
     const { answers, sources } = reply;
@@ -112,23 +122,25 @@ export class Scorecard {
     for (const warning of reply.warnings) this.#tally.warn(line, warning);
   }
 
-  /** With `maxError`, it certifies a threshold for all the rows and one for each question. */
-  report(maxError?: number): Report {
+  /** With `maxError`, each question gets a certificate, or the reason why it has none. */
+  report({ maxError, watched }: Partial<SampleOptions> = {}): Report {
     const groups = [...this.#groups.values()]
-      .map(({ question, marks }) => ({ question, marks: marks.sort(byLine) }))
+      .filter(({ marks }) => marks.length > 0)
+      .map((group) => ({ ...group, marks: group.marks.sort(byLine) }))
       .sort((a, b) => (a.marks[0]?.line ?? 0) - (b.marks[0]?.line ?? 0));
     const all = groups.flatMap(({ marks }) => marks);
-    function certificateOf(marks: readonly RowMark[]): Pick<Report, "certificate"> {
-      const random = marks.filter((mark) => mark.random);
-      return maxError === undefined ? {} : { certificate: certify(random, maxError) };
-    }
+    const certificateOf = (marks: readonly RowMark[]): Pick<Report, "certificate"> =>
+      maxError === undefined ? {} : { certificate: certificateFor(marks, { maxError, watched }) };
+    const sample = all.filter(({ random }) => random);
     const types = [...new Set(groups.map(({ question }) => question.type))];
-    const certified = all.filter((mark) => mark.certified);
+    const certified = all.filter(({ source }) => source.certified);
     const { refused, failed, models, errors, warnings } = this.#tally.counts();
     return {
       ...metricsOf(all),
       refused,
       failed,
+      random: sample.length,
+      seen: sample.filter(({ source }) => source.seen).length,
       models,
       ...(certified.length > 0 && { certifiedAnswers: metricsOf(certified) }),
       thresholds: atThresholds(all),
@@ -137,7 +149,12 @@ export class Scorecard {
       ...(types.length > 1 && {
         types: Object.fromEntries(types.map((type) => [type, metricsOf(all.filter((mark) => mark.type === type))])),
       }),
-      questions: groups.map(({ question, marks }) => ({ ...question, ...metricsOf(marks), ...certificateOf(marks) })),
+      questions: groups.map(({ question, marks, unanswered }) => ({
+        ...question,
+        ...metricsOf(marks),
+        options: byOutcome(marks, unanswered),
+        ...certificateOf(marks),
+      })),
       confusions: groups
         .flatMap(({ question, marks }) => confusions(marks, LISTED).map((confusion) => ({ ...confusion, question })))
         .sort((a, b) => b.count - a.count)

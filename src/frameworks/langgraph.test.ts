@@ -43,6 +43,19 @@ async function chunksOf(graph, streamMode) {
 }
 
 describe("decisionEdge", () => {
+  it("holds each route to its own minConfidence", async () => {
+    const model = scriptedModel([{ route: { refund: 0.8 } }, { route: { technical: 0.8 } }]);
+    const graph = edgeGraph({ ...guarded, model, minConfidence: { refund: 0.9 } });
+    expect((await graph.invoke(email)).visited).toEqual(["read", "escalate"]);
+    expect((await graph.invoke(email)).visited).toEqual(["read", "technical"]);
+  });
+
+  it('fails on "certified" with a model that has no certificate, whatever onError says', async () => {
+    const model = scriptedModel({ route: "refund" });
+    const graph = edgeGraph({ ...guarded, model, minConfidence: "certified", onError: "escalate" });
+    await expect(graph.invoke(email)).rejects.toThrow("scripted has no certificate for this question");
+  });
+
   it("makes one model call, adds no step, and stores nothing", async () => {
     const model = scriptedModel({ route: "refund" });
     const byHand = nodes(["read", "refund", "technical"])
@@ -210,6 +223,10 @@ describe("decisionEdge", () => {
     [{ minConfidence: -0.1, fallback: "a" }, /from 0 to 1/],
     [{ minConfidence: Number.NaN, fallback: "a" }, /NaN/],
     [{ minConfidence: 0.1 }, /no fallback/],
+    [{ minConfidence: "certified" }, /no fallback/],
+    [{ minConfidence: "certifed", fallback: "a" }, /"certified"/],
+    [{ minConfidence: { refund: 2 }, fallback: "a" }, /from 0 to 1/],
+    [{ minConfidence: { refnd: 0.5 }, fallback: "a" }, /Did you mean "refund"/],
     [{ catchAll: "refun" }, /Did you mean "refund"/],
     [{ routes: { [START]: null } }, /no destination/],
     [{ instructions: "" }, /instructions is empty/],

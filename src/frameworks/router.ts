@@ -3,8 +3,9 @@ import { checkMembers, checkQuestion, checkSwitch } from "../core/check-question
 import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
 import type { Source } from "../core/model.js";
 import { type ChoiceQuestion, choice, type Input } from "../core/questions.js";
-import { isRecord } from "../core/records.js";
+import { isRecord, own } from "../core/records.js";
 import { suggest } from "../core/suggest.js";
+import { entryFor } from "../models/learned/match.js";
 import { UnknownQuestionError } from "../models/learned/unknown-question.js";
 import { checkedModel, type ModelSpec } from "../resolve/model-choice.js";
 
@@ -40,8 +41,11 @@ export interface RoutingOptions<State, Route extends string, Other extends strin
   routes: { readonly [Name in Route]?: string | null };
   /** The route for input that fits no other. By default, one named `other`, `none` or `oos`. */
   catchAll?: NoInfer<Route>;
-  /** Below this confidence the run goes to `fallback`. 0 by default. */
-  minConfidence?: number;
+  /**
+   * Below this confidence the run goes to `fallback`. 0 by default, also for a route that an object leaves out.
+   * `"certified"` keeps only the answers that a learned file certifies, by the threshold that is in the file.
+   */
+  minConfidence?: number | "certified" | { readonly [Name in NoInfer<Route>]?: number };
   /** Where an unsure decision goes. The model is offered it only if it is also a route. */
   fallback?: Other;
   /** Where the run goes on an outage, a refusal or bad input. Without it the run fails, as on a wrong model or key. */
@@ -108,11 +112,19 @@ function checkOptions<State>({ routes, minConfidence = 0, ...options }: RoutingO
   if (!isRecord(routes) || Object.keys(routes).length === 0) {
     reject("there are no routes", 'Give each node a description or null: { refund: "Wants money back", other: null }.');
   }
-  if (typeof minConfidence !== "number" || !(minConfidence >= 0 && minConfidence <= 1)) {
-    reject(`minConfidence is ${minConfidence}`, "Give a number from 0 to 1.");
+  for (const route of isRecord(minConfidence) ? Object.keys(minConfidence) : []) {
+    if (!Object.hasOwn(routes, route))
+      reject(`minConfidence names "${route}", which is no route`, suggest(route, Object.keys(routes)));
   }
-  if (minConfidence > 0 && options.fallback === undefined) {
-    reject("minConfidence is above 0, but there is no fallback", "Name the node that takes unsure decisions.");
+  const least: unknown[] = isRecord(minConfidence)
+    ? Object.values(minConfidence).map((value) => value ?? 0)
+    : [minConfidence];
+  for (const value of minConfidence === "certified" ? [] : least) {
+    if (typeof value === "number" && value >= 0 && value <= 1) continue;
+    reject(`minConfidence is ${value}`, 'Give a number from 0 to 1, such a number for each route, or "certified".');
+  }
+  if (least.some((value) => value !== 0) && options.fallback === undefined) {
+    reject("minConfidence is set, but there is no fallback", "Name the node that takes unsure decisions.");
   }
   for (const member of ["fallback", "onError"] as const) {
     if (options[member] !== undefined) checkName(options[member], member);
@@ -158,6 +170,16 @@ function isSetupFault(error: unknown): boolean {
   return WRONG_PLACE.includes(error.status ?? 0) || (!error.retryable && BLAMES_SETUP.test(error.message));
 }
 
+/** Without a certificate, every run would go to the fallback, and nothing would say why. */
+async function checkCertified(spec: ModelSpec | undefined, question: ChoiceQuestion): Promise<void> {
+  const { id, info } = await (await import("../resolve/resolve-model.js")).resolveModel({ model: spec });
+  if (entryFor(info?.certificates ?? [], "route", question)) return;
+  reject(
+    `minConfidence is "certified", but ${id} has no certificate for this question`,
+    "Get one with `sayso learn --max-error` or `sayso certify`, or give minConfidence a number.",
+  );
+}
+
 /** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
 export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
   checkOptions(options);
@@ -181,13 +203,20 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
   const head = { type: "sayso.decision", from } as const;
   const call = { questions, model, truncate, origin: "edge" };
 
+  async function isSure(pick: string, confidence: number, { certified }: Source): Promise<boolean> {
+    if (typeof minConfidence === "number") return confidence >= minConfidence;
+    if (minConfidence !== "certified") return confidence >= (own(minConfidence, pick) ?? 0);
+    if (!certified) await checkCertified(model, questions.route);
+    return certified === true;
+  }
+
   async function decisionOn(input: Input, signal: AbortSignal | undefined): Promise<RouteDecision> {
     try {
       const { id, answers, sources, warnings } = await decide({ ...call, input, signal });
       const { confidence } = answers.route;
       const pick = nodeFor(answers.route.choice);
       const shares = Object.entries(answers.route.probabilities).map(([option, p]) => [nodeFor(option), p]);
-      const unsure = fallback !== undefined && confidence < minConfidence;
+      const unsure = fallback !== undefined && !(await isSure(pick, confidence, sources.route));
       return {
         ...head,
         ...(unsure ? { route: fallback, reason: "unsure" } : { route: pick, reason: "chosen" }),

@@ -42,6 +42,8 @@ export interface Item extends Pick<Entry, "id" | "time" | "origin" | "input"> {
   source: Source;
   /** Whether the model that answered said that it does not run on this machine. */
   isVendors: boolean;
+  /** When it was first labelled at random, in milliseconds. */
+  drawn: number | null;
   label?: Label;
 }
 

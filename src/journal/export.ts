@@ -21,6 +21,7 @@ export const EXPORT_COLUMNS = [
   "question",
   "probabilities",
   "inputType",
+  "revision",
 ] as const;
 
 /** A level by its text: in a cell, the index 2 could not be told from a level that is named "2". */
@@ -54,6 +55,7 @@ export async function* exportRows(
         question,
         probabilities: answer?.type === "predicate" ? answer.probability : answer?.probabilities,
         inputType: typeof entry.input === "string" ? "text" : "json",
+        revision: source?.revision,
       };
     }
   }

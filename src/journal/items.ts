@@ -3,7 +3,7 @@ import type { Item } from "./entry.js";
 
 /** An item as it is stored: its texts as JSON, its times in milliseconds. */
 interface ItemRow
-  extends Pick<Item, "id" | "origin" | "answerId" | "questionId">,
+  extends Pick<Item, "id" | "origin" | "answerId" | "questionId" | "drawn">,
     Record<"input" | "name" | "question" | "answer" | "source" | "labelSource", string>,
     Record<"time" | "labelTime" | "random", number> {
   label: string | null;
@@ -26,7 +26,7 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
   const parse = sharingParser();
   const rows = database.all<ItemRow>(
     `SELECT d.id, d.time, d.origin, d.input, a.id AS answerId, q.name, q.id AS questionId, q.question, a.answer, a.source,
-       a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random,
+       a.label, a.label_source AS labelSource, a.label_time AS labelTime, a.random, a.drawn,
        (SELECT local FROM answerers WHERE id = a.answerer) AS local
      FROM answers a CROSS JOIN decisions d ON d.seq = a.decision CROSS JOIN questions q ON q.id = a.question ${clauses}`,
     ...parameters,
@@ -42,6 +42,7 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
     question: parse(row.question),
     answer: JSON.parse(row.answer),
     source: JSON.parse(row.source),
+    drawn: row.drawn,
     isVendors: row.local === 0,
     ...(row.label !== null && {
       label: {

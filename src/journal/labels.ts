@@ -33,10 +33,11 @@ function findItem(database: Database, id: string, name: string | undefined): Ite
 /** Gives an item a label in place of any that it had, or with undefined takes that away. */
 function setLabel(database: Database, { answerId }: Item, label: Label | undefined): void {
   database.run(
-    "UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ? WHERE id = ?",
+    "UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ?, drawn = coalesce(drawn, ?) WHERE id = ?",
     ...(label
       ? [JSON.stringify(label.value), JSON.stringify(label.source), Date.parse(label.time), Number(label.random)]
       : [null, null, null, 0]),
+    label?.random ? Date.parse(label.time) : null,
     answerId,
   );
 }

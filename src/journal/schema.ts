@@ -87,10 +87,15 @@ END;
 PRAGMA application_id = ${APPLICATION_ID};
 `;
 
-/** What each model says in `info.local`, or null. Version 1 kept only ids, so its rows are stamped by those. */
+/**
+ * `local` is what each model says in `info.local`, or null. Version 1 kept only ids, so its rows are stamped by those.
+ * `drawn` is when an answer joined the random sample, which correcting its label does not change.
+ */
 const VERSION_2 = `
 ALTER TABLE answerers ADD COLUMN local INTEGER;
 UPDATE answerers SET local = (model = 'local' OR model GLOB 'local[/@ ]*' OR model GLOB '*.sayso.json*');
+ALTER TABLE answers ADD COLUMN drawn INTEGER;
+UPDATE answers SET drawn = label_time WHERE random = 1;
 `;
 
 /** Each takes a journal one version on, the first from nothing. */

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { checkInput } from "../core/check-input.js";
+import { plainInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { InvalidRequestError, messageOf } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
@@ -8,6 +7,7 @@ import { isRecord, own } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import type { TextFeatures } from "../models/learned/features.js";
 import type { TextVector } from "../models/learned/head.js";
+import { textHash } from "../models/learned/seen.js";
 import { readLabel } from "../tables/labels.js";
 import { inputText } from "../text/input-text.js";
 import type { Pause } from "./pacing.js";
@@ -15,7 +15,7 @@ import type { Pause } from "./pacing.js";
 /** One input, and the true answer to one question about it. */
 export interface LearnRow {
   input: Input;
-  /** True or false, an option's name, or a level's index from 0. */
+  /** True or false, an option's name, or a level's text or index. Among levels such as "1" to "5", 4 is the level "4". */
   label: Outcome;
   /** Which of the questions it answers. Not needed where there is one. */
   name?: string;
@@ -30,7 +30,8 @@ export interface DataRow {
   text: string;
   /** The outcome's place in `outcomesOf`. */
   label: number;
-  random: boolean;
+  /** How many times it was picked at random. */
+  draws: number;
 }
 
 /** One question and its distinct rows, in an order that looks random and depends on their texts alone. */
@@ -40,6 +41,8 @@ export interface DataSet {
   rows: DataRow[];
   /** How many rows were left out because another had the same text and label. */
   repeats: number;
+  /** What was left out of the inputs. */
+  warnings: string[];
 }
 
 /** A text whose outcome is known: a labelled row, or an option's own wording. */
@@ -58,6 +61,7 @@ interface OpenDataSet {
   question: Question;
   rows: Map<string, DataRow>;
   count: number;
+  warnings: Set<string>;
 }
 
 function questionOf({ name, question }: LearnRow, questions: Questions, place: string): [string, Question] {
@@ -73,21 +77,29 @@ function questionOf({ name, question }: LearnRow, questions: Questions, place: s
   throw new InvalidRequestError(`${place} ${problem}\n${suggest(wanted ?? "", names)}`);
 }
 
-function add(to: OpenDataSet, { input, label, random = true }: LearnRow, place: string): void {
+function plainAt(input: unknown, place: string): ReturnType<typeof plainInput> {
   try {
-    checkInput(input);
+    return plainInput(input);
   } catch (error) {
     throw new InvalidRequestError(`${place}: ${messageOf(error)}`);
   }
+}
+
+function add(to: OpenDataSet, { label, random = true, ...row }: LearnRow, place: string): void {
+  const { input, warnings } = plainAt(row.input, place);
+  if (to.warnings.size === 0 && warnings[0]) to.warnings.add(`${place} is the first where ${warnings[0]}`);
   const text = inputText(input);
   const index = outcomesOf(to.question).indexOf(readLabel(to.question, label, place).outcome);
-  // Texts that differ only in case or spacing are one to the features, so one must never certify the other.
-  const key = `${createHash("sha256").update(text.toLowerCase().replace(/\s+/g, " ").trim()).digest("base64")} ${index}`;
+  const key = `${textHash(text).toString("base64")} ${index}`;
   const earlier = to.rows.get(key);
   const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };
-  to.rows.set(key, { ...kept, random: random || earlier?.random === true });
+  to.rows.set(key, { ...kept, draws: (earlier?.draws ?? 0) + Number(random) });
   to.count++;
 }
+
+/** A row whose label has been read already, with a level's index put so that it is not taken for a level's name. */
+export const withLevelNamed = <Row extends { question: Question; label: Outcome }>(row: Row): Row =>
+  row.question.type === "score" ? { ...row, label: row.question.levels[Number(row.label)] ?? row.label } : row;
 
 /** Sorts rows by question. Questions that share a name, as those of a journal may, are told apart by a number. */
 export async function dataSetsFrom(
@@ -101,7 +113,7 @@ export async function dataSetsFrom(
     if (!keys.has(question)) checkQuestion(question, `${place}: question`);
     keys.set(question, keys.get(question) ?? questionKey(question));
     const key = `${JSON.stringify(name)} ${keys.get(question)}`;
-    const dataSet = dataSets.get(key) ?? { name, question, rows: new Map(), count: 0 };
+    const dataSet = dataSets.get(key) ?? { name, question, rows: new Map(), count: 0, warnings: new Set<string>() };
     if (dataSets.set(key, dataSet).size <= LIMITS.questions) return dataSet;
     throw new InvalidRequestError(
       `the rows have over ${LIMITS.questions} different questions\nLearn fewer in one file.`,
@@ -122,11 +134,17 @@ export async function dataSetsFrom(
     await pause();
   }
   const names = new Set<string>();
-  return sortedValues(dataSets).map(({ name, question, rows: distinct, count }) => {
+  return sortedValues(dataSets).map(({ name, question, rows: distinct, count, warnings }) => {
     let unique = name;
     for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
     names.add(unique);
-    return { name: unique, question, rows: sortedValues(distinct), repeats: count - distinct.size };
+    return {
+      name: unique,
+      question,
+      rows: sortedValues(distinct),
+      repeats: count - distinct.size,
+      warnings: [...warnings],
+    };
   });
 }
 

@@ -235,9 +235,17 @@ describe("a long text", () => {
     const stored = readLearnedFile(file, "file");
     stored.questions[0].certified = { threshold: 0, windows: 2 };
     const result = await ask(modelOfFile(stored, narrow), { input, questions: { team } }, { truncate: true });
-    expect([result.answers.team.choice, result.sources.team]).toEqual(["billing", { model: "file" }]);
+    expect([result.answers.team.choice, result.sources.team]).toEqual([
+      "billing",
+      { model: "file", revision: stored.revision, seen: true },
+    ]);
     expect(result.warnings).toEqual(["file read only the start of the input"]);
   });
+});
+
+it("reads a number among numeral levels as the level of that name", async () => {
+  const rows = training.slice(0, 6).map(({ input }, at) => ({ input, label: 1 + (at % 2) }));
+  expect((await learned(score("How many stars?", ["1", "2", "3"]), rows)).report.withoutExamples).toEqual(["3"]);
 });
 
 describe("a certificate", () => {

@@ -4,6 +4,7 @@ import { outcomesOf, type Question, type Questions } from "../core/questions.js"
 import { quote } from "../core/suggest.js";
 import { batchedEmbedding, readerScores, sentencesOf, type TextFeatures } from "../models/learned/features.js";
 import { type Features, learnedFileText, type StoredQuestion } from "../models/learned/file.js";
+import { storeSeen } from "../models/learned/seen.js";
 import type { Embedder } from "../models/local/embedder.js";
 import { runRows } from "../run/pool.js";
 import { counted, oneLine } from "../text/wording.js";
@@ -119,9 +120,10 @@ function learnable(dataSets: readonly DataSet[], warn: (message: string) => void
     throw new InvalidRequestError(obstacles[0] ?? "there are no labelled rows\nGive rows with an input and a label.");
   }
   for (const problem of obstacles) warn(`a question was left out: ${problem}`);
-  for (const { name, repeats } of dataSets) {
+  for (const { name, repeats, warnings } of dataSets) {
+    for (const warning of warnings) warn(warning);
     if (repeats > 0)
-      warn(`${repeats} of the rows of ${quote(name)} repeated another's text and label, and counted once`);
+      warn(`${repeats} of the rows of ${quote(name)} repeated another's text and label, and taught once`);
   }
   return dataSets.filter((dataSet) => obstacle(dataSet) === undefined);
 }
@@ -164,5 +166,6 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
     embedder: { id, revision, dimensions },
     reader: entries.some(({ head }) => head.reader) ? reader?.feature : undefined,
   };
-  return { file: learnedFileText(features, entries), reports: Object.fromEntries(reports), warnings: [...warnings] };
+  const file = learnedFileText(features, entries, storeSeen(embedded.keys()));
+  return { file, reports: Object.fromEntries(reports), warnings: [...warnings] };
 }

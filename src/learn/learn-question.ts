@@ -1,11 +1,13 @@
-import { answerFrom } from "../core/answers.js";
+import { type Answer, answerFrom } from "../core/answers.js";
 import { outcomesOf, type Question } from "../core/questions.js";
 import type { StoredQuestion } from "../models/learned/file.js";
 import { distributionOf } from "../models/learned/head.js";
+import { isUntaught } from "../models/learned/model.js";
 import { restoreHead, type StoredHead, storeHead } from "../models/learned/stored-head.js";
-import { type Certificate, certify } from "../stats/certify.js";
+import type { Certificate } from "../stats/certify.js";
 import { type Mark, markOf } from "../stats/marks.js";
 import { metricsOf } from "../stats/metrics.js";
+import { certificateFor, type Sampled } from "../stats/sample.js";
 import type { EmbeddedRow } from "./data-sets.js";
 import type { FitContext } from "./fit-head.js";
 import { holdOut, labelsToHold } from "./hold-out.js";
@@ -42,8 +44,11 @@ interface Learned {
   certified?: StoredQuestion["certified"];
 }
 
-const markFor = (question: Question, distribution: readonly number[], label: number): Mark =>
-  markOf({ answer: answerFrom(question, distribution), label: outcomesOf(question)[label] ?? label });
+const markFor = (question: Question, answer: Answer, label: number): Mark =>
+  markOf({ answer, label: outcomesOf(question)[label] ?? label });
+
+/** The file has neither a name nor a revision yet. */
+const [NEW, REPEATED] = [{ model: "" }, { model: "", seen: true }] as const;
 
 async function learnFrom(
   question: Question,
@@ -54,7 +59,7 @@ async function learnFrom(
   const { head, checks } = await fitForAnyLength(question, rows, options.catchAllShare, context);
   const marks = await mapPaced(
     checks,
-    ({ row, distribution }) => markFor(question, distribution, row.label),
+    ({ row, distribution }) => markFor(question, answerFrom(question, distribution), row.label),
     context.pause,
   );
   return { rows, head: storeHead(head), marks };
@@ -66,14 +71,15 @@ async function marksOn(
   question: Question,
   stored: StoredHead,
   context: FitContext,
-): Promise<Mark[]> {
+): Promise<Map<EmbeddedRow, Mark>> {
   const head = restoreHead(stored, outcomesOf(question).length, held[0]?.embedding.length ?? 0);
   const scores = head.reader ? await context.read(held) : [];
-  const marks: Mark[] = [];
+  const marks = new Map<EmbeddedRow, Mark>();
   for (const [index, row] of held.entries()) {
     if (row.cut || (head.reader && !scores[index])) continue;
     const features = { ...row, sentences: await context.sentences(row), reader: scores[index] };
-    marks.push(markFor(question, distributionOf(question, head, features), row.label));
+    const answer = answerFrom(question, distributionOf(question, head, features));
+    if (!isUntaught(head, question, answer)) marks.set(row, markFor(question, answer, row.label));
     await context.pause();
   }
   return marks;
@@ -87,22 +93,25 @@ async function learnAndCertify(
 ): Promise<Learned> {
   const { maxError } = options;
   if (maxError === undefined) return learnFrom(question, rows, options, context);
-  const { training, held } = holdOut(rows, maxError);
-  let certificate = certify(
-    held.map(() => ({ confidence: 1, correct: true })),
-    maxError,
-  );
+  const { training, held, repeats } = holdOut(rows, maxError);
+  const allRight = held.map(() => ({ confidence: 1, correct: true, random: true, source: NEW }));
+  let certificate = certificateFor(allRight, { maxError });
   // If these rows could not pass even if all were right, there is no point in setting them aside.
   if (certificate.certified) {
     const learned = await learnFrom(question, training, options, context);
-    certificate = certify(await marksOn(held, question, learned.head, context), maxError);
+    const marks = await marksOn([...new Set([...held, ...repeats])], question, learned.head, context);
+    const sampled = (some: readonly EmbeddedRow[], source: Sampled["source"]): Sampled[] =>
+      some.flatMap((row) => marks.get(row) ?? []).map((mark) => ({ ...mark, random: true, source }));
+    certificate = certificateFor([...sampled(held, NEW), ...sampled(repeats, REPEATED)], { maxError });
+    // Its own repeats are no fault of the table.
+    if (!certificate.certified && certificate.obstacle === "seen") certificate.obstacle = undefined;
     if (certificate.certified) {
       const windows = held.reduce((most, row) => Math.max(most, row.windows), 1);
       const certified = { threshold: certificate.threshold, maxError, rows: certificate.rows, windows };
       return { ...learned, certificate, certified };
     }
   }
-  const random = rows.filter((row) => row.random).length;
+  const random = rows.filter((row) => row.draws > 0).length;
   const moreLabels =
     certificate.moreLabels && labelsToHold(held.length + certificate.moreLabels, rows.length, random, maxError);
   return {

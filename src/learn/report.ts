@@ -12,7 +12,7 @@ function certificateLines({ certificate, type }: QuestionReport): string[] {
   const source = certificate.certified
     ? `${certificate.rows} more rows were held out to certify it.`
     : `${certificate.rows} of them could be held out to certify it.`;
-  return [source, ...certificateText(certificate, type).split("\n")];
+  return [source, ...certificateText(certificate, type, true).split("\n")];
 }
 
 function questionLines(name: string, report: QuestionReport): string {

@@ -64,6 +64,18 @@ it("asks for no more labels when the surest answers are wrong too often", () => 
   expect(certificateText(certificate, "choice")).toContain("wrong too often");
 });
 
+it("counts the errors of a few labels too", () => {
+  const half = certify(ranked(Array.from({ length: 58 }, (_, row) => row % 2 === 0)), 0.05);
+  expect(certificateText(half)).toContain("More labels like these will not help");
+  expect(certify(ranked([false, ...right(57)]), 0.05).moreLabels).toBeGreaterThan(40);
+});
+
+it("lets repeats stand against a threshold, and never for one", () => {
+  const sure = (outcomes) => outcomes.map((correct) => ({ confidence: 1, correct }));
+  expect(certify(sure(right(100)), 0.05, { repeats: sure(wrong(10)) })).toMatchObject({ obstacle: "repeats" });
+  expect(certify(sure(right(58)), 0.05, { repeats: sure(right(100)) })).toMatchObject({ certified: false });
+});
+
 it("survives one wrong label among the surest rows", () => {
   expect(certify(ranked([false, ...right(999)]), 0.05)).toMatchObject({ certified: true, coverage: 1 });
 });

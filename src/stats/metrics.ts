@@ -30,6 +30,20 @@ export interface Confusion {
   count: number;
 }
 
+/** How one option, level, yes or no fared. */
+export interface OutcomeMetrics {
+  outcome: Outcome;
+  labelled: number;
+  said: number;
+  correct: number;
+  /** Rows with this label that were refused or failed, which the other figures leave out. */
+  unanswered: number;
+  /** Null when it was never said. */
+  precision: number | null;
+  /** Null when it is no answered row's label. */
+  recall: number | null;
+}
+
 export interface Metrics {
   rows: number;
   correct: number;
@@ -90,6 +104,30 @@ export function atThresholds(rows: readonly Graded[]): AtThreshold[] {
     const accuracy = kept.length > 0 ? accuracyOf(kept) : null;
     return { threshold, answered: kept.length, coverage: kept.length / (rows.length || 1), accuracy };
   });
+}
+
+/** For each outcome that was a label or an answer. */
+export function byOutcome(marks: readonly Mark[], unansweredLabels: readonly Outcome[]): OutcomeMetrics[] {
+  const counts = new Map<Outcome, Record<"labelled" | "said" | "correct" | "unanswered", number>>();
+  function count(outcome: Outcome, as: "labelled" | "said" | "correct" | "unanswered"): void {
+    const its = counts.get(outcome) ?? { labelled: 0, said: 0, correct: 0, unanswered: 0 };
+    counts.set(outcome, its);
+    its[as]++;
+  }
+  for (const { label, said, correct } of marks) {
+    count(label, "labelled");
+    count(said, "said");
+    if (correct) count(label, "correct");
+  }
+  for (const label of unansweredLabels) count(label, "unanswered");
+  return [...counts]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([outcome, its]) => ({
+      outcome,
+      ...its,
+      precision: its.said > 0 ? its.correct / its.said : null,
+      recall: its.labelled > 0 ? its.correct / its.labelled : null,
+    }));
 }
 
 /** The commonest pairs of a label and a wrong answer. */

@@ -22,7 +22,7 @@ export interface LabelledRow {
   name: string;
   question: Question;
   label: Outcome;
-  /** False where an export of the journal says that the row was not picked at random, so that it certifies nothing. */
+  /** False where the table says that the row was not picked at random, so that it certifies nothing. */
   random?: boolean;
   /** Answers that other models gave, by model, as the file has them. */
   recorded?: Record<string, unknown>;
@@ -100,8 +100,8 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   const table = await openTable(path, { ...options, expected: expectedColumns(column) });
   const textColumns = inputColumns(table, column);
   const shared = sharedQuestions(table, options);
-  const [idColumn, recordedColumn] = ["id", "recorded"].map((name) => findColumn(table, name));
-  const isExport = table.columns.includes("labelSource") && table.columns.includes("random");
+  const [idColumn, recordedColumn, randomColumn] = ["id", "recorded", "random"].map((name) => findColumn(table, name));
+  const isExport = table.columns.includes("labelSource");
   const questionColumn = findColumn(table, "question") ?? "question";
   const unlabelled = { count: 0, firstLine: 0 };
   const numbered = new Map<string, { count: number; lowest: number }>();
@@ -135,7 +135,7 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     const extras = {
       ...(!isBlank(id) && { id: String(id) }),
       ...(isRecord(recorded) && { recorded }),
-      ...(isExport && { random: truthOf(cellText(cellOf(row, "random"))) === true }),
+      ...(randomColumn && { random: truthOf(cellText(cellOf(row, randomColumn)).trim()) ?? !isExport }),
     };
     for (const { name, question, column } of labelled) {
       const where = shared.length > 1 ? `${place}, column ${quote(column)},` : place;

@@ -51,8 +51,8 @@ function levelOf(levels: readonly string[], text: string, first?: number): ReadL
 }
 
 /**
- * The outcome that a label stands for. A text spells it, as "3" does the level of that name; a number counts the
- * levels, as an `Outcome` does. With `levelsFrom`, the number of a score's lowest level, both count.
+ * The outcome that a label stands for. It spells it, as 3 or "3" does the level of that name; failing that, a number
+ * counts the levels. With `levelsFrom`, the number of a score's lowest level, a number always counts.
  */
 export function readLabel(question: Question, cell: unknown, place: string, levelsFrom?: number): ReadLabel {
   const text = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
@@ -63,7 +63,7 @@ export function readLabel(question: Question, cell: unknown, place: string, leve
     return { outcome: truthOf(tidy(text)) ?? reject("neither yes nor no", "Use yes or no, true or false, 1 or 0.") };
   }
   if (question.type === "score") {
-    const level = levelOf(question.levels, text, typeof cell === "number" ? (levelsFrom ?? 0) : levelsFrom);
+    const level = levelOf(question.levels, text, levelsFrom);
     return typeof level === "string" ? reject("no level", level) : level;
   }
   const names = Object.keys(question.options);

@@ -18,7 +18,7 @@ export function Figures({ report, certificate }: { report: Report; certificate: 
   const [low, high] = report.interval;
   return (
     <dl class="card figures">
-      <Figure name="Labels" value={grouped(report.rows)} note={`${grouped(certificate.rows)} picked at random`} />
+      <Figure name="Labels" value={grouped(report.rows)} note={`${grouped(report.random)} picked at random`} />
       <Figure
         name="Accuracy"
         value={percent(report.accuracy, 1)}
@@ -33,7 +33,11 @@ export function Figures({ report, certificate }: { report: Report; certificate: 
             ? `answers ${percent(certificate.coverage)}`
             : certificate.moreLabels
               ? `needs ${grouped(certificate.moreLabels)} more labels`
-              : "too many errors"
+              : certificate.obstacle === "models"
+                ? "choose one model"
+                : certificate.obstacle === "old-file"
+                  ? "learn the file again"
+                  : "too many errors"
         }
       />
     </dl>

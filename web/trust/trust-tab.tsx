@@ -32,7 +32,7 @@ function Findings({ question, trust }: { question: ListedQuestion; trust: Trust 
       </Empty>
     );
   }
-  const taught = report.rows - certificate.rows;
+  const taught = report.rows - report.random;
   return (
     <>
       <Notices kind="warning" messages={warnings} />
@@ -52,7 +52,7 @@ function Findings({ question, trust }: { question: ListedQuestion; trust: Trust 
           <Chart draw={(charts, width) => charts.coverageChart(width, curve, certificate)} />
           <p class="quiet">
             {certificateText(certificate, question.type)}{" "}
-            {!certificate.certified && <a href={labelMore}>Label more at random</a>}
+            {!certificate.certified && certificate.moreLabels && <a href={labelMore}>Label more at random</a>}
           </p>
         </section>
         <section class="card">

@@ -174,8 +174,42 @@ describe("--from-journal", () => {
   });
 });
 
-it("warns that a learned file's own training rows certify nothing", async () => {
+it("certifies nothing from rows that say that they were not picked at random", async () => {
+  await obedientModel();
+  const { stdout } = await evaluated(Array(70).fill(row(1, true, urgent, { random: false })), "--max-error", "0.05");
+  expect(stdout).toMatch(/Nothing is certified.*picked at random \(0\)/);
+});
+
+it("gives each option's precision and recall, and guards one with --min-recall", async () => {
+  await obedientModel();
+  const rows = [row("refund", "refund", team), row("other", "refund", team), row("other", "other", team)];
+  const { code, report } = await evaluated(rows, "--json", "--min-recall", "refund=0.5");
+  expect([code, report.questions[0].options]).toMatchObject([
+    0,
+    [
+      { outcome: "other", precision: 0.5, recall: 1 },
+      { outcome: "refund", precision: 1, recall: 0.5 },
+    ],
+  ]);
+  const refused = row({ type: "refusal" }, "refund", team);
+  expect(await evaluated([...rows, refused], "--min-recall", "refund=0.5", "--min-recall", "fraud=1")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/refund +2 +1.000 +0.500/),
+    stderr: expect.stringMatching(/recall of "refund" is 0.3333.*\n.*no row has the label "fraud"/),
+  });
+});
+
+it("shows what changed from --baseline, and fails only when surely worse", async () => {
   const answers = [{ type: "predicate", name: "answer", probability: 1 }];
-  await obedientModel({ respond: () => ({ body: { model: "triage.sayso.json", answers } }) });
-  expect((await evaluated([row(1, true)], "--max-error", "0.05")).stderr).toContain("learned from these same labels");
+  await obedientModel({
+    respond: (sent) => (JSON.stringify(sent).includes('"old"') ? { body: { answers } } : undefined),
+  });
+  const against = (broken) =>
+    evaluated([row(1, true), ...Array(broken).fill(row(0, true))], "--baseline", "openai/old");
+  expect(await against(4)).toMatchObject({ code: 0, stdout: expect.stringContaining("not surely worse (p 0.063)") });
+  expect(await against(5)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/1.000 → 0.167[\s\S]*line 2 +yes → no \(labelled yes\)/),
+    stderr: expect.stringContaining("it broke 5 answers and fixed 0"),
+  });
 });

@@ -1,22 +1,22 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { evaluateFile, evaluateJournal } from "../../api/evaluate-rows.js";
 import { messageOf, SaysoError } from "../../core/errors.js";
 import type { Evaluation } from "../../eval/evaluate.js";
+import { type Gates, shutGates } from "../../eval/gate.js";
 import type { Report } from "../../eval/report.js";
 import { recurringText } from "../../run/tally.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
-import { type ModelFlags, share, wholeNumber, withModelFlags } from "../flags/values.js";
-import { openShare } from "../open-share.js";
+import { betweenZeroAndOne, type ModelFlags, share, wholeNumber, withModelFlags } from "../flags/values.js";
 import { evalReport } from "../render/eval-report.js";
 import { print, printJson, warn } from "../render/output.js";
 
-interface Flags extends ModelFlags, LabelledFlags, JournalFlags {
+interface Flags extends ModelFlags, LabelledFlags, JournalFlags, Gates {
+  baseline?: string;
   limit?: number;
   concurrency?: number;
   maxError?: number;
-  minAccuracy?: number;
   json?: boolean;
 }
 
@@ -33,52 +33,61 @@ async function measure(file: string | undefined, flags: Flags): Promise<Evaluati
   }
 }
 
-function warnings({ failures, warnings, certificate, rows, models }: Report, { fromJournal, model }: Flags): string[] {
-  const lines = [...failures, ...warnings].map((it) => recurringText(it, fromJournal ? "row" : "line"));
-  if (!certificate) return lines;
-  if (fromJournal && certificate.rows < rows) {
+function warnings({ failures, warnings, certificate, rows, random, seen, baseline }: Report, flags: Flags): string[] {
+  const lines = [...failures, ...warnings].map((it) => recurringText(it, flags.fromJournal ? "row" : "line"));
+  if (certificate && random < rows) {
     lines.push(
-      `only the ${certificate.rows} of ${rows} labels that were picked at random may certify\n\`sayso log --pick random\` picks more, as does the Review tab.`,
+      `only the ${random} of ${rows} labels that were picked at random may certify\n\`sayso log --pick random\` picks more, as does the Review tab.`,
     );
   }
-  if ((!fromJournal || model !== undefined) && Object.keys(models).some((id) => id.includes(".sayso.json"))) {
-    const fix = fromJournal ? "Keep to later ones with --since." : "Certify on rows that `sayso learn` has not seen.";
-    lines.push(`a bound is void if the file was learned from these same labels\n${fix}`);
+  const flattering = baseline?.seen ?? seen;
+  if (flattering > 0) {
+    lines.push(
+      `a learned file was made from the texts of ${flattering} of these rows, which flatter it\nMeasure on rows that \`sayso learn\` was not given.`,
+    );
   }
   return lines;
 }
 
-/** Why the command fails although it has a report, if it does. */
-function failureOf({ report, stopped }: Evaluation, minAccuracy: number | undefined): string | undefined {
-  if (stopped !== undefined) return `the run ended early, so the report is of the rows so far: ${messageOf(stopped)}`;
-  const total = report.rows + report.refused + report.failed;
-  const accuracy = report.correct / total;
-  if (minAccuracy !== undefined && accuracy < minAccuracy) {
-    const counted = total > report.rows ? ", refused and failed rows included" : "";
-    return `the accuracy is ${accuracy.toFixed(4)} (${report.correct} of ${total}${counted}), under --min-accuracy ${minAccuracy}`;
-  }
-  return report.failed > 0 ? `${report.failed} of ${total} rows failed` : undefined;
+function recallGate(value: string, earlier: Gates["minRecall"] = []): Gates["minRecall"] {
+  const at = value.lastIndexOf("=");
+  if (at < 1) throw new InvalidArgumentError("Give an option and its least recall, such as fraud=0.95.");
+  return [...earlier, [value.slice(0, at), share(value.slice(at + 1))]];
 }
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {
-  const evaluation = await measure(file, flags);
-  const { report } = evaluation;
+  const { report, stopped } = await measure(file, flags);
   for (const warning of warnings(report, flags)) warn(warning);
   if (flags.json) printJson(report);
   else print(evalReport(report, flags.fromJournal ? "id" : "line"));
-  const failure = failureOf(evaluation, flags.minAccuracy);
-  if (failure) throw new SaysoError(failure);
+  if (stopped !== undefined)
+    throw new SaysoError(`the run ended early, so the report is of the rows so far: ${messageOf(stopped)}`);
+  const shut = shutGates(report, flags);
+  if (shut.length > 0) throw new SaysoError(shut.join("\n"));
 }
 
 export function define(command: Command): void {
   withLabelledFlags(command.argument("[file]", "a table of labelled rows, or - for stdin"))
     .option("--limit <n>", "only the first rows", wholeNumber(1))
-    .option("--max-error <share>", "certify the threshold that keeps the error under this, such as 0.05", openShare)
+    .option(
+      "--max-error <share>",
+      "certify the threshold that keeps the error under this, such as 0.05",
+      betweenZeroAndOne,
+    )
     .option("--min-accuracy <share>", "exit 1 when the accuracy is under this", share)
+    .option(
+      "--min-recall <option=share>",
+      "exit 1 when less of an option's rows are found; may be repeated",
+      recallGate,
+    )
+    .option("--baseline <spec>", "compare with this model on the same rows, and exit 1 when surely worse")
     .option(
       "--concurrency <n>",
       "calls in flight (default: 256 on this machine's models, else 16)",
       wholeNumber(1, 4096),
     );
-  withModelFlags(withJournalFlags(command)).option("--json", "print the whole report").action(run);
+  withModelFlags(withJournalFlags(command))
+    .option("--answered-by <model>", "only the journal's answers by this model, or by MODEL@REVISION")
+    .option("--json", "print the whole report")
+    .action(run);
 }

@@ -4,7 +4,7 @@ import { InvalidRequestError } from "../../core/errors.js";
 import type { Questions } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
-import type { LearnRow } from "../../learn/data-sets.js";
+import { type LearnRow, withLevelNamed } from "../../learn/data-sets.js";
 import type { LearnProgress } from "../../learn/learn-file.js";
 import { learnReport } from "../../learn/report.js";
 import { EMBEDDER_NAMES } from "../../models/learned/index.js";
@@ -66,8 +66,10 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
         })
       : labelledRows(file, table);
   async function* rows(): AsyncGenerator<LearnRow> {
-    for await (const row of source)
+    for await (const read of source) {
+      const row = withLevelNamed(read);
       yield row.question === table.questions?.[row.name] ? { ...row, question: undefined } : row;
+    }
   }
   const rowsFile = file ?? (await import("../../journal/database.js")).journalPath();
   const reads = flags.questions === undefined ? [rowsFile] : [rowsFile, flags.questions];

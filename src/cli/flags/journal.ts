@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { JournalRowsOptions } from "../../api/journal-rows.js";
 import { InvalidRequestError } from "../../core/errors.js";
 
-export interface JournalFlags extends Pick<JournalRowsOptions, "question" | "since" | "origin"> {
+export interface JournalFlags extends Pick<JournalRowsOptions, "question" | "since" | "origin" | "answeredBy"> {
   fromJournal?: boolean;
   vendorAnswersAsLabels?: boolean;
 }
@@ -43,14 +43,14 @@ export function withJournalFlags(command: Command): Command {
 
 /** What `journalRows` needs from the flags, or undefined when the rows are those of `file`. Checks that it is one or the other. */
 export function journalOptions(file: string | undefined, flags: JournalFlags): JournalRowsOptions | undefined {
-  const { fromJournal = false, question, since, origin, vendorAnswersAsLabels: vendorAnswers } = flags;
+  const { fromJournal = false, question, since, origin, answeredBy, vendorAnswersAsLabels: vendorAnswers } = flags;
   if (fromJournal === (file !== undefined)) {
     throw new InvalidRequestError("give one source of labelled rows\nName a file, or else add --from-journal.");
   }
-  const options = { question, since, origin, vendorAnswers };
+  const options = { question, since, origin, answeredBy, vendorAnswers };
   if (fromJournal) return options;
   if (Object.values(options).every((value) => value === undefined)) return undefined;
   throw new InvalidRequestError(
-    "--question, --since, --origin and --vendor-answers-as-labels go with --from-journal\nA file's questions are given with --questions FILE.",
+    "--question, --since, --origin, --answered-by and --vendor-answers-as-labels go with --from-journal\nA file's questions are given with --questions FILE.",
   );
 }

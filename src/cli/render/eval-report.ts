@@ -15,6 +15,8 @@ const figures = (it: Metrics): string[] => [fixed(it.accuracy), range(it), fixed
 const section = (title: string, rows: string[][]): string => `${title}\n${columns(rows.map((row) => ["", ...row]))}`;
 const titleOf = ({ name, instructions }: Asked): string => oneLine(name === "answer" ? instructions : name, 48);
 const spelt = (outcome: Outcome, { levels }: Asked): string => oneLine(outcomeText(outcome, levels), 40);
+const placeOf = ({ id, line }: Pick<Mistake, "id" | "line">, place: "line" | "id"): string =>
+  place === "id" ? String(id).slice(0, 8) : `line ${line}`;
 
 function summary(report: Report): string {
   const { rows, refused, failed, models, levelError, usage, certifiedAnswers: certified } = report;
@@ -70,9 +72,8 @@ function errors({ confusions, mistakes, questions }: Report, place: "line" | "id
   ];
   const commonest = confusions.slice(0, LISTED).map((it) => [`${it.count}×`, ...mixUp(it)]);
   const worst = mistakes.slice(0, LISTED).flatMap((it) => {
-    const where = place === "id" ? String(it.id).slice(0, 8) : `line ${it.line}`;
     return [
-      [where, `${mixUp(it).join("  ")} (p ${it.probability.toFixed(2)})`],
+      [placeOf(it, place), `${mixUp(it).join("  ")} (p ${it.probability.toFixed(2)})`],
       ["", oneLine(it.input, 100)],
     ];
   });
@@ -84,11 +85,48 @@ function errors({ confusions, mistakes, questions }: Report, place: "line" | "id
 
 function certificates({ certificate, questions }: Report): string[] {
   if (!certificate) return [];
-  if (questions.length > MOST_QUESTIONS) return [`All questions together\n${certificateText(certificate, undefined)}`];
+  if (questions.length > MOST_QUESTIONS) return [certificateText(certificate)];
   return questions.flatMap((question) => {
+    const { certificate } = question;
     const title = questions.length > 1 ? `${titleOf(question)}\n` : "";
-    return question.certificate ? title + certificateText(question.certificate, question.type) : [];
+    return certificate ? title + certificateText(certificate, question.type) : [];
   });
+}
+
+/** Of many options, those that are found least. */
+function byOption({ questions }: Report): string[] {
+  if (questions.length > MOST_QUESTIONS) return [];
+  return questions.map((question) => {
+    const { options } = question;
+    const many = options.length > MOST_QUESTIONS;
+    const shown = many ? options.toSorted((a, b) => (a.recall ?? 1) - (b.recall ?? 1)).slice(0, LISTED) : options;
+    const title = many ? `The least found of ${options.length} options` : "By option";
+    return section(questions.length > 1 ? `${title}: ${titleOf(question)}` : title, [
+      ["", "rows", "precision", "recall"],
+      ...shown.map((it) => [spelt(it.outcome, question), String(it.labelled), fixed(it.precision), fixed(it.recall)]),
+    ]);
+  });
+}
+
+function againstBaseline({ baseline, questions }: Report, place: "line" | "id"): string[] {
+  if (!baseline) return [];
+  const { model, rows, accuracy, fixed: mended, broken, pValue, worse, changed, changes } = baseline;
+  const verdict = section(`Against the baseline ${model}, on the same ${rows} rows`, [
+    ["Accuracy", `${fixed(accuracy)} → ${fixed(accuracy + (mended - broken) / (rows || 1))}`],
+    ["Changed answers", `${changed}: ${broken} broken, ${mended} fixed`],
+    ["Paired test", `${worse ? "worse" : "not surely worse"} (p ${pValue.toPrecision(2)})`],
+  ]);
+  const listed = changes.slice(0, 2 * LISTED).flatMap((it) => {
+    const [was, now] = [it.was, it.now].map((said) => (said === null ? "no answer" : spelt(said, it.question)));
+    const which = questions.length > 1 ? `${titleOf(it.question)}  ` : "";
+    return [
+      [placeOf(it, place), `${which}${was} → ${now} (labelled ${spelt(it.label, it.question)})`],
+      ["", oneLine(it.input, 100)],
+    ];
+  });
+  return changed > 0
+    ? [verdict, section("Changed answers, the broken first (baseline → this run)", listed)]
+    : [verdict];
 }
 
 /** A report for people. A mistake is placed by its line in a file, or by its id in the journal. */
@@ -97,6 +135,7 @@ export function evalReport(report: Report, place: "line" | "id"): string {
     summary(report),
     ...(report.types ? [breakdown("By type", Object.entries(report.types))] : []),
     ...byQuestion(report),
+    ...byOption(report),
     ...comparisons(report),
     section("By confidence", [
       ["from", "answered", "coverage", "accuracy"],
@@ -108,6 +147,7 @@ export function evalReport(report: Report, place: "line" | "id"): string {
       ]),
     ]),
     ...errors(report, place),
+    ...againstBaseline(report, place),
     ...certificates(report),
   ].join("\n\n");
 }

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
   batch: ["answer questions about every row of a table", () => import("../commands/batch.js")],
   eval: ["measure accuracy and calibration, and certify a threshold", () => import("../commands/eval.js")],
   learn: ["fit a learned file from labelled rows", () => import("../commands/learn.js")],
+  certify: ["renew a learned file's threshold from fresh labelled rows", () => import("../commands/certify.js")],
   install: ["add the nudge and the tools to a coding agent", () => import("../commands/install.js")],
   uninstall: ["take them out again", () => import("../commands/install.js")],
   hook: ["judge one stop; coding agents run this", () => import("../commands/hook.js")],

@@ -7,6 +7,7 @@ import { isRecord, own, recordOf } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
 import { ENTAILMENT } from "../local/recipes.js";
 import type { Head } from "./head.js";
+import { restoreSeen } from "./seen.js";
 import { restoreHead, storedHead } from "./stored-head.js";
 
 const FORMAT = "sayso-learned";
@@ -42,7 +43,12 @@ const entry = z.object({
 });
 
 // Unknown members are passed over, so one that decides no answer can be added without a new version.
-const version2 = z.object({ version: z.literal(2), features, questions: z.array(entry).min(1) });
+const version2 = z.object({
+  version: z.literal(2),
+  features,
+  questions: z.array(entry).min(1),
+  seen: z.base64().optional(),
+});
 
 const head1 = storedHead
   .omit({ centroids: true })
@@ -71,14 +77,25 @@ export interface LearnedFile {
   questions: LearnedQuestion[];
   /** A digest of all that decides the answers, and of nothing else. */
   revision: string;
+  /** Whether the file was made from a text. Left out where it is too old to tell. */
+  hasSeen?: (text: string) => boolean;
   /** Whether a tool has plainly moved the keys since sayso wrote them. */
   keysMoved: boolean;
 }
 
-export function learnedFileText(features: Features, questions: readonly StoredQuestion[]): string {
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, features, questions }, null, 2);
+function laidOut(content: unknown): string {
+  const text = JSON.stringify(content, null, 2);
   // Lists of numbers take one line each. No string can match, since none holds a line break.
   return `${text.replace(/\[\n[-\d\s.,]+\]/g, (list) => list.replace(/\s+/g, ""))}\n`;
+}
+
+export const learnedFileText = (features: Features, questions: readonly StoredQuestion[], seen: string): string =>
+  laidOut({ format: FORMAT, version: VERSION, features, questions, seen });
+
+/** The text of a file that was read whole, with these bounds for its questions, and nothing else changed. */
+export function withBounds(text: string, bounds: readonly StoredQuestion["certified"][]): string {
+  const content: { questions: StoredQuestion[] } = JSON.parse(text);
+  return laidOut({ ...content, questions: content.questions.map((one, at) => ({ ...one, certified: bounds[at] })) });
 }
 
 /** Whether a text is a learned file, of whatever version and however its keys are ordered. */
@@ -144,5 +161,6 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
   const keysMoved = [content.questions]
     .flat()
     .some((one) => !/^name,question,rows,/.test(Object.keys(Object(one)).join()));
-  return { path, version, features, questions, revision: digest.digest("hex").slice(0, 16), keysMoved };
+  const hasSeen = data.version === 2 && data.seen !== undefined ? restoreSeen(data.seen) : undefined;
+  return { path, version, hasSeen, features, questions, revision: digest.digest("hex").slice(0, 16), keysMoved };
 }

@@ -128,8 +128,11 @@ describe("a file of version 2", () => {
     const infoOf = async (change) => (await learnedModel(saved(edited(change, current)))).info;
     const info = await infoOf(() => {});
     const certified = { threshold: 0.5, maxError: 0.1, rows: 99 };
-    expect(info).toEqual({ local: true, pricePerToken: 0, revision: expect.stringMatching(/^[\da-f]{16}$/) });
-    expect(await infoOf((_, entry) => Object.assign(entry, { certified, addedLater: [1] }))).toEqual(info);
+    expect(info).toMatchObject({ local: true, pricePerToken: 0, revision: expect.stringMatching(/^[\da-f]{16}$/) });
+    expect(await infoOf((_, entry) => Object.assign(entry, { certified, addedLater: [1] }))).toEqual({
+      ...info,
+      certificates: [expect.objectContaining({ name: "team", ...certified })],
+    });
     expect(await infoOf((_, entry) => entry.head.embedding.bias[0]++)).not.toEqual(info);
     expect(await infoOf((_, entry) => entry.order.reverse())).not.toEqual(info);
   });
@@ -193,5 +196,5 @@ it("reads a file again only once it has changed", async () => {
     path,
   );
   const { sources } = await ask(await learnedModel(path), { input, questions: { team } });
-  expect(sources.team).toEqual({ model: "triage.sayso.json" });
+  expect([sources.team.model, sources.team.certified]).toEqual(["triage.sayso.json", undefined]);
 });

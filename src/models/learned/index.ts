@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { codeOf, FileError, messageOf } from "../../core/errors.js";
 import type { DecisionModel } from "../../core/model.js";
-import { type EmbedderName, embedder } from "../local/embedder.js";
+import { type Embedder, type EmbedderName, embedder } from "../local/embedder.js";
 import { localModel } from "../local/index.js";
 import { READER } from "../local/pull/pins.js";
 import { isKnown } from "../local/recipes.js";
@@ -11,8 +11,8 @@ import { modelOfFile } from "./model.js";
 
 export const EMBEDDER_NAMES: readonly EmbedderName[] = ["english", "multilingual"];
 
-/** The file's model, on the very embedder and reader that it was learned with. */
-function modelOf(file: LearnedFile): DecisionModel {
+/** The very embedder and reader that a file was learned with. */
+export function encodersOf(file: LearnedFile): [Embedder, DecisionModel] {
   const { embedder: wanted, reader } = file.features;
   const lacking = (what: string): FileError =>
     new FileError(
@@ -27,7 +27,7 @@ function modelOf(file: LearnedFile): DecisionModel {
     throw lacking(`the reader ${reader.id} at ${reader.revision}`);
   if (reader?.recipe.name === "adapter" && !isKnown(reader.recipe))
     throw lacking(`the reader's adapter ${reader.recipe.adapter}`);
-  return modelOfFile(file, known, localModel({ recipe: reader?.recipe }));
+  return [known, localModel({ recipe: reader?.recipe })];
 }
 
 function reading<T>(path: string, read: () => T): T {
@@ -39,6 +39,8 @@ function reading<T>(path: string, read: () => T): T {
   }
 }
 
+export const learnedText = (path: string): string => new TextDecoder().decode(reading(path, () => readFileSync(path)));
+
 const opened = new Map<string, { stamp: string; model: DecisionModel }>();
 
 /** The model of a learned file. The file is read again only once it has changed. */
@@ -47,7 +49,8 @@ export async function learnedModel(path: string): Promise<DecisionModel> {
   const stamp = [ino, size, mtimeMs, ctimeMs].join();
   const known = opened.get(resolve(path));
   if (known?.stamp === stamp) return known.model;
-  const model = modelOf(readLearnedFile(new TextDecoder().decode(reading(path, () => readFileSync(path))), path));
+  const file = readLearnedFile(learnedText(path), path);
+  const model = modelOfFile(file, ...encodersOf(file));
   opened.set(resolve(path), { stamp, model });
   return model;
 }

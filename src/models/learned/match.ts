@@ -2,8 +2,8 @@
 import type { Question } from "../../core/questions.js";
 import { own } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
-import type { LearnedQuestion } from "./file.js";
 
+type Named = { name: string; question: Question };
 type Options = Readonly<Record<string, string | null | undefined>>;
 
 /** A description may be left out, since the head has what it needs of it. */
@@ -34,21 +34,21 @@ function difference(learned: Question, asked: Question): string | undefined {
 }
 
 /** The entries with a question's instructions. */
-export const wordedAs = (entries: readonly LearnedQuestion[], { instructions }: Question): LearnedQuestion[] =>
+export const wordedAs = <Entry extends Named>(entries: readonly Entry[], { instructions }: Question): Entry[] =>
   entries.filter(({ question }) => question.instructions.trim() === instructions.trim());
 
 /** The entry that was learned for a question. Of several, the one of the same name. */
-export function entryFor(
-  entries: readonly LearnedQuestion[],
+export function entryFor<Entry extends Named>(
+  entries: readonly Entry[],
   name: string,
   asked: Question,
-): LearnedQuestion | undefined {
+): Entry | undefined {
   const matches = wordedAs(entries, asked).filter(({ question }) => difference(question, asked) === undefined);
   return matches.find((entry) => entry.name === name) ?? matches[0];
 }
 
 /** Why no entry is for a question. */
-export function mismatch(entries: readonly LearnedQuestion[], asked: Question): string {
+export function mismatch(entries: readonly Named[], asked: Question): string {
   const [near] = wordedAs(entries, asked);
   const rest = entries.length > 5 ? ` and ${entries.length - 5} more` : "";
   const known = entries.slice(0, 5).map(({ question }) => JSON.stringify(question.instructions.slice(0, 200)));

@@ -8,7 +8,7 @@ import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
 import { batchedEmbedding, readerScores, sentencesOf } from "./features.js";
 import type { LearnedFile, LearnedQuestion } from "./file.js";
-import { distributionOf } from "./head.js";
+import { distributionOf, type Head } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
 import { UnknownQuestionError } from "./unknown-question.js";
 import { asLearned, firstWindows, NGRAM_CHARACTERS } from "./version-1.js";
@@ -46,7 +46,11 @@ function answerTo(asked: Question, learned: Question, distribution: readonly num
   return answerFrom(asked, Object.keys(asked.options).map(inOrder));
 }
 
-/** The held-out rows say nothing of an outcome that no row was labelled with, or of a text longer than any of them. */
+/** Whether an answer is an outcome that no row was labelled with, which is never certified. */
+export const isUntaught = ({ gates }: Head, learned: Question, answer: Answer): boolean =>
+  gates.some(({ hint, outcome }) => hint === "description" && outcomesOf(learned)[outcome] === outcomeOf(answer));
+
+/** The rows that certified say nothing of a text longer than any of them. */
 function isCertified(
   { certified, head }: LearnedQuestion,
   learned: Question,
@@ -54,8 +58,7 @@ function isCertified(
   windows: number,
 ): boolean {
   if (!certified || answer.confidence < certified.threshold || windows > certified.windows) return false;
-  const unseen = head.gates.filter(({ hint }) => hint === "description");
-  return !unseen.some(({ outcome }) => outcomesOf(learned)[outcome] === outcomeOf(answer));
+  return !isUntaught(head, learned, answer);
 }
 
 /** The model of a learned file. It embeds each input once, however many questions there are. */
@@ -71,14 +74,22 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     reordered.set(entry, question);
     return question;
   }
+  const { revision, hasSeen } = file;
+  const certificates = file.questions.flatMap(({ name, question, certified }) =>
+    certified
+      ? { name, question, threshold: certified.threshold, maxError: certified.maxError, rows: certified.rows }
+      : [],
+  );
   return {
     id,
-    info: { local: true, revision: file.revision, pricePerToken: 0 },
+    info: { local: true, revision, pricePerToken: 0, certificates },
     close: embedder.close,
     async decide(request, { signal, truncate } = {}) {
       const questions = matched(id, file.questions, request);
       const options = { signal, truncate: isOld || truncate };
-      const read = await embed(inputText(request.input), options);
+      const whole = inputText(request.input);
+      const read = await embed(whole, options);
+      const seen = hasSeen ? hasSeen(whole) || undefined : null;
       const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
       const sentences = await sentencesOf(embedder.embedWindows, read, signal);
       const warnings = new Set<string>();
@@ -97,7 +108,11 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
         // The adapted reader warns only when it cut the input or was out of its depth.
         const certified =
           !cut && (isOld || !reading?.warnings.length) && isCertified(entry, learned, answer, read.windows);
-        return [name, answer, { model: id, ...(certified && { certified }) }];
+        return [
+          name,
+          answer,
+          { model: id, revision, ...(seen !== undefined && { seen }), ...(certified && { certified }) },
+        ];
       }
       const answered = await Promise.all(questions.map(answer));
       return modelResult(id, {

@@ -1,11 +1,16 @@
 import { journalRows } from "../../api/journal-rows.js";
 import { type LearnOptions, learn } from "../../api/learn.js";
 import { messageOf } from "../../core/errors.js";
+import { type LearnRow, withLevelNamed } from "../../learn/data-sets.js";
 import { learnReport } from "../../learn/report.js";
 import type { LearnEvent } from "./shapes.js";
 
 interface LearnRequest extends Pick<LearnOptions, "maxError" | "embedder"> {
   question: number;
+}
+
+async function* rowsOf(questionId: number): AsyncGenerator<LearnRow> {
+  for await (const row of journalRows({ questionId })) yield withLevelNamed(row);
 }
 
 async function learnQuestion(
@@ -15,7 +20,7 @@ async function learnQuestion(
 ): Promise<void> {
   const { file, reports, warnings } = await learn({
     ...options,
-    rows: journalRows({ questionId: question }),
+    rows: rowsOf(question),
     signal,
     onProgress: (progress) => tell({ progress }),
   });

@@ -45,7 +45,7 @@ export interface Trust {
   report?: Report;
   /** Error against coverage: among the labels picked at random, or among all where none was. */
   curve: Cut[];
-  /** Every model that gave a labelled answer. */
+  /** Every revision of a model that gave a labelled answer. */
   models: string[];
   warnings: string[];
 }

@@ -1,1 +1,0 @@
-export { betweenZeroAndOne as openShare } from "./flags/values.js";
