@@ -4,7 +4,7 @@ import { checkAnswer } from "./check-answer.js";
 import { plainInput } from "./check-input.js";
 import { checkQuestions } from "./check-questions.js";
 import { RefusalError } from "./errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult } from "./model.js";
+import type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult, Source } from "./model.js";
 import type { Question } from "./questions.js";
 import { mapValues, own } from "./records.js";
 import { modelResult } from "./results.js";
@@ -49,6 +49,11 @@ export function checkingRequests<Model extends DecisionModel>(model: Model): Mod
   return model;
 }
 
+const sourceOf = ({ id, info }: DecisionModel): Source => ({
+  model: id,
+  ...(info?.revision && { revision: info.revision }),
+});
+
 const isForegone = (question: Question): boolean =>
   question.type === "choice" && Object.keys(question.options).length === 1;
 
@@ -78,7 +83,7 @@ export async function ask(
         ? answerFrom(question, [1])
         : checkAnswer(model.id, name, question, own(reply?.answers ?? {}, name)),
     ),
-    sources: mapValues(questions, (_, name) => own(reply?.sources ?? {}, name) ?? { model: model.id }),
+    sources: mapValues(questions, (_, name) => own(reply?.sources ?? {}, name) ?? sourceOf(model)),
   });
 }
 

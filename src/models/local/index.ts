@@ -2,6 +2,7 @@ import { answerFrom } from "../../core/answers.js";
 import { SettingsError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
+import { mapValues } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { modelsFolder } from "../../settings/folders.js";
@@ -48,7 +49,8 @@ export function localModel({ reader: name, recipe: asked = LATEST }: LocalOption
         answerFrom(question, distributions[index] ?? []),
       ]);
       const usage = { inputTokens: tokens, outputTokens: 0, cost: 0 };
-      return modelResult(id, { answers: Object.fromEntries(answers), usage, warnings });
+      const sources = mapValues(questions, () => ({ model: id, revision }));
+      return modelResult(id, { answers: Object.fromEntries(answers), sources, usage, warnings });
     },
   };
 }

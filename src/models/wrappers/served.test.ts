@@ -13,3 +13,8 @@ it("passes on what a model says of itself only once it is loaded", () => {
   Object.assign(lazy, { info: { local: false }, limits: { options: 20 } });
   expect(model).toMatchObject({ info: { local: false }, limits: { options: 20 } });
 });
+
+it("does not tell callers which texts a file was learned from", async () => {
+  const model = { id: "f", decide: async () => ({ sources: { a: { model: "f", seen: true } } }) };
+  expect((await served(model, false).decide({})).sources).toEqual({ a: { model: "f" } });
+});

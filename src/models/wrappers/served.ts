@@ -1,5 +1,6 @@
 import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
 import type { DecisionModel } from "../../core/model.js";
+import { mapValues } from "../../core/records.js";
 import { wrap } from "./wrap.js";
 
 const ADVICE = "Send the part that matters, or ask about it in pieces.";
@@ -8,7 +9,9 @@ const ADVICE = "Send the part that matters, or ask about it in pieces.";
 export function served(model: DecisionModel, truncate: boolean | undefined): DecisionModel {
   return wrap(model, async (request, options) => {
     try {
-      return await model.decide(request, { ...options, truncate });
+      const result = await model.decide(request, { ...options, truncate });
+      // Which texts a file was learned from is none of a caller's business.
+      return { ...result, sources: result.sources && mapValues(result.sources, ({ seen: _, ...source }) => source) };
     } catch (error) {
       // By its advice, which is what must change, and not by a class, which the model's process cannot send.
       if (!(error instanceof DecisionModelError && error.message.includes("--truncate"))) throw error;

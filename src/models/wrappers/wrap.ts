@@ -25,7 +25,9 @@ export const wrapBoth = (
   get info() {
     const [a, b] = [main.info ?? {}, other.info ?? {}];
     const revision = [a.revision, b.revision].filter(Boolean).join(" ") || undefined;
-    return { ...a, local: b.local === false ? false : a.local && b.local, revision };
+    const certificates =
+      a.certificates && b.certificates ? [...a.certificates, ...b.certificates] : (a.certificates ?? b.certificates);
+    return { ...a, certificates, local: b.local === false ? false : a.local && b.local, revision };
   },
   get limits() {
     return main.limits;

@@ -37,7 +37,7 @@ it("answers predicates, choices and scores in one call", async () => {
   expect(answers.thanks.probability).toBeLessThan(0.2);
   expect(answers.mood.score).toBeGreaterThan(1.2);
   expect({ source: sources.mood, cost: usage.cost, warnings }).toEqual({
-    source: { model: "local" },
+    source: { model: "local", revision: "entailment" },
     cost: 0,
     warnings: [],
   });
