@@ -18,7 +18,7 @@ it("asks equal requests once, also in flight together, and counts their usage on
   expect(new Set(results.map(({ id }) => id)).size).toBe(4);
 });
 
-it("tells apart inputs, questions, truncate and revisions", async () => {
+it("tells apart inputs, questions, truncate, revisions and thresholds", async () => {
   const scripted = scriptedModel();
   const model = withCache(scripted);
   for (const input of ["text", '{"a":1}', { a: 1 }]) await ask(model, input);
@@ -26,7 +26,9 @@ it("tells apart inputs, questions, truncate and revisions", async () => {
   await ask(model, "text", { truncate: true });
   scripted.info = { revision: "2" };
   await ask(model);
-  expect(scripted.calls).toHaveLength(6);
+  scripted.info = { revision: "2", certificates: [{ threshold: 0.5 }] };
+  await ask(model);
+  expect(scripted.calls).toHaveLength(7);
 });
 
 it("lets no caller change what the next one gets", async () => {

@@ -39,8 +39,11 @@ export function withCache(
   model: DecisionModel,
   { maxEntries = 1000, ttlMs = 3_600_000 }: CacheOptions = {},
 ): DecisionModel {
-  let loaded: Promise<LRUCache<string, { kept: Kept; revision?: string }>> | undefined;
+  let loaded: Promise<LRUCache<string, { kept: Kept; stamp: string }>> | undefined;
   const flights = new Map<string, Flight>();
+  // A renewed threshold changes which answers are certified, though not the revision.
+  const stamp = (): string =>
+    [model.info?.revision, model.info?.certificates?.map(({ threshold }) => threshold)].join();
   const repeat = (kept: Kept): ModelResult =>
     modelResult(model.id, { ...structuredClone(kept), usage: { inputTokens: 0, outputTokens: 0, cost: 0 } });
 
@@ -52,7 +55,7 @@ export function withCache(
     const [cache, key] = await Promise.all([loaded, keyOf(request, options)]);
     options.signal?.throwIfAborted();
     const entry = cache.get(key);
-    if (entry && entry.revision === model.info?.revision) return repeat(entry.kept);
+    if (entry && entry.stamp === stamp()) return repeat(entry.kept);
 
     let flight = flights.get(key);
     if (!flight) {
@@ -61,7 +64,7 @@ export function withCache(
         const kept = keptOf(result);
         // A backup that stood in for a failing model says so in a warning. Its answer should not outlast the outage.
         const stoodIn = kept.warnings.length > 0 && Object.values(kept.sources).some(({ backup }) => backup);
-        if (!stoodIn) cache.set(key, { kept, revision: model.info?.revision });
+        if (!stoodIn) cache.set(key, { kept, stamp: stamp() });
         return { result, kept };
       });
       flight = { done, controller, callers: 0 };
