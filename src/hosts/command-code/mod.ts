@@ -2,6 +2,7 @@ import { handleStop, type StopResponse } from "../../api/handle-stop.js";
 import { messageOf } from "../../core/errors.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
+import { typedPart } from "../typed.js";
 import { addFlags, overridesFrom } from "./flags.js";
 import type { ModApi, Stopping } from "./mod-api.js";
 import { watchPlanMode } from "./plan-mode.js";
@@ -17,8 +18,11 @@ function* steps(messages: readonly unknown[]): Generator<Step> {
     const [role, content, meta] = ["role", "content", "meta"].map((name) => at(messages, index, name));
     const message = { id: stringAt(meta, "messageId") ?? String(index), text: wordsOf(content) };
     if (role === "assistant") yield { type: "reply", ...message };
-    for (const call of listAt(content).filter((block) => at(block, "type") === "tool_use")) {
+    for (const call of listAt(content)
+      .filter((block) => at(block, "type") === "tool_use")
+      .reverse()) {
       const name = stringAt(call, "name") ?? "";
+      yield { type: "call", name, input: at(call, "input") };
       if (ENDS_JOB.test(name) || at(call, "input", "stop")) collected++;
       else if ((STARTS_JOB.test(name) || at(call, "input", "run_in_background")) && --collected < 0) {
         yield { type: "hold", reason: "background" };
@@ -26,7 +30,9 @@ function* steps(messages: readonly unknown[]): Generator<Step> {
     }
     const source = stringAt(meta, "source") ?? "user";
     const typed = (source === "user" || source === "steering") && !at(meta, "isMeta") && !at(meta, "isSummary");
-    if (role === "user" && typed && message.text) yield { type: "request", ...message };
+    const sent = typedPart(message.text) || listAt(content).some((block) => at(block, "type") === "image");
+    if (role === "user" && typed && sent) yield { type: "request", ...message, aside: source === "steering" };
+    if (source === "stop_hook") yield { type: "feedback", text: message.text };
   }
 }
 

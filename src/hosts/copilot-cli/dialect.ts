@@ -26,7 +26,7 @@ function* withFeedbackMarked(rows: Iterable<unknown>): Generator<unknown> {
     const type = at(row, "agentId") ? undefined : at(row, "type");
     const feedback = type === "hook.end" && stringAt(row, "data", "output", "reason")?.trim();
     if (feedback && stringAt(held[0], "data", "content")?.includes(feedback)) {
-      held[0] = { type: "user.message", data: { source: "hook" } };
+      held[0] = { type: "user.message", data: { source: "hook", content: feedback } };
     }
     if (type === "user.message" || type === "assistant.message") {
       yield* held;
@@ -55,8 +55,10 @@ function* steps(rows: Iterable<unknown>): Generator<Step> {
     } else if (type === "user.message") {
       if (at(data, "agentMode") === "plan") yield { type: "hold", reason: "plan" };
       yield at(data, "source") || at(data, "isAutopilotContinuation")
-        ? { type: "wake" }
-        : { type: "request", id, text };
+        ? { type: "feedback", text }
+        : { type: "request", id, text, aside: at(data, "delivery") === "steering" };
+    } else if (type === "tool.execution_start") {
+      yield { type: "call", name: stringAt(data, "toolName"), input: at(data, "arguments") };
     } else if (type === "abort" || at(data, "result", "kind") === "denied-interactively-by-user") {
       yield { type: "hold", reason: "interrupted" };
     } else if (type === "session.error" && !replied) yield { type: "hold", reason: "error" };

@@ -2,11 +2,12 @@ import { lastTurn, type Step, stopOf, type Turn } from "../conversation.js";
 import { blockingAnswer, type Dialect } from "../hook/dialect.js";
 import { onceWritten, rowsBackward } from "../hook/transcript.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
+import { typedPart } from "../typed.js";
 
 const unspaced = (text: string): string => text.replace(/\s+/g, "");
 
-/** The words before the files that an `@path` pulled in. */
-const typedPart = (text: string): string => text.split("\n--- Content from referenced files ---", 1)[0] ?? "";
+const TOOL_OUTPUT = /"content": ?\[\{"functionResponse"/;
+const STEERING = /^User (?:steering update|hints):\n<user_input>(.*)<\/user_input>/ms;
 
 function* steps(rows: Iterable<unknown>, prompt: string): Generator<Step> {
   const opening = unspaced(prompt.slice(0, 200));
@@ -19,15 +20,18 @@ function* steps(rows: Iterable<unknown>, prompt: string): Generator<Step> {
     if (id === undefined || seen.has(id)) continue;
     seen.add(id);
     const text = wordsOf(at(row, "content"));
-    if (at(row, "type") === "user" && text && !text.startsWith("<session_context>")) {
+    const aside = at(row, "type") === "user" && STEERING.exec(typedPart(text))?.[1];
+    if (aside) yield { type: "request", id, text: aside, aside: true };
+    else if (at(row, "type") === "user" && typedPart(text)) {
       // Any hook's feedback looks like the user's words, so only the payload's prompt tells where the turn began.
-      promptFound ||= unspaced(text.slice(0, 400)).startsWith(opening);
-      yield promptFound ? { type: "request", id, text: typedPart(text) } : { type: "wake" };
+      promptFound ||= unspaced(typedPart(text).slice(0, 400)).startsWith(opening);
+      yield promptFound ? { type: "request", id, text } : { type: "feedback", text };
     }
     if (at(row, "type") !== "gemini") continue;
     const calls = listAt(row, "toolCalls");
     if (text && calls.length === 0) yield { type: "reply", id, text };
-    for (const call of calls) {
+    for (const call of calls.toReversed()) {
+      yield { type: "call", name: stringAt(call, "name"), input: at(call, "args") };
       if (at(call, "status") === "cancelled") yield { type: "hold", reason: "interrupted" };
       if (at(call, "status") !== "success") continue;
       planLeft ||= at(call, "name") === "exit_plan_mode";
@@ -47,16 +51,15 @@ export const geminiCli: Dialect = {
       !lags && ending.endsWith(unspaced(reply?.text.slice(-200) ?? ""));
     const first = payload.stop_hook_active !== true;
     const turn = await onceWritten(
-      () => lastTurn(steps(rowsBackward(stringAt(payload, "transcript_path")), prompt)),
+      () => lastTurn(steps(rowsBackward(stringAt(payload, "transcript_path"), TOOL_OUTPUT), prompt)),
       (reading) => first || isCurrent(reading),
     );
-    const found = turn.turnId !== undefined;
-    return stopOf(found ? turn : { ...turn, requests: [prompt] }, {
+    // Without its row a turn cannot be followed, so only its first stop is judged.
+    const alone: Step[] = first ? [{ type: "request", id: stringAt(payload, "timestamp"), text: prompt }] : [];
+    return stopOf(turn.turnId !== undefined && prompt ? turn : { ...lastTurn(alone), skip: turn.skip }, {
       host: "gemini-cli",
       sessionId: stringAt(payload, "session_id"),
-      // Without its row a turn cannot be followed, so only its first stop is judged.
-      turnId: !found && first ? stringAt(payload, "timestamp") : undefined,
-      reply: isCurrent(turn) ? undefined : first ? replies : "",
+      reply: isCurrent(turn) ? turn.reply?.text : first ? replies : "",
       skip: replies === "[no response text]" ? "error" : undefined,
     });
   },

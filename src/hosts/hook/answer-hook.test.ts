@@ -285,10 +285,10 @@ describe("in Claude Code", () => {
     expect(judge.asked[0].request).toBe("/fix 12\nFix the bug.\n\n[later] yes");
   });
 
-  it("what the user types while the agent works is the request", async () => {
+  it("what the user types while the agent works adds to the request", async () => {
     const attachment = { type: "queued_command", commandMode: "prompt", prompt: "Stop after this one." };
     await hook(session().user(REQUEST).add({ type: "attachment", attachment }).agent(REPLY).stop());
-    expect(judge.asked[0].request).toBe("Stop after this one.");
+    expect(judge.asked[0].request).toBe(`${REQUEST}\n\n[later] Stop after this one.`);
   });
 
   it("a payload without the reply gets it from the transcript", async () => {

@@ -8,9 +8,9 @@ import { rowsBackward, TRANSCRIPT_LIMITS } from "./transcript.js";
 
 const path = join(scratchFolder(), "transcript.jsonl");
 
-function read(text, turnId) {
+function read(text, toolOutput) {
   writeFileSync(path, text);
-  return [...rowsBackward(path, turnId)];
+  return [...rowsBackward(path, toolOutput)];
 }
 
 it("gives every row, last first, wherever its reads cut a line or a letter", () => {
@@ -30,23 +30,19 @@ it("gives every row, last first, wherever its reads cut a line or a letter", () 
   );
 });
 
-it("passes over a line that is too long, and one that is half written", () => {
-  const long = { text: "x".repeat(TRANSCRIPT_LIMITS.line) };
-  expect(read(`${jsonLines([{ n: 1 }, long, { n: 2 }])}{"n":`)).toEqual([{ n: 2 }, { n: 1 }]);
+it("passes over a line that is half written", () => {
+  expect(read(`${jsonLines([{ n: 1 }, { n: 2 }])}{"n":`)).toEqual([{ n: 2 }, { n: 1 }]);
 });
 
-const longTurn = jsonLines([{ turn: "first" }, ...Array(1000).fill({ text: "x".repeat(10_000) }), { n: "last" }]);
-
-it("reads no further back than its limit", () => {
-  const rows = read(longTurn, "a later turn");
-  expect(rows[0]).toEqual({ n: "last" });
-  expect(rows.length).toBeLessThan(TRANSCRIPT_LIMITS.parsed / 10_000 + 2);
+it("ends at a row that is too long, unless it is a tool's output", () => {
+  const text = jsonLines([{ n: 1 }, { output: "x".repeat(TRANSCRIPT_LIMITS.row) }, { n: 2 }]);
+  expect(read(text)).toEqual([{ n: 2 }]);
+  expect([...rowsBackward(path, /"output"/)]).toEqual([{ n: 2 }, { n: 1 }]);
 });
 
-it("goes straight to the start of a first turn that has outgrown the limit", () => {
-  const rows = read(longTurn, "first");
-  expect([rows[0], rows.at(-1)]).toEqual([{ n: "last" }, { turn: "first" }]);
-  expect(rows.length).toBeLessThan(110);
+it("parses no more than its limit", () => {
+  const count = TRANSCRIPT_LIMITS.parsed / 2 ** 20;
+  expect(read(jsonLines([{ text: "x".repeat(2 ** 20) }]).repeat(count + 1))).toHaveLength(count - 1);
 });
 
 it("gives no rows for a path that is no file", () => {

@@ -5,53 +5,41 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const NEWLINE = 0x0a;
 
+/** Past any of these the reading ends, for a row that is passed over might be the request. */
 export const TRANSCRIPT_LIMITS = {
-  /** A longer line is a tool's output or an image, and is passed over. */
-  line: MIB,
-  /** Of the other lines, in all. */
-  parsed: 8 * MIB,
+  /** Of one row. As much as a model's API takes in a request, pictures and all. */
+  row: 32 * MIB,
+  /** Of the rows, in all, apart from tools' output. */
+  parsed: 64 * MIB,
   /** Of the file, in all. */
-  read: 32 * MIB,
-  /** Of each end, when one turn fills a file that is too long to parse. */
-  end: 256 * KIB,
+  read: 512 * MIB,
 } as const;
 
 const CHUNK = 64 * KIB;
+/** So much of a row shows what kind it is. */
+const HEAD = KIB;
 
-/** The whole lines between two offsets, last first. A line is valid only until the next one is asked for. */
-function* linesBackward(file: number, start: number, end: number): Generator<Buffer> {
+/** Where each line starts and ends, last first. */
+function* linesBackward(file: number): Generator<[start: number, end: number]> {
   const buffer = Buffer.allocUnsafe(CHUNK);
-  let later: Buffer[] = [];
-  let length = 0;
-  for (let position = end; position > start; ) {
-    const size = Math.min(CHUNK, position - start);
+  let end = fstatSync(file).size;
+  const limit = Math.max(0, end - TRANSCRIPT_LIMITS.read);
+  for (let position = end; position > limit; ) {
+    const size = Math.min(CHUNK, position - limit);
     position -= size;
     let chunk = buffer.subarray(0, readSync(file, buffer, 0, size, position));
     for (let cut = chunk.lastIndexOf(NEWLINE); cut >= 0; cut = chunk.lastIndexOf(NEWLINE)) {
-      const piece = chunk.subarray(cut + 1);
-      if (length + piece.length <= TRANSCRIPT_LIMITS.line) yield length ? Buffer.concat([piece, ...later]) : piece;
-      later = [];
-      length = 0;
+      yield [position + cut + 1, end];
+      end = position + cut;
       chunk = chunk.subarray(0, cut);
     }
-    length += chunk.length;
-    if (length <= TRANSCRIPT_LIMITS.line) later.unshift(Buffer.from(chunk));
   }
-  if (start === 0 && length <= TRANSCRIPT_LIMITS.line) yield Buffer.concat(later);
+  if (limit === 0) yield [0, end];
 }
 
-function headHolds(file: number, text: string): boolean {
-  const head = Buffer.allocUnsafe(TRANSCRIPT_LIMITS.end);
-  return head.subarray(0, readSync(file, head, 0, head.length, 0)).includes(text);
-}
-
-function* lines(file: number, turnId: string | undefined): Generator<Buffer> {
-  const { size } = fstatSync(file);
-  const { read, parsed, end } = TRANSCRIPT_LIMITS;
-  if (size > parsed && turnId && headHolds(file, JSON.stringify(turnId))) {
-    yield* linesBackward(file, size - end, size);
-    yield* linesBackward(file, 0, end);
-  } else yield* linesBackward(file, Math.max(0, size - read), size);
+function textAt(file: number, start: number, length: number): string {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.toString("utf8", 0, readSync(file, buffer, 0, length, start));
 }
 
 function open(path: string | undefined): number | undefined {
@@ -64,19 +52,21 @@ function open(path: string | undefined): number | undefined {
 }
 
 /**
- * The rows of a JSON Lines transcript, last first, without broken lines; none if it cannot be opened. Given the id of
- * the current turn, the request is found however long a session's first turn has run.
+ * The rows of a JSON Lines transcript, last first, without broken lines; none if it cannot be opened. A long row whose
+ * head matches `toolOutput` is passed over unread.
  */
-export function* rowsBackward(path: string | undefined, turnId?: string): Generator<unknown> {
+export function* rowsBackward(path: string | undefined, toolOutput?: RegExp): Generator<unknown> {
   const file = open(path);
   if (file === undefined) return;
   try {
     let budget: number = TRANSCRIPT_LIMITS.parsed;
-    for (const line of lines(file, turnId)) {
+    for (const [start, end] of linesBackward(file)) {
+      const length = end - start;
+      const passed = length > 4 * HEAD && toolOutput?.test(textAt(file, start, HEAD));
       // Even an empty line takes time.
-      budget -= Math.max(line.length, 256);
-      if (budget < 0) return;
-      const text = line.toString().trim();
+      budget -= passed ? 256 : Math.max(length, 256);
+      if (budget < 0 || (!passed && length > TRANSCRIPT_LIMITS.row)) return;
+      const text = passed ? "" : textAt(file, start, length).trim();
       if (text.startsWith("{") && text.endsWith("}")) yield parseJson(text);
     }
   } finally {

@@ -60,3 +60,12 @@ it("holds off while a dialog is open", async () => {
   pi.listeners.ui_prompt_end();
   expect(await pi.settle()).toMatchObject({ continue: true, entries: [{ content: NUDGE_TEXT }] });
 });
+
+it("adds a message that steers to the request, without the files that it pulled in", async () => {
+  const pi = load();
+  const call = { type: "toolCall", name: "bash", arguments: { command: "ls" } };
+  const working = { type: "message", message: { role: "assistant", stopReason: "toolUse", content: [call] } };
+  pi.branch.push(working, entry("toolResult", "ok"), entry("user", '<file name="a.ts">\nprivate\n</file>\nuse tabs'));
+  await pi.settle();
+  expect(judge.asked[0].request).toBe(`${REQUEST}\n\n[later] use tabs`);
+});

@@ -1,6 +1,6 @@
 import { handleStop } from "../../api/handle-stop.js";
 import { lastTurn, type Step, stopOf } from "../conversation.js";
-import { at, stringAt, wordsOf } from "../payload.js";
+import { at, listAt, stringAt, wordsOf } from "../payload.js";
 
 interface Settling {
   outcome: string;
@@ -24,12 +24,25 @@ interface Pi {
   on(event: "agent_before_settle", handler: (event: Settling, context: Context) => Promise<Continuation>): void;
 }
 
+const NUDGE_TYPE = "sayso-nudge";
+
 function* steps(branch: readonly unknown[]): Generator<Step> {
-  for (const entry of branch.toReversed()) {
-    const role = at(entry, "message", "role");
-    const message = { id: stringAt(entry, "id"), text: wordsOf(at(entry, "message", "content")) };
-    if (role === "user") yield { type: "request", ...message };
+  for (let index = branch.length - 1; index >= 0; index--) {
+    const entry = branch[index];
+    const [role, content] = [at(entry, "message", "role"), at(entry, "message", "content")];
+    const message = { id: stringAt(entry, "id"), text: wordsOf(content) };
+    if (role === "user") {
+      // A message bears the time at which it was typed, and an entry the time at which it was complete.
+      const before = branch.findLast((other, nth) => nth < index && at(other, "message", "role") === "assistant");
+      const early = Number(at(entry, "message", "timestamp")) < Date.parse(stringAt(before, "timestamp") ?? "");
+      yield { type: "request", ...message, aside: early || at(before, "message", "stopReason") === "toolUse" };
+    }
     if (role === "assistant") yield { type: "reply", ...message };
+    if (at(entry, "customType") === NUDGE_TYPE) yield { type: "feedback", text: wordsOf(at(entry, "content")) };
+    for (const block of listAt(content).toReversed()) {
+      if (at(block, "type") !== "toolCall") continue;
+      yield { type: "call", name: stringAt(block, "name"), input: at(block, "arguments") };
+    }
     if (at(entry, "message", "stopReason") === "aborted") yield { type: "hold", reason: "interrupted" };
   }
 }
@@ -55,7 +68,7 @@ export default function sayso(pi: Pi): void {
     if (notice && hasUI === false) process.stderr.write(`sayso: ${notice}\n`);
     else if (notice) ui.notify(notice, reason === "error" ? "warning" : "info");
     if (!nudge) return undefined;
-    const entry = { type: "custom_message", customType: "sayso-nudge", content: nudge, display: false };
+    const entry = { type: "custom_message", customType: NUDGE_TYPE, content: nudge, display: false };
     return { continue: true, entries: [...event.entries, entry] };
   });
 }
