@@ -1,4 +1,5 @@
 // `sayso install` and `sayso uninstall`.
+import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { type InstallReport, install, uninstall } from "../../hosts/install/install.js";
 import { HOST_NAMES } from "../../hosts/install/registrations.js";
@@ -15,13 +16,24 @@ function reportText(heading: string, { files, notes }: InstallReport, ...more: s
   return [[heading, table].filter(Boolean).join("\n"), ...more, advice].filter(Boolean).join("\n\n");
 }
 
+async function offerPull(): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl-C and Ctrl-D reject, and are a no.
+  const answer = await terminal.question("\nDownload the embedded model now (585 MB)? [y/N] ").catch(() => "");
+  terminal.close();
+  if (!/^y(?:es)?$/i.test(answer.trim())) return;
+  const { folder } = await (await import("../../models/local/pull/refresh.js")).refresh({});
+  print(`The embedded model is ready in ${folder}`);
+}
+
 async function runInstall(host: string, flags: Flags): Promise<void> {
   const report = await install(host, { project: flags.project ? process.cwd() : undefined });
   const heading = report.files.every(({ change }) => change === "unchanged")
     ? `${report.title} already has the nudge and the tools.`
     : `${report.title} has the nudge and the tools, from its next start.`;
-  if (flags.json) printJson(report);
-  else print(reportText(heading, report, report.judge.sentence));
+  if (flags.json) return printJson(report);
+  print(reportText(heading, report, report.judge.sentence));
+  if (report.needsPull && process.stdin.isTTY && process.stdout.isTTY) await offerPull();
 }
 
 function runUninstall(host: string, flags: Flags): void {

@@ -251,7 +251,7 @@ it.skipIf(process.platform === "win32")("fails, and leaves the files untouched, 
 it("follows the variables by which hosts move their folders", async () => {
   for (const name of MOVERS) vi.stubEnv(name, join(project, name));
   for (const host of HOST_NAMES) await install(host);
-  expect(readdirSync(home)).toEqual([".commandcode"]);
+  expect(readdirSync(home)).toEqual([".commandcode", ".cursor"]);
   expect(readdirSync(project).sort()).toEqual(MOVERS.toSorted());
 });
 
@@ -329,7 +329,7 @@ describe("the commands", () => {
 
   it("say what is left to approve and where stops go, and offer sayso pull", async () => {
     expect(await printed("install", "codex")).toMatch(
-      /hooks\.json.*judged on this machine.*Approve the hook.*sayso pull/s,
+      /hooks\.json.*judged on this machine.*Approve the hook.*second opinion.*sayso pull/s,
     );
     expect(read(".codex/hooks.json")).toContain(`${process.execPath} ${cli} hook`);
     expect(await printed("install", "cmd")).toContain("https://api.commandcode.ai/provider/v1/systemone");
@@ -339,6 +339,15 @@ describe("the commands", () => {
     const hosted = await printed("install", "Claude Code");
     expect(hosted).toMatch(/sent to typesafe\/jev-latest at https:\/\/api\.typesafe\.ai.*TYPESAFE_API_KEY/s);
     expect(hosted).not.toContain("sayso pull");
+  });
+
+  it.runIf(process.platform === "linux")("ask on a terminal before they download", async () => {
+    const command = `${process.execPath} ${cli} install cursor`;
+    const env = { SAYSO_MODELS: join(home, "none") };
+    const { code, stdout } = await run("script", ["-qec", command, "/dev/null"], { cwd: project, env, input: "n\n" });
+    expect([code, stdout]).toEqual([0, expect.stringContaining("Download the embedded model now (585 MB)? [y/N]")]);
+    expect(readdirSync(home)).toEqual([".cursor"]);
+    expect(await printed("install", "cursor")).not.toContain("[y/N]");
   });
 
   it("warn that Copilot CLI withholds OpenAI's key", async () => {

@@ -26,20 +26,31 @@ export interface InstallReport {
 export async function install(
   name: string,
   { project, launcher = thisLauncher() }: InstallOptions = {},
-): Promise<InstallReport & { judge: JudgeDescription }> {
-  const { name: host, title, ownModel, patches, notes } = registrationOf(name);
+): Promise<InstallReport & { judge: JudgeDescription; needsPull: boolean }> {
+  const { name: host, title, ownModel, compiled, patches, notes } = registrationOf(name);
   checkLasting(launcher);
   const [judge, model] = [await describeJudge({ defaultModel: ownModel }), describeModel()];
   const embedded = model.kind === "local" && (ownModel === undefined || chooseModel().by !== "default");
+  const needs = [
+    judge.model === "local" && !compiled && "the judge's second opinion on a stop",
+    embedded && "the tools",
+  ].filter((need) => need && !localStatus().ready);
   const advice = [
     ...notes({ project, keySources: `${judge.keySource} ${model.keySource}` }),
     ...new Set([judge.problem, model.problem].map((text) => text?.replace("\n", ". "))),
     isSwitchedOff() && "Nudging is switched off: sayso nudge on",
-    embedded && !localStatus().ready && "The tools need the embedded model. Fetch it now, with: sayso pull",
+    needs.length > 0 && `The embedded model is needed for ${needs.join(" and for ")}. Fetch it with: sayso pull`,
     project && "These files hold this machine's paths, so keep sayso's entries out of your commits.",
   ];
   const files = apply("add", patches({ ...launcher, project }), project);
-  return { host, title, files, judge, notes: advice.filter((note) => typeof note === "string") };
+  return {
+    host,
+    title,
+    files,
+    judge,
+    needsPull: needs.length > 0,
+    notes: advice.filter((note) => typeof note === "string"),
+  };
 }
 
 /** Takes out what `install` put in. It works when the settings are broken, and after sayso has moved. */

@@ -17,6 +17,8 @@ export interface Registration {
   command: string;
   /** The model that sayso asks in this host while the settings name none. */
   ownModel?: string;
+  /** Its plugins do not run on Node, so the judge cannot start the embedded reader there. */
+  compiled?: boolean;
   patches(installation: Installation): Patch[];
   /** Where the host lists the packages that its own commands have added. */
   packages?(installation: Installation): { file: string; list: Place };
