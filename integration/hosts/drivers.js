@@ -140,4 +140,15 @@ trust_level = "trusted"
     // `opencode run` leaves at the first idle, so the prompt goes to a server.
     server: [installed(`opencode-${platform}/bin/opencode`), "serve", "--port", "4096"],
   }),
+
+  "opencode-2": (url) => ({
+    ...DRIVERS.opencode(url),
+    host: "opencode",
+    server: undefined,
+    command: (prompt) => [
+      installed(`../opencode-2/node_modules/@opencode/cli-${platform}/bin/opencode`),
+      // It would put quotes round an argument that holds a space.
+      ...["run", "--standalone", "--print-logs", ...prompt.split(" ")],
+    ],
+  }),
 };

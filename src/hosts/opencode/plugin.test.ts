@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { NUDGE_TEXT } from "../../nudge/wording.js";
 import { eagerJudge, REPLY, REQUEST } from "../fixtures/stops.js";
 import * as plugin from "./plugin.js";
@@ -25,7 +25,7 @@ async function load(...messages) {
       messages.push(user(...body.parts));
     },
   };
-  const { event } = await plugin.default({
+  const { event } = await plugin.default.server({
     client: { session, tui: { showToast: async ({ body }) => server.toasts.push(body.message) } },
   });
   const properties = { sessionID: randomUUID() };
@@ -85,4 +85,50 @@ it("drops the nudge if the user has typed meanwhile", async () => {
   judge.meanwhile = () => server.messages.push(typed("No, leave it."));
   await server.idle();
   expect([judge.asked.length, server.prompts, server.toasts]).toEqual([1, [], []]);
+});
+
+it("adds to the request what was typed before the agent's message was complete", async () => {
+  const aside = typed("use tabs");
+  aside.info.time = { created: 1 };
+  await (await load(typed(REQUEST), agent("", { time: { completed: 2 } }), aside, agent(REPLY))).idle();
+  expect(judge.asked[0].request).toBe(`${REQUEST}\n\n[later] use tabs`);
+});
+
+describe("in OpenCode 2", () => {
+  const said = (text) => ({ type: "user", id: randomUUID(), text });
+  const replied = (more) => ({ type: "assistant", finish: "stop", content: [{ type: "text", text: REPLY }], ...more });
+
+  async function setUp(messages, info = {}) {
+    const host = { hooks: {}, sent: [], sessionID: randomUUID() };
+    const session = {
+      hook: async (name, handler) => Object.assign(host.hooks, { [name]: handler }),
+      get: async () => info,
+      context: async () => [...messages],
+      synthetic: async ({ text }) => host.sent.push(text),
+    };
+    await plugin.default.setup({ session });
+    host.idle = (background = []) => host.hooks["experimental.idle"]({ sessionID: host.sessionID, background });
+    return host;
+  }
+
+  it("the request is the prompt since the last idle, with its asides", async () => {
+    const host = await setUp([said("Old."), replied(), { type: "idle" }, said(REQUEST), said("use tabs"), replied()]);
+    await host.idle();
+    expect([host.sent, judge.asked[0].request]).toEqual([[NUDGE_TEXT], `${REQUEST}\n\n[later] use tabs`]);
+  });
+
+  it("asks no judge for a subagent, with background work, or when a compaction took the request", async () => {
+    await (await setUp([said(REQUEST), replied()], { parentID: "main" })).idle();
+    await (await setUp([said(REQUEST), replied()])).idle([{ kind: "shell" }]);
+    await (await setUp([{ type: "compaction" }, replied()])).idle();
+    expect(judge.asked).toEqual([]);
+  });
+
+  it.each(["typed", "interrupted"])("drops the nudge if the user has %s meanwhile", async (what) => {
+    const messages = [said(REQUEST), replied()];
+    const host = await setUp(messages);
+    judge.meanwhile = () => (what === "typed" ? host.hooks.prompt(host) : messages.push({ type: "idle" }));
+    await host.idle();
+    expect([judge.asked.length, host.sent]).toEqual([1, []]);
+  });
 });

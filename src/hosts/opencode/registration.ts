@@ -6,6 +6,7 @@ import { loaderPatch, serverPatch } from "../install/patches.js";
 export const registration: Registration = {
   title: "OpenCode",
   command: "opencode",
+  compiled: true,
   patches(to) {
     const { project, node, built } = to;
     const folder = project ?? join(folderFrom("XDG_CONFIG_HOME", ".config"), "opencode");
@@ -19,5 +20,5 @@ export const registration: Registration = {
       })),
     ];
   },
-  notes: () => ["The nudge works in the TUI and under opencode serve. Plain opencode run leaves at the first stop."],
+  notes: () => ["In OpenCode 1, plain opencode run leaves at the first stop. The TUI and opencode serve are nudged."],
 };
