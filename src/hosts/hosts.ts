@@ -1,6 +1,7 @@
 import { claudeCode } from "./claude-code/dialect.js";
 import { codex } from "./codex/dialect.js";
 import { copilotCli } from "./copilot-cli/dialect.js";
+import { cursor } from "./cursor/dialect.js";
 import { geminiCli } from "./gemini-cli/dialect.js";
 import type { Dialect } from "./hook/dialect.js";
 import type { Registration } from "./install/installation.js";
@@ -21,4 +22,5 @@ export const HOSTS: readonly Host[] = [
   { name: "command-code", load: () => import("./command-code/registration.js") },
   { name: "pi", load: () => import("./pi/registration.js") },
   { name: "opencode", load: () => import("./opencode/registration.js") },
+  { name: "cursor", dialect: cursor, load: () => import("./cursor/registration.js") },
 ];

@@ -8,7 +8,8 @@ export async function answerHook(input: string): Promise<string> {
   const payload = parseJson(input.trim());
   if (!isRecord(payload)) return "";
   const dialect = HOSTS.findLast((host) => host.dialect?.recognises(payload))?.dialect;
-  if (!dialect) return "";
-  const response = await handleStop(await dialect.read(payload));
+  const stop = await dialect?.read(payload);
+  if (!dialect || !stop) return "";
+  const response = await handleStop(stop);
   return response.nudge || response.notice ? `${JSON.stringify(dialect.answer(response))}\n` : "";
 }

@@ -6,7 +6,8 @@ export type Payload = Record<string, unknown>;
 /** How one host tells `sayso hook` of a stop, and how it wants the answer. */
 export interface Dialect {
   recognises(payload: Payload): boolean;
-  read(payload: Payload): HostStop | Promise<HostStop>;
+  /** Nothing, if there is no stop to judge. */
+  read(payload: Payload): HostStop | Promise<HostStop | undefined>;
   answer(response: StopResponse): object;
 }
 
