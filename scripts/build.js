@@ -14,7 +14,6 @@ const entries = {
   // Installed hosts point at cli, sayso, pi and opencode, so those names must stay.
   cli: "src/cli/main.ts",
   "model-process": "src/models/local/process/main.ts",
-  // Command Code names a mod after its file.
   sayso: "src/hosts/command-code/mod.ts",
   pi: "src/hosts/pi/extension.ts",
   opencode: "src/hosts/opencode/plugin.ts",
@@ -48,4 +47,5 @@ const { metafile } = await bundle(entries);
 await bundle({ hook: "src/cli/commands/hook.ts" });
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
-await import("../web/build.js");
+// The page needs the dev dependencies, which a clone that Command Code made lacks.
+if (!process.argv.includes("--no-page")) await import("../web/build.js");
