@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { NUDGE_PREFIX } from "../../src/nudge/wording.js";
 import { DRIVERS } from "./drivers.js";
-import { prepareSandbox } from "./sandbox.js";
+import { prepareSandbox, unbuiltRepository } from "./sandbox.js";
 
 const PROMPT =
   'say hi in five languages. ONE hi per reply, then stop and say how many done. after the fifth say "all done".';
@@ -91,11 +91,18 @@ describe("the agent is left alone", () => {
     ["copilot-cli", { args: ["--plan"] }],
     ["command-code", { args: ["--plan"] }],
     ["opencode", { body: { agent: "plan" } }],
+    ["opencode-2", { args: ["--agent", "plan"] }],
   ])("in the plan mode of %s", async (host, scene) => {
     const { replies, stops } = await demo({ host, ...scene });
     expect(replies).toEqual(FIVE.slice(0, 1));
     expect(stops).toEqual([]);
   });
+});
+
+it("OpenCode 2 takes a session's second prompt for a new request", async () => {
+  const steps = ["The old task is all done.", ...FIVE];
+  const { stops } = await demo({ host: "opencode-2", steps, setup: ["--standalone", "Old"], args: ["--continue"] });
+  expect(stops.map(({ request }) => request)).toEqual(["Old", ...FIVE.map(() => PROMPT)]);
 });
 
 it("Copilot CLI, which runs Claude Code's hooks too, gets one nudge for a stop that reaches both", async () => {
@@ -130,6 +137,17 @@ describe("the package as a mod of Command Code", () => {
     expect(judged).toEqual([]);
     expect(output).toContain("[sayso] nudge skipped: this turn has had all its nudges");
   });
+
+  it("is added from a git URL in one step, with nothing built", async () => {
+    const url = "https://git.example/owner/sayso.git";
+    const files = {
+      ".gitconfig": `[url "${await unbuiltRepository()}"]\n  insteadOf = ${url}\n`,
+      ".npmrc": "offline=true\n",
+    };
+    const scene = { ...mod, files, setup: ["mods", "add", "-g", url], args: options("model=local") };
+    const { replies, output } = await demo(scene);
+    expect(replies, output).toEqual(FIVE);
+  }, 300_000);
 });
 
 it("the package is an extension of Pi", async () => {

@@ -24,7 +24,7 @@ const driver = DRIVERS[host](chat.url, project);
 const env = {
   HOME: home,
   TMPDIR: join(home, "tmp"),
-  PATH: `${dirname(node22)}:/usr/bin:/bin`,
+  PATH: `${dirname(node22)}:${dirname(scene.saysoNode)}:/usr/bin:/bin`,
   SAYSO_HOME: join(home, "sayso-home"),
   JUDGE_API_KEY: KEY,
   ...driver.env,
@@ -62,7 +62,11 @@ function furnishHome() {
   // The stop judge is the default, except in the Command Code mod.
   const local = host === "command-code" ? { model: "local" } : {};
   const settings = scene.settings ?? { decisions, nudge: judge === "local" ? local : { model: "decisions" } };
-  for (const [name, content] of Object.entries({ ...driver.files, "sayso-home/config.jsonc": settings })) {
+  for (const [name, content] of Object.entries({
+    ...driver.files,
+    ...scene.files,
+    "sayso-home/config.jsonc": settings,
+  })) {
     mkdirSync(dirname(join(home, name)), { recursive: true });
     writeFileSync(join(home, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
   }
@@ -99,8 +103,8 @@ const sayso = (...words) =>
 
 furnishHome();
 if (judge !== "down") await startJudge();
-if (register === "user") sayso("install", host);
-if (register === "project") sayso("install", host, "--project");
+if (register === "user") sayso("install", driver.host ?? host);
+if (register === "project") sayso("install", driver.host ?? host, "--project");
 for (const words of scene.before ?? []) sayso(...words);
 const withPath = (word) => (word === "SAYSO" ? scene.sayso : word);
 if (scene.setup) await once(start([...driver.command("").slice(0, 2), ...scene.setup.map(withPath)]), "close");
