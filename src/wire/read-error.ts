@@ -10,8 +10,22 @@ export interface ReportedError {
 const texts = (values: readonly unknown[]): string[] =>
   values.flatMap((value) => (typeof value === "string" || typeof value === "number" ? String(value) : []));
 
+function codesOf({ error_type, code, type, param, metadata, details }: Record<string, unknown>): unknown[] {
+  // OpenRouter says more in `metadata`, and Google in `details`.
+  const more = [metadata, ...(Array.isArray(details) ? details : [])].filter(isRecord);
+  const reasons = more.flatMap(({ error_type, limit_source, reason, flagged_input, reasons, patterns }) => [
+    error_type,
+    limit_source,
+    reason,
+    (flagged_input ?? reasons ?? patterns) !== undefined && "flagged",
+  ]);
+  return [error_type, code, type, typeof param === "string" && `param ${param}`, ...reasons];
+}
+
 /** Reads an error body in any host's shape. The request's own content, which some hosts echo, is left out. */
 export function readError(body: unknown): ReportedError {
+  // Gemini's chat endpoint wraps its errors in an array.
+  if (Array.isArray(body)) return readError(body.find(isRecord));
   if (!isRecord(body)) return { message: "", codes: [] };
   const found: unknown = body.error ?? body.detail ?? body.errors ?? body;
   const entries = (Array.isArray(found) ? found : [found])
@@ -22,6 +36,6 @@ export function readError(body: unknown): ReportedError {
   );
   return {
     message: messages.filter(Boolean).join("; "),
-    codes: texts([body.code, ...entries.flatMap((entry) => [entry.error_type, entry.code, entry.type])]),
+    codes: texts([body.code, ...entries.flatMap(codesOf)]),
   };
 }

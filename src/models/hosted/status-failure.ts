@@ -1,14 +1,22 @@
 import { DecisionModelError, type FailureKind, RefusalError } from "../../core/errors.js";
 import type { Key } from "../../settings/endpoint.js";
 import { parseJson } from "../../text/parse-json.js";
-import { readError } from "../../wire/read-error.js";
+import { type ReportedError, readError } from "../../wire/read-error.js";
 import { withoutKey } from "./hide-key.js";
 import type { Reply } from "./post.js";
 import type { Prepared } from "./requests.js";
 
-// 2021 is Cloudflare's code for no prepaid credit.
-const SPENT = /^(insufficient_quota|billing_\w+|2021)$/;
-const TOO_LONG = /^(max_tokens_exceeded|state_truncated|context_length_exceeded)$/i;
+// Cloudflare's 2021 is no prepaid credit, and its 3036 the day's allowance. Vercel wants a card on file.
+const SPENT =
+  /^(insufficient_quota|billing_\w+|2021|3036|customer_verification_required|openrouter_\w+_(budget|limit))$/;
+/** OpenRouter's 402 for the requests that are in flight, which passes as they end. */
+const IN_FLIGHT = /^(openrouter_in_flight_budget|in_flight_budget_exhausted)$/;
+const TOO_LONG =
+  /^(max_tokens_exceeded|state_truncated|context_length_exceeded|exceed_context_size_error|string_too_long|param input)$/i;
+/** Anthropic, Google and vLLM have no code for it. */
+const TOO_LONG_IN_WORDS = /prompt is too long|exceeds the maximum number of tokens|maximum context length/i;
+/** Moderation, or a guardrail, turned down this one text. */
+const FLAGGED = /^(flagged|content_policy_violation|content_filter|refusal)$/;
 
 export const isHtml = (text: string | undefined): boolean => /^\s*</.test(text ?? "");
 
@@ -21,18 +29,24 @@ function retryAfterMs({ headers }: Reply): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
-function diagnose({ status, text }: Reply, codes: readonly string[]): [kind: FailureKind, fix: string] {
+function diagnose({ status, text }: Reply, { message, codes }: ReportedError): [kind: FailureKind, fix: string] {
+  const has = (pattern: RegExp): boolean => codes.some((code) => pattern.test(code));
   if (status < 400) return ["invalid_request", "Redirects are not followed. Give the final URL as the endpoint."];
-  if (status === 402 || codes.some((code) => SPENT.test(code)))
+  if (has(IN_FLIGHT)) return ["rate_limit", "Ask fewer at a time, or add credit."];
+  if (has(/^weight_exceeds_budget$/))
+    return ["invalid_request", "This request alone may cost too much. Shorten it, or add credit."];
+  if (status === 402 || has(SPENT) || (status === 400 && /credit balance is too low|usage limits/.test(message)))
     return ["quota", "The credit or quota is spent. Add more, or use another model."];
   if (status === 403 && (isHtml(text) || /^error code: \d+/.test(text ?? ""))) {
     return ["invalid_request", "A firewall blocked this request, most likely for its content. The key may be fine."];
   }
-  if (status === 401 || status === 403)
+  // Google answers 400 to a wrong key.
+  if (status === 401 || status === 403 || has(/^API_KEY_INVALID$/) || (status === 400 && /valid API key/.test(message)))
     return ["auth", "Check that the key is for this endpoint, and may use this model."];
-  if (status === 429) return ["rate_limit", "Ask less often, or try again later."];
+  // 498 is Groq's, for no spare capacity.
+  if (status === 429 || status === 498) return ["rate_limit", "Ask less often, or try again later."];
   if (status === 408) return ["timeout", "Try again."];
-  if (status === 413 || codes.some((code) => TOO_LONG.test(code)))
+  if (status === 413 || has(TOO_LONG) || TOO_LONG_IN_WORDS.test(message))
     return ["invalid_request", "The input is too long for this model. Shorten it."];
   if (status === 501) return ["invalid_request", "The server cannot decide with this model. Load a decision model."];
   if (status >= 500) return ["server", "Try again later."];
@@ -42,7 +56,7 @@ function diagnose({ status, text }: Reply, codes: readonly string[]): [kind: Fai
 /** The error that a status other than 2xx stands for. */
 export function statusFailure(
   reply: Reply,
-  { url, names }: Prepared,
+  { url, names }: Pick<Prepared, "url" | "names">,
   key: Key | undefined,
   keyFix: () => string,
 ): DecisionModelError {
@@ -50,14 +64,14 @@ export function statusFailure(
   const json = parseJson(text ?? "");
   // Gateways and small servers explain themselves in plain text.
   const { message, codes } = readError(json ?? { message: isHtml(text) ? "" : text?.trim() });
-  if (message.includes("refused to answer question")) {
+  if (message.includes("refused to answer question") || codes.some((code) => FLAGGED.test(code))) {
     const named = [...names].filter(([sent]) => message.includes(`question ${JSON.stringify(sent)}`));
     const refused = (named.length > 0 ? named : [...names]).map(([, name]) => name);
     const usage = { inputTokens: 0, outputTokens: 0 };
     const result = { id: crypto.randomUUID(), answers: {}, sources: {}, usage, warnings: [], raw: [] };
     return Object.assign(new RefusalError(refused, result), { status });
   }
-  const [kind, fix] = diagnose(reply, codes);
+  const [kind, fix] = diagnose(reply, { message, codes });
   // A 401 often quotes the key, in forms that cannot all be known.
   const said =
     status === 401 && key
