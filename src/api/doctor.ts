@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { ask } from "../core/ask.js";
 import { messageOf } from "../core/errors.js";
+import type { Source } from "../core/model.js";
 import { predicate } from "../core/questions.js";
 import { journalPath } from "../journal/database.js";
 import { type LocalStatus, localStatus } from "../models/local/index.js";
@@ -21,7 +22,7 @@ export interface Checkup<Host> {
   settings: { file: string; exists: boolean };
   model?: ModelDescription;
   /** Who answered a test question, and in how many milliseconds. */
-  probes?: { model: string; ms: number }[];
+  probes?: { model: string; ms: number; basis?: Source["basis"] }[];
   nudge?: JudgeDescription & { on: boolean };
   journal?: { on: boolean; file: string };
   local: LocalStatus;
@@ -51,10 +52,11 @@ function* notesOn(models: readonly TargetDescription[]): Generator<string> {
     if (endpoint && keySource && isPlainRemote(endpoint)) yield `the key goes to ${endpoint} unencrypted\nUse https.`;
   }
   if (chooseModel().by !== "default") return;
-  for (const [provider, { keyVariables }] of Object.entries(PRESETS)) {
+  for (const [provider, { keyVariables, model }] of Object.entries(PRESETS)) {
     const variable = keyVariables.find((name) => process.env[name]);
     if (!variable) continue;
-    yield `${variable} is set, but a key alone sends no text anywhere\nTo use it: sayso config set decisions.provider ${provider}`;
+    const setting = model ? `decisions.provider ${provider}` : `model ${provider}/MODEL`;
+    yield `${variable} is set, but a key alone sends no text anywhere\nTo use it: sayso config set ${setting}`;
   }
 }
 
@@ -67,7 +69,7 @@ async function tryModels(report: Checkup<unknown>, probe: boolean): Promise<void
       if (!probe || target.kind !== "hosted") continue;
       const start = performance.now();
       const { sources } = await ask(model, PROBE);
-      const answered = { model: sources.probe?.model ?? model.id, ms: Math.round(performance.now() - start) };
+      const answered = { model: model.id, ...sources.probe, ms: Math.round(performance.now() - start) };
       report.probes = [...(report.probes ?? []), answered];
     } catch (error) {
       report.problems.push(messageOf(error));

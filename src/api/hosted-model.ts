@@ -2,9 +2,9 @@ import { checkingRequests } from "../core/ask.js";
 import { checkMembers } from "../core/check-questions.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
+import { chatLack, type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, fieldNamed } from "../settings/fields.js";
-import type { ProviderName, WireName } from "../settings/providers.js";
+import type { ClientWire, ProviderName } from "../settings/providers.js";
 
 /** The `decisions` section of the settings file, in code. */
 export interface HostedModelOptions {
@@ -12,8 +12,8 @@ export interface HostedModelOptions {
   provider?: ProviderName;
   /** The whole URL of an endpoint of your own, which needs `model` too. */
   endpoint?: string;
-  /** By default the preset's. It is never guessed from the path. */
-  wire?: WireName;
+  /** By default the preset's. It is never guessed from the path. `chat` asks a chat model. */
+  wire?: ClientWire;
   /** The vendor's id of the model. */
   model?: string;
   apiKey?: string;
@@ -48,7 +48,7 @@ function sectionFrom(options: HostedModelOptions): DecisionsSettings {
 }
 
 /**
- * A vendor's model, or any endpoint that speaks one of the two wires. It makes one attempt a call.
+ * A vendor's model, or any endpoint that speaks one of the wires. It makes one attempt a call.
  * @example hostedModel({ endpoint: "http://gpu-box:8000/v1/systemone", wire: "systemone", model: "clef" })
  */
 export function hostedModel(options: HostedModelOptions): DecisionModel {
@@ -61,6 +61,8 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
   if ("endpoint" in options && section.endpoint === undefined && section.provider === undefined) {
     throw new SettingsError('endpoint of hostedModel() is undefined\nGive its URL, or name a "provider".');
   }
+  const lack = chatLack(section);
+  if (lack) throw new SettingsError(lack);
   const endpoint = endpointOf(section);
   const { fetch } = options;
   let loaded: Promise<DecisionModel> | undefined;

@@ -8,6 +8,8 @@ import type { ModelSpec } from "../resolve/model-choice.js";
 import { answerIn, modelsOf } from "../wire/server.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 
+export { type ChatModelOptions, chatModel } from "./ai-sdk-chat.js";
+
 type SdkModel = Extract<Experimental_DecisionModel, { doDecide: unknown }>;
 type SdkCall = Parameters<SdkModel["doDecide"]>[0];
 type SdkAnswer = Awaited<ReturnType<SdkModel["doDecide"]>>["answers"][string];

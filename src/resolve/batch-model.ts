@@ -46,11 +46,11 @@ function partOf(target: TargetDescription, marks: unknown, minConfidence?: numbe
   if (target.kind !== "hosted")
     return { name, spec: target.id, hosted: false, digest: digestOf(JSON.stringify(marks)) };
   // The name of a model at the user's own endpoint starts with that host, which no spec does.
-  const [start = "", ...rest] = name.split("/");
+  const [, chat = "", start = "", model] = /^(chat:)?([^/]*)(.*)/s.exec(name) ?? [];
   const provider = providerNamed(start) ?? readSettings().decisions.provider;
   return {
     name,
-    spec: provider && [provider, ...rest].join("/"),
+    spec: provider && `${chat}${provider}${model}`,
     hosted: true,
     digest: digestOf([target.endpoint, minConfidence].filter((mark) => mark !== undefined).join(" ")),
   };

@@ -1,9 +1,9 @@
 import { SaysoError } from "../core/errors.js";
 import type { DecisionRequest } from "../core/model.js";
-import { prepare } from "../models/hosted/requests.js";
+import { plannedRequests } from "../models/hosted/requests.js";
 import type { Endpoint } from "../settings/endpoint.js";
 import { keyFor, urlOf } from "../settings/find-key.js";
-import { PRESETS, type WireName } from "../settings/providers.js";
+import { type ClientWire, PRESETS } from "../settings/providers.js";
 import { readSettings } from "../settings/settings.js";
 import { chooseModel, type ModelChoice, type Target } from "./model-choice.js";
 import type { ResolveOptions } from "./resolve-model.js";
@@ -16,7 +16,7 @@ export interface TargetDescription {
   /** US dollars for one input token; undefined where that is not known. */
   pricePerToken?: number;
   endpoint?: string;
-  wire?: WireName;
+  wire?: ClientWire;
   /** Where the key comes from; undefined if none is sent. */
   keySource?: string;
   /** Why no call can succeed, and the fix on a second line. */
@@ -55,7 +55,7 @@ export function describeTarget(target: Target): TargetDescription {
     pricePerToken: endpoint.pricePerToken,
     ...accessTo(endpoint),
     requests: (request) =>
-      [...prepare(endpoint, urlOf(endpoint), request)].map(({ url, body }) => ({ url, body: JSON.parse(body) })),
+      plannedRequests(endpoint, urlOf(endpoint), request).map(({ url, body }) => ({ url, body: JSON.parse(body) })),
   };
 }
 

@@ -40,7 +40,7 @@ export function targetOf(spec: ModelSpec, settings: Settings, place = "the model
   if (typeof named === "string")
     throw new SettingsError(`${place} ${spec.includes("://") ? "" : `${quote(spec)} `}${named}`);
   if (named.kind === "hosted") {
-    return { kind: "hosted", endpoint: endpointOfSpec(named.provider, named.model, settings.decisions) };
+    return { kind: "hosted", endpoint: endpointOfSpec(named, settings.decisions) };
   }
   if (named.kind === "learned") return { kind: "learned", path: pathFrom(folder ?? ".", named.path) };
   return folder && named.reader?.startsWith(".") ? { kind: "local", reader: resolve(folder, named.reader) } : named;

@@ -4,7 +4,9 @@ import { jsonAt } from "../text/json-edit.js";
 import type { Draft } from "./draft.js";
 import { endpointOf, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { keysFile } from "./files.js";
+import { PRESETS } from "./providers.js";
 import { parseSpec } from "./spec.js";
+
 import { readKeys, type StoredKeys } from "./stored-keys.js";
 
 /** Beside an endpoint of one's own, a provider and its specs led there. Left behind, they would lead to the vendor. */
@@ -24,7 +26,7 @@ function dropProvider(draft: Draft, why: string): void {
 export function dropLeftovers(draft: Draft): void {
   const { before, changes } = draft;
   const { provider, endpoint } = draft.after();
-  const { preset, origin } = endpointOf(before);
+  const { provider: last, preset, origin } = endpointOf(before);
   const endpointGone = draft.removes("endpoint") && (!provider || !before.endpoint || hasOwnEndpoint(before));
   if (endpointGone || (draft.removes("provider") && !endpoint)) {
     const why = `which belonged to the ${endpointGone ? "endpoint" : "provider"}`;
@@ -32,11 +34,11 @@ export function dropLeftovers(draft: Draft): void {
     if (endpointGone && provider && !changes.provider) dropProvider(draft, why);
   } else if (changes.provider && hasOwnEndpoint(before)) {
     if (!changes.endpoint) draft.notes.push(`requests still go to ${endpoint}, until "decisions.endpoint" is unset`);
-  } else if (changes.provider && endpointOf({ provider }).preset !== preset) {
+  } else if (changes.provider && endpointOf({ provider }).provider !== last) {
     // These only repeat the last preset, and would keep the user with it.
     const why = "which belonged to the last provider";
     draft.takeOut("endpoint", why);
-    if (before.wire === preset.wire) draft.takeOut("wire", why);
+    if (before.wire === PRESETS[last].wire) draft.takeOut("wire", why);
     if (before.model === preset.model) draft.takeOut("model", why);
   }
   if (endpointOf(draft.after()).origin !== origin) draft.takeOut("api_key_env", "which named the last endpoint's key");

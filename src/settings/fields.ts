@@ -1,6 +1,6 @@
 import { suggest } from "../core/suggest.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "./endpoint.js";
-import { PROVIDER_NAMES, providerNamed, WIRE_NAMES } from "./providers.js";
+import { CLIENT_WIRES, PROVIDER_NAMES, providerNamed } from "./providers.js";
 import { parseSpec } from "./spec.js";
 
 export type SettingValue = string | number | boolean;
@@ -83,10 +83,10 @@ export const FIELDS: readonly Field[] = [
   {
     name: "decisions.wire",
     type: "string",
-    description: "The format that the endpoint speaks",
-    choices: WIRE_NAMES,
+    description: 'The format that the endpoint speaks; "chat" asks a chat model',
+    choices: CLIENT_WIRES,
     check: (text) =>
-      WIRE_NAMES.some((wire) => wire === text) ? undefined : `is an unknown wire\n${suggest(text, WIRE_NAMES)}`,
+      CLIENT_WIRES.some((wire) => wire === text) ? undefined : `is an unknown wire\n${suggest(text, CLIENT_WIRES)}`,
   },
   { name: "decisions.model", type: "string", description: "The vendor's id of the model", check: checkVendorModel },
   {

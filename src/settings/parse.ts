@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { quote } from "../core/suggest.js";
-import { type DecisionsSettings, hasOwnEndpoint, namesProvider } from "./endpoint.js";
+import { chatLack, type DecisionsSettings, hasOwnEndpoint, namesProvider } from "./endpoint.js";
 import { checkField, fieldNamed, type SettingValue, suggestField } from "./fields.js";
 
 export interface Problem {
@@ -33,6 +33,8 @@ function lackOf(decisions: DecisionsSettings): { name: string; message: string }
     const fix = "Name it with `sayso config set decisions.model NAME`.";
     return { name: "decisions.endpoint", message: `an endpoint of your own needs a "model"\n${fix}` };
   }
+  const message = namesProvider(decisions) && chatLack(decisions);
+  if (message) return { name: decisions.wire ? "decisions.wire" : "decisions.provider", message };
   if (decisions.model === undefined || namesProvider(decisions)) return undefined;
   const fix = "Name one with `sayso config set decisions.provider NAME`, or unset the model.";
   return { name: "decisions.model", message: `"decisions.model" has no provider or endpoint\n${fix}` };

@@ -1,13 +1,33 @@
 import type { ModelLimits } from "../core/model.js";
 
+/** The wires that sayso serves as well as asks. */
 export const WIRE_NAMES = ["systemone", "decisions"] as const;
 export type WireName = (typeof WIRE_NAMES)[number];
+
+export const CLIENT_WIRES = [...WIRE_NAMES, "google", "chat"] as const;
+export type ClientWire = (typeof CLIENT_WIRES)[number];
+
+/** What a host's chat requests hold at first. Whatever a model turns down is left out from then on. */
+export interface ChatDialect {
+  /** How many log probabilities to ask for. With 0, the model states its probabilities. */
+  topLogprobs: number;
+  /** In place of `max_tokens`. */
+  lengthField?: "max_completion_tokens";
+  /** The members that switch thinking off. */
+  noThinking?: object;
+  /** Further members of a request for log probabilities. */
+  withLogprobs?: object;
+  /** The model takes no JSON schema. */
+  noSchema?: boolean;
+}
 
 /** What sayso knows of one host. */
 export interface Preset {
   /** May hold `{account}`, which `accountVariable` fills. */
   url: string;
-  wire: WireName;
+  wire: ClientWire;
+  /** Its chat endpoint, if it has one. */
+  chat?: ChatDialect & { url: string };
   /** The model that answers when none is named. Without one, the server picks. */
   model?: string;
   /** Where the key is looked for, in order. A host with none is asked without a key. */
@@ -31,6 +51,25 @@ const JEV_LIMITS = { questions: 512, options: 255, levels: 10 };
 const LUNA_LIMITS = { questions: 400, options: 255, levels: 10 };
 const LETTERED_LIMITS = { questions: 64, options: 26, levels: 10 };
 
+/** A score's levels each need a letter. A choice with more options is asked in groups. */
+export const CHAT_LIMITS = { questions: 1024, options: 255, levels: 25 };
+
+/** What nearly any chat endpoint takes. */
+export const PLAIN_CHAT: ChatDialect = { topLogprobs: 20 };
+const NO_EFFORT = { reasoning_effort: "none" };
+const NO_TEMPLATE_THINKING = { chat_template_kwargs: { enable_thinking: false } };
+
+const chatAt = (base: string, dialect?: Partial<ChatDialect>): ChatDialect & { url: string } => ({
+  url: `${base}/chat/completions`,
+  ...PLAIN_CHAT,
+  ...dialect,
+});
+
+function chatOnly(base: string, keyVariables: string[], dialect?: Partial<ChatDialect>): Preset {
+  const chat = chatAt(base, dialect);
+  return { url: chat.url, wire: "chat", chat, keyVariables, limits: CHAT_LIMITS };
+}
+
 const ROWS = {
   typesafe: {
     url: "https://api.typesafe.ai/v1/systemone",
@@ -45,7 +84,19 @@ const ROWS = {
     model: "gpt-6-luna",
     keyVariables: ["OPENAI_API_KEY"],
     limits: LUNA_LIMITS,
+    chat: chatAt("https://api.openai.com/v1", { lengthField: "max_completion_tokens", noThinking: NO_EFFORT }),
   },
+  google: {
+    url: "https://generativelanguage.googleapis.com/v1beta/decisions",
+    wire: "google",
+    model: "gemini-decision-1",
+    keyVariables: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"],
+    limits: { questions: 64, options: 255, levels: 255 },
+    questionNames: /^[\w-]{1,64}$/,
+    chat: chatAt("https://generativelanguage.googleapis.com/v1beta/openai", { topLogprobs: 0 }),
+  },
+  anthropic: chatOnly("https://api.anthropic.com/v1", ["ANTHROPIC_API_KEY"], { topLogprobs: 0 }),
+  groq: chatOnly("https://api.groq.com/openai/v1", ["GROQ_API_KEY"], { topLogprobs: 0 }),
   openrouter: {
     url: "https://openrouter.ai/api/v1/systemone",
     wire: "systemone",
@@ -53,6 +104,11 @@ const ROWS = {
     keyVariables: ["OPENROUTER_API_KEY"],
     limits: LUNA_LIMITS,
     bothSides: true,
+    chat: chatAt("https://openrouter.ai/api/v1", {
+      noThinking: { reasoning: { effort: "none" } },
+      // Or else it may pick an upstream that leaves them out.
+      withLogprobs: { provider: { require_parameters: true } },
+    }),
   },
   vercel: {
     url: "https://ai-gateway.vercel.sh/typesafe/v1/systemone",
@@ -60,6 +116,7 @@ const ROWS = {
     model: "typesafe-ai/jev",
     keyVariables: ["AI_GATEWAY_API_KEY", "VERCEL_OIDC_TOKEN"],
     limits: LUNA_LIMITS,
+    chat: chatAt("https://ai-gateway.vercel.sh/v1"),
   },
   cloudflare: {
     url: "https://api.cloudflare.com/client/v4/accounts/{account}/ai/run",
@@ -84,13 +141,20 @@ const ROWS = {
     login: { file: ".commandcode/auth.json", command: "cmd login" },
     limits: { ...JEV_LIMITS, questions: 20 },
   },
-  llamacpp: { url: "http://127.0.0.1:8080/v1/systemone", wire: "systemone", keyVariables: [], limits: JEV_LIMITS },
+  llamacpp: {
+    url: "http://127.0.0.1:9931/v1/systemone",
+    wire: "systemone",
+    keyVariables: [],
+    limits: JEV_LIMITS,
+    chat: chatAt("http://127.0.0.1:9931/v1", { noThinking: NO_TEMPLATE_THINKING }),
+  },
   ollama: {
     url: "http://localhost:11434/v1/systemone",
     wire: "systemone",
     model: "nimble",
     keyVariables: [],
     limits: LETTERED_LIMITS,
+    chat: chatAt("http://localhost:11434/v1", { noThinking: NO_EFFORT }),
   },
   vllm: {
     url: "http://localhost:8000/v1/systemone",
@@ -98,7 +162,9 @@ const ROWS = {
     keyVariables: [],
     limits: LETTERED_LIMITS,
     textOnly: true,
+    chat: chatAt("http://localhost:8000/v1", { noThinking: NO_TEMPLATE_THINKING }),
   },
+  lmstudio: chatOnly("http://localhost:1234/v1", []),
 } satisfies Record<string, Preset>;
 
 export type ProviderName = keyof typeof ROWS;

@@ -81,7 +81,7 @@ describe("reading the settings", () => {
     ['"model": "jev-latest"', /Did you mean "typesafe\/jev-latest"/],
     ['"fallback": "opnai/gpt-6-luna"', /Did you mean "openai"/],
     ['"decisions": {"timeout_seconds": 601}', /is 601\nGive a number from 1 to 600/],
-    ['"decisions": {"wire": "chat"}', /unknown wire/],
+    ['"decisions": {"wire": "grpc"}', /unknown wire/],
     ['"decisions": {"model": "local"}', /vendor's model id/],
     ['"decisions": {"model": "a.sayso.json"}', /vendor's model id/],
     ['"decisions": {"endpoint": "https://box/v1?key=sk-secret"}', /has a query/],

@@ -13,7 +13,7 @@ import {
   wireReply,
 } from "./client.js";
 
-function writeQuestion(question: Question, bothSides = false): object {
+export function writeQuestion(question: Question, bothSides = false): object {
   const { type, instructions } = question;
   if (type === "choice") return { type, instructions, criteria: question.options };
   if (type === "score") return { type, instructions, criteria: question.levels };

@@ -25,7 +25,10 @@ function* rows({ settings, model, probes, local, nudge, journal, hosts }: Checku
     const when = model.kind === "learned" ? "for answers that are not certified" : "when that fails";
     yield* [["Fallback", `${model.fallback.id}, ${when}`], ...accessRows(model.fallback)];
   }
-  for (const { model: answeredBy, ms } of probes ?? []) yield ["Probe", `${answeredBy} answered in ${ms} ms`];
+  for (const { model: answeredBy, ms, basis } of probes ?? []) {
+    const how = basis && { logprobs: ", with log probabilities", stated: ", with stated probabilities" }[basis];
+    yield ["Probe", `${answeredBy} answered in ${ms} ms${how ?? ""}`];
+  }
   yield ["Embedded", local.ready ? `ready in ${local.folder}` : `missing ${local.missing.join(", ")}`];
   if (!local.ready) yield ["", `\`sayso pull\`, or the first question that needs them, brings them to ${local.folder}`];
   if (journal) yield ["Journal", journal.on ? `on, in ${journal.file}` : "off"];

@@ -34,7 +34,7 @@ it.each(["scriptedModel({", "startFakeEndpoint({"])("runs the testing page's exa
   expect(await script(docExample("docs/testing.md", phrase))).toEqual({ code: 0, stdout: "", stderr: "" });
 });
 
-it.each(Object.entries(PRESETS))(
+it.each(Object.entries(PRESETS).filter(([, { wire }]) => wire !== "chat"))(
   "lists %s with its model, keys and limits",
   (name, { model = "", keyVariables, limits }) => {
     const row = readFileSync(PAGE, "utf8")

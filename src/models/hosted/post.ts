@@ -17,6 +17,8 @@ export interface Reply {
 
 export interface PostOptions {
   key?: Key;
+  /** For a host that wants its key in a header of its own, not as a bearer token. */
+  keyHeader?: string;
   timeoutSeconds: number;
   signal?: AbortSignal;
   fetch: Fetch;
@@ -61,13 +63,13 @@ async function textOf({ body }: Response, signal: AbortSignal): Promise<string |
 
 /** One attempt, within one time limit for the whole of it. Any status is a result; no reply is a `DecisionModelError`. */
 export async function post(url: string, body: string, options: PostOptions): Promise<Reply> {
-  const { key, timeoutSeconds, signal, fetch } = options;
+  const { key, keyHeader, timeoutSeconds, signal, fetch } = options;
   signal?.throwIfAborted();
   const headers = {
     "content-type": "application/json",
     accept: "application/json",
     "user-agent": "sayso",
-    ...(key && { authorization: `Bearer ${key.value}` }),
+    ...(key && (keyHeader ? { [keyHeader]: key.value } : { authorization: `Bearer ${key.value}` })),
   };
   const attempt = new AbortController();
   const timer = setTimeout(() => attempt.abort(), timeoutSeconds * 1000);

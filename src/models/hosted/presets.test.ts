@@ -42,7 +42,7 @@ describe("a preset", () => {
   });
 
   it.each([
-    ["llama.cpp/any", "http://127.0.0.1:8080/v1/systemone"],
+    ["llama.cpp/any", "http://127.0.0.1:9931/v1/systemone"],
     ["ollama/nimble", "http://localhost:11434/v1/systemone"],
     ["vllm/org/model", "http://localhost:8000/v1/systemone"],
   ])("asks %s without a key", async (spec, url) => {
