@@ -15,6 +15,7 @@ if (areas.length === 0) throw new Error(`integration/ has no area named ${named.
 for (const area of areas) {
   const cwd = join(here, area);
   if (existsSync(join(cwd, "package.json"))) execFileSync("npm", ["ci"], { cwd, stdio: "inherit" });
+  if (existsSync(join(cwd, "install.sh"))) execFileSync("bash", ["install.sh"], { cwd, stdio: "inherit" });
 }
 const filters = areas.map((area) => `integration/${area}/`);
 execFileSync("npx", ["vitest", "run", "--config", "integration/vitest.config.js", ...filters], {
