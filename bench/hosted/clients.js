@@ -1,6 +1,6 @@
 // Each client asks the same three questions about the same 0.5 KB of text, and gives the probability of the first.
-const input = "The greenhouse pump has been silent since dawn, and the seedlings are drooping. ".repeat(6);
-const apiKey = "a-key-for-the-benchmark";
+export const input = "The greenhouse pump has been silent since dawn, and the seedlings are drooping. ".repeat(6);
+export const apiKey = "a-key-for-the-benchmark";
 const [urgent, crew, harm] = ["Does this need attention today?", "Which crew should go?", "How much harm so far?"];
 const crews = { irrigation: "Pumps, pipes and valves", electrical: "Power and wiring", other: null };
 const levels = ["None", "Recoverable", "Crop lost"];
@@ -11,11 +11,16 @@ const systemOneQuestions = (yesNo) => ({
   harm: { type: "score", instructions: harm, criteria: levels },
 });
 
+export async function saysoQuestions() {
+  const { choice, predicate, score } = await import("sayso");
+  return { urgent: predicate(urgent), crew: choice(crew, crews), harm: score(harm, levels) };
+}
+
 async function sayso(modelFrom) {
   const library = await import("sayso");
-  const { choice, decide, predicate, score } = library;
+  const { decide } = library;
   const model = modelFrom(library);
-  const questions = { urgent: predicate(urgent), crew: choice(crew, crews), harm: score(harm, levels) };
+  const questions = await saysoQuestions();
   return async () => (await decide({ input, questions, model })).answers.urgent.probability;
 }
 
