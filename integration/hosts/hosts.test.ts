@@ -18,6 +18,12 @@ const submit = (input) => ({
   input: { input, questions: [{ type: "predicate", instructions: "Is it urgent?" }], background: false },
 });
 
+/** OpenCode 2 lets the agent reach a server's tools from code only. */
+const execute = (input) => ({
+  tool: "execute",
+  input: { code: `return await tools.sayso.decisions_submit(${JSON.stringify(submit(input).input)})` },
+});
+
 let play = async (_scene) => undefined;
 beforeAll(async () => {
   play = await prepareSandbox();
@@ -72,16 +78,17 @@ describe.each(Object.keys(DRIVERS))("in %s", (host) => {
   });
 
   it("a judge that always says yes is stopped at 8, though the agent calls the tools in between", async () => {
-    const steps = Array.from({ length: 12 }, (_, index) => [
-      submit(`ticket ${index}`),
-      `Step ${index} is over.`,
-    ]).flat();
+    const inCode = host === "opencode-2";
+    const call = inCode ? execute : submit;
+    const steps = Array.from({ length: 12 }, (_, index) => [call(`ticket ${index}`), `Step ${index} is over.`]).flat();
+    // It does not wait for the server to start.
+    if (inCode) steps.unshift({ tool: "shell", input: { command: "sleep 10" } });
     const { replies, requests, stops, output } = await demo({ host, steps, judge: "always" });
     expect(replies, output).toHaveLength(9);
     expect(stops).toHaveLength(8);
-    expect(requests[0].tools.filter((name) => /decisions_(submit|status)$/.test(name))).toHaveLength(2);
+    expect(requests[0].tools.filter((name) => /decisions_(submit|status)$/.test(name))).toHaveLength(inCode ? 0 : 2);
     // The fake gives this only for the right key, so the host has passed that on.
-    expect(requests[1].body).toMatch(/probability\\*":\s*0\.87/);
+    expect(requests[inCode ? 2 : 1].body).toMatch(/probability\\*":\s*0\.87/);
   });
 });
 
