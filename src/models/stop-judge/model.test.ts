@@ -98,8 +98,8 @@ describe("with the reader", () => {
   const promised = { request: "Fix the tests", reply: "One is fixed. Next I'll fix the other." };
   const handedBack = { request: "Update the config to use port 9000", reply: "Open config.yml and change the port." };
 
-  async function confirmed(stop, unfinished) {
-    const probabilities = { unfinished, waiting: 0.9 * (1 - unfinished), done: 0.1 * (1 - unfinished) };
+  async function confirmed(stop, unfinished, waiting = 0.9 * (1 - unfinished)) {
+    const probabilities = { unfinished, waiting, done: 1 - unfinished - waiting };
     const reader = scriptedModel(({ questions }) => ({
       next: answerFrom(questions.next, Object.values(probabilities)),
     }));
@@ -107,14 +107,15 @@ describe("with the reader", () => {
     return { reason, asked: reader.calls };
   }
 
-  it("nudges nothing that the reader would not", async () => {
+  it("nudges nothing that the reader takes for waiting or done", async () => {
     expect((await confirmed(promised, 0.6)).reason).toBe("unfinished");
     expect((await confirmed(promised, 0.4)).reason).toBe("waiting");
+    expect((await confirmed(promised, 0.3, 0)).reason).toBe("done");
   });
 
   it("nudges a stop that the small judge doubts only if the reader is sure", async () => {
     expect(await actionFor(handedBack.request, handedBack.reply)).toBe("stop");
-    expect((await confirmed(handedBack, 0.51)).reason).toBe("done");
+    expect((await confirmed(handedBack, 0.46)).reason).toBe("done");
     expect((await confirmed(handedBack, 0.95)).reason).toBe("unfinished");
   });
 

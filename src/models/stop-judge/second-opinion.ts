@@ -19,8 +19,8 @@ function asLearned(stop: { request: string; reply: string }): { request: string;
 export const SCREEN = 0.05;
 
 /**
- * The reader decides, but must be the surer the more the small judge doubts: its odds are multiplied by the root of the
- * small judge's, where those are under one. So no stop is nudged that the reader would not nudge.
+ * The two judges' odds, multiplied. The reader's are doubled, since it would give one in three if it knew nothing. The
+ * small judge's count only against a nudge, so that no stop is nudged on its word alone.
  */
 export async function secondOpinion(
   reader: DecisionModel,
@@ -30,6 +30,6 @@ export async function secondOpinion(
 ): Promise<{ nudge: number; waiting: number }> {
   const { next } = (await ask(reader, { input: asLearned(stop), questions: { next: NEXT } }, options)).answers;
   const { unfinished = 0, waiting = 0 } = next?.type === "choice" ? next.probabilities : {};
-  const kept = unfinished * Math.min(1, Math.sqrt(screened / (1 - screened)));
+  const kept = 2 * unfinished * Math.min(1, screened / (1 - screened));
   return { nudge: kept / (kept + 1 - unfinished), waiting };
 }
