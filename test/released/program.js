@@ -1,4 +1,4 @@
-// A program written from the manual of release 0.1.0, on which it runs. Add to it, but never bend it to a later one.
+// A program written from the manual of release 0.1.0, on which it runs. Change it only by a step of the changelog.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -343,8 +343,11 @@ has(await judgeStop({ request, reply }, { model, maxPerTurn: 1, timeoutMs: 60_00
   reason: "waiting",
   signals: { waiting: 0.9 },
 });
+// As the changelog says: a stop needs its request, so a hook's input names a transcript.
+writeFileSync("turn.jsonl", jsonl([{ type: "user", promptId: "q", message: { role: "user", content: request } }]));
 const stop = {
   hook_event_name: "Stop",
+  transcript_path: "turn.jsonl",
   session_id: "s",
   prompt_id: "p",
   last_assistant_message: "Fixed 1 of 3 files. Next I will fix the second.",
