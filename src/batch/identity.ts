@@ -20,8 +20,8 @@ export interface ModelIdentity {
   name: string;
   /** Also covers what the name does not: an endpoint, a fallback, a revision, a learned file's content. */
   digest: string;
-  /** What `digest` is in progress of format 1, which knew no revisions. */
-  format1Digest?: string;
+  /** What `digest` may be in progress of format 1, which knew no revisions, and had llama.cpp on another port. */
+  format1Digests?: string[];
   parts: ModelPart[];
   /** Set where a part is `local`. */
   recipe?: Recipe;

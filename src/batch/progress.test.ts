@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { DecisionModelError } from "../core/errors.js";
 import { predicate } from "../core/questions.js";
 import { scriptedModel } from "../entries/testing.js";
+import { ownHome } from "../models/hosted/fixtures/servers.js";
 import { batchModel } from "../resolve/batch-model.js";
 import { evenTurns } from "../run/pace.js";
 import {
@@ -238,9 +239,9 @@ describe("an alias", () => {
 
 describe("stored progress", () => {
   /** The numbers of the tickets that a run asks about, which must then give the right rows. */
-  async function askedOf(desk) {
+  async function askedOf(desk, identity?) {
     const model = scriptedModel(answersTo);
-    await runOn(desk, model);
+    await runOn(desk, model, undefined, identity);
     expect(desk.answeredRows()).toEqual(rightRows(6));
     return model.calls.map(({ input }) => numberIn(input));
   }
@@ -280,6 +281,19 @@ describe("stored progress", () => {
     const store = storeFrom(desk, "progress-1.db");
     writeFileSync(store, damage(readFileSync(store)));
     expect(await askedOf(desk)).toEqual([0, 1, 2, 3, 4, 5]);
+  });
+
+  // progress-1-llamacpp.db is the same, from `llamacpp/default` when that was on port 8080.
+  it.each([
+    [undefined, [3, 4, 5]],
+    ["http://127.0.0.1:8080/v1/systemone", [3, 4, 5]],
+    ["http://127.0.0.1:8081/v1/systemone", "the model has changed"],
+  ])("of format 1, begun on the llamacpp preset, knows its server at %s", async (endpoint, expected) => {
+    const desk = await openDesk();
+    storeFrom(desk, "progress-1-llamacpp.db");
+    ownHome({ decisions: { provider: "llamacpp", ...(endpoint && { endpoint, model: "default" }) } });
+    const { identity } = await batchModel({}, () => evenTurns());
+    expect(await askedOf(desk, identity).catch(({ message }) => message.split(" (")[0])).toEqual(expected);
   });
 
   it("of format 1 goes on cutting long texts, as a new batch does not", async () => {

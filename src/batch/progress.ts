@@ -77,8 +77,8 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
   if (store.fact("questions") === questionsDigest(questions)) {
     const damaged = store.review(questions, (reply) => aliases.note(reply));
     if (damaged > 0) onNote?.(`the replies for ${counted(damaged, "text")} in ${folder} are damaged; asking again`);
-    const { digest, format1Digest } = answerer.identity;
-    const isSame = was && ([digest, format1Digest].includes(was.digest) || aliases.arePinned(was));
+    const { digest, format1Digests = [] } = answerer.identity;
+    const isSame = was && ([digest, ...format1Digests].includes(was.digest) || aliases.arePinned(was));
     change = isSame ? undefined : modelChange(was, answerer.identity);
   }
   if (change) {

@@ -37,6 +37,16 @@ async function marksOf({ kind, id, endpoint }: TargetDescription, recipe: Recipe
   return id === "local" && recipe.name === "adapter" ? [...marks, recipe.adapter] : marks;
 }
 
+/**
+ * In format 1 the `llamacpp` preset was on port 8080, so these were a server's marks: as they are now, as the preset's,
+ * and as those of an endpoint of the user's own on the preset's new port.
+ */
+function format1Marks(marks: unknown[][]): string[] {
+  const now = JSON.stringify(marks);
+  const llamacpp = /\["(?:llamacpp|127\.0\.0\.1:8080)(\/[^"]*","http:\/\/127\.0\.0\.1):(?:8080|9931)\//g;
+  return [now, now.replace(llamacpp, '["llamacpp$1:8080/'), now.replaceAll('["llamacpp/', '["127.0.0.1:9931/')];
+}
+
 /** Tells apart the weights that one name, such as `local/./FOLDER`, has stood for. */
 const revisionOf = ({ kind, id }: TargetDescription, recipe: Recipe): string | undefined =>
   kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : undefined;
@@ -76,7 +86,7 @@ export async function batchModel(
   const identity = {
     name: modelName(description),
     digest: digestOf(JSON.stringify(revised)),
-    format1Digest: digestOf(JSON.stringify(marks)),
+    format1Digests: [...new Set(format1Marks(marks))].map(digestOf),
     parts: targets.map((target, at) => partOf(target, revised[at], minConfidence)),
     ...(targets.some(({ id }) => id === "local") && { recipe }),
   };
