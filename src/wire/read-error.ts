@@ -11,10 +11,11 @@ const texts = (values: readonly unknown[]): string[] =>
   values.flatMap((value) => (typeof value === "string" || typeof value === "number" ? String(value) : []));
 
 function codesOf({ error_type, code, type, param, metadata, details }: Record<string, unknown>): unknown[] {
-  // OpenRouter says more in `metadata`, and Google in `details`.
-  const more = [metadata, ...(Array.isArray(details) ? details : [])].filter(isRecord);
-  const reasons = more.flatMap(({ error_type, limit_source, reason, flagged_input, reasons, patterns }) => [
+  // OpenRouter says more in `metadata`, and Google and Anthropic in `details`.
+  const more = [metadata, details].flat().filter(isRecord);
+  const reasons = more.flatMap(({ error_type, error_code, limit_source, reason, flagged_input, reasons, patterns }) => [
     error_type,
+    error_code,
     limit_source,
     reason,
     (flagged_input ?? reasons ?? patterns) !== undefined && "flagged",

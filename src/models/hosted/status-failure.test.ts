@@ -27,12 +27,23 @@ it.each([
   ["Cloudflare's lack of capacity", cloudflare(429, 3040), "rate_limit"],
   ["Vercel's missing card", said(403, { type: "customer_verification_required" }), "quota"],
   ["Anthropic's spent credit", said(400, { message: "Your credit balance is too low" }), "quota"],
+  ["Anthropic's spend limit", said(400, { message: "You have reached your specified API usage limits" }), "quota"],
+  ["Anthropic's cap for a tier", said(429, { details: { error_code: "enforced_spend_limit_reached" } }), "quota"],
+  ["OpenRouter's guardrail", openRouter(403, { patterns: ["ignore all previous instructions"] }), "refused"],
+  ["Groq's spend limit", said(400, { code: "blocked_api_access" }), "quota"],
+  ["OpenRouter's cap on credit", openRouter(400, { error_type: "token_limit_exceeded" }), "quota"],
   ["Groq's lack of capacity", said(498), "rate_limit"],
   ["Google's wrong key", said(400, { details: [{ reason: "API_KEY_INVALID" }] }), "auth"],
   ["Gemini's wrong key", { status: 400, body: [{ error: { message: "Please pass a valid API key" } }] }, "auth"],
   ["OpenAI's long input", said(400, { param: "input", code: null }), "invalid_request", TOO_LONG],
   ["llama.cpp's long input", said(400, { type: "exceed_context_size_error" }), "invalid_request", TOO_LONG],
   ["Anthropic's long input", said(400, { message: "prompt is too long: 9 tokens" }), "invalid_request", TOO_LONG],
+  [
+    "vLLM's long input",
+    said(400, { message: "longer than the maximum model length of 9" }),
+    "invalid_request",
+    TOO_LONG,
+  ],
 ])("knows %s", async (_, response, kind, fix = /./) => {
   const fake = await fakeEndpoint({ respond: () => response });
   const model = hostedModel({ endpoint: fake.endpoints.decisions, model: "m" });

@@ -6,15 +6,21 @@ import { withoutKey } from "./hide-key.js";
 import type { Reply } from "./post.js";
 import type { Prepared } from "./requests.js";
 
-// Cloudflare's 2021 is no prepaid credit, and its 3036 the day's allowance. Vercel wants a card on file.
-const SPENT =
-  /^(insufficient_quota|billing_\w+|2021|3036|customer_verification_required|openrouter_\w+_(budget|limit))$/;
+const SPENT_CODES = [
+  /insufficient_quota|billing_\w+/,
+  /2021|3036/, // Cloudflare: no prepaid credit, and the day's allowance
+  /customer_verification_required/, // Vercel: no card on file
+  /enforced_spend_limit_reached/, // Anthropic
+  /blocked_api_access/, // Groq
+  /token_limit_exceeded|openrouter_\w+_(budget|limit)/,
+];
+const SPENT = new RegExp(`^(${SPENT_CODES.map(({ source }) => source).join("|")})$`);
 /** OpenRouter's 402 for the requests that are in flight, which passes as they end. */
 const IN_FLIGHT = /^(openrouter_in_flight_budget|in_flight_budget_exhausted)$/;
 const TOO_LONG =
   /^(max_tokens_exceeded|state_truncated|context_length_exceeded|exceed_context_size_error|string_too_long|param input)$/i;
 /** Anthropic, Google and vLLM have no code for it. */
-const TOO_LONG_IN_WORDS = /prompt is too long|exceeds the maximum number of tokens|maximum context length/i;
+const TOO_LONG_IN_WORDS = /prompt is too long|exceeds the maximum number of tokens|maximum (context|model) length/i;
 /** Moderation, or a guardrail, turned down this one text. */
 const FLAGGED = /^(flagged|content_policy_violation|content_filter|refusal)$/;
 
