@@ -7,7 +7,7 @@ import { type LabelledOptions, type LabelledRow, labelledRows } from "../tables/
 import { type JournalRowsOptions, journalRows } from "./journal-rows.js";
 
 export interface RunOptions
-  extends Pick<ResolveOptions, "model" | "fallback">,
+  extends Pick<ResolveOptions, "model" | "fallback" | "minConfidence" | "budget">,
     Omit<EvaluateOptions, "onProgress" | "baseline"> {
   baseline?: ResolveOptions["model"];
   limit?: number;
@@ -20,7 +20,7 @@ async function checkedRun(
   rereadable: boolean,
   options: RunOptions,
 ): Promise<Evaluation> {
-  const { model, fallback, limit, onProgress } = options;
+  const { model, fallback, minConfidence, budget, limit, onProgress } = options;
   const held: Case[] = [];
   let total = 0;
   for await (const one of casesOf(read(), limit)) {
@@ -30,9 +30,9 @@ async function checkedRun(
   if (total === 0)
     throw new FileError('there is no labelled row to measure on\nEach row needs an "input" and a "label".');
   const cases = rereadable ? casesOf(read(), limit) : held;
-  const answerer = await resolveModel({ model, fallback, retry: true });
+  const answerer = await resolveModel({ model, fallback, minConfidence, budget, retry: true });
   const baseline =
-    options.baseline === undefined ? undefined : await resolveModel({ model: options.baseline, retry: true });
+    options.baseline === undefined ? undefined : await resolveModel({ model: options.baseline, budget, retry: true });
   return evaluate(answerer, cases, { ...options, baseline, onProgress: (done) => onProgress?.(done, total) });
 }
 
@@ -44,7 +44,7 @@ export function evaluateFile(path: string, table: LabelledOptions, options: RunO
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */
 export async function evaluateJournal(journal: JournalRowsOptions, options: RunOptions): Promise<Evaluation> {
-  if ((options.model ?? options.fallback ?? options.baseline) !== undefined) {
+  if ((options.model ?? options.fallback ?? options.minConfidence ?? options.baseline) !== undefined) {
     async function* besideRecorded(): AsyncGenerator<LabelledRow> {
       for await (const row of journalRows(journal)) {
         yield row.answer.type === "refusal" ? row : { ...row, recorded: { "the journal": row.answer } };

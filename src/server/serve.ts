@@ -53,9 +53,12 @@ async function listen(server: Server, host: string, port: number): Promise<strin
 }
 
 /** A model that was named for this run must exist. One from the settings need not: the page can mend those. */
-async function checkModels(models: ServedModels, { model, fallback, offers, log }: ServeOptions): Promise<void> {
+async function checkModels(
+  models: ServedModels,
+  { model, fallback, minConfidence, offers, log }: ServeOptions,
+): Promise<void> {
   await Promise.all([...(offers?.keys() ?? [])].map(models.pick));
-  if (model !== undefined || fallback !== undefined) await models.pick();
+  if ((model ?? fallback ?? minConfidence) !== undefined) await models.pick();
   await models.forTools().catch((error) => log(messageOf(error)));
 }
 

@@ -6,6 +6,7 @@ export interface ModelOptions {
   /** The default model. Left out, it follows the settings as they change. */
   model?: ModelSpec;
   fallback?: ModelSpec;
+  minConfidence?: number;
   /** Further models, by the names under which callers ask for them. */
   offers?: ReadonlyMap<string, ModelSpec>;
   /** An embedded or learned model answers from the start of an input that is too long for it. */
@@ -24,9 +25,15 @@ export interface ServedModels {
 
 const started = new Date(performance.timeOrigin);
 
-export function servedModels({ model, fallback, offers = new Map(), truncate }: ModelOptions): ServedModels {
+export function servedModels({
+  model,
+  fallback,
+  minConfidence,
+  offers = new Map(),
+  truncate,
+}: ModelOptions): ServedModels {
   const pick = async (name = ""): Promise<DecisionModel> =>
-    served(await resolveModel({ model: offers.get(name) ?? model, fallback }), truncate);
+    served(await resolveModel({ model: offers.get(name) ?? model, fallback, minConfidence }), truncate);
 
   async function list(): Promise<object> {
     const offered = await Promise.all(
@@ -43,5 +50,5 @@ export function servedModels({ model, fallback, offers = new Map(), truncate }: 
     };
   }
 
-  return { pick, list, forTools: () => resolveModel({ model, fallback, requireKey: true }) };
+  return { pick, list, forTools: () => resolveModel({ model, fallback, minConfidence, requireKey: true }) };
 }

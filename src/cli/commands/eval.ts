@@ -6,13 +6,14 @@ import { type Gates, shutGates } from "../../eval/gate.js";
 import type { Report } from "../../eval/report.js";
 import { recurringText } from "../../run/tally.js";
 import { progressBar } from "../../text/progress-bar.js";
+import { budgetOf, type CostFlags, withCostFlags } from "../flags/cost.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
 import { betweenZeroAndOne, type ModelFlags, share, wholeNumber, withModelFlags } from "../flags/values.js";
 import { evalReport } from "../render/eval-report.js";
 import { print, printJson, warn } from "../render/output.js";
 
-interface Flags extends ModelFlags, LabelledFlags, JournalFlags, Gates {
+interface Flags extends ModelFlags, CostFlags, LabelledFlags, JournalFlags, Gates {
   baseline?: string;
   limit?: number;
   concurrency?: number;
@@ -24,7 +25,7 @@ async function measure(file: string | undefined, flags: Flags): Promise<Evaluati
   const journal = journalOptions(file, flags);
   const table = await labelledOptions(flags);
   const bar = progressBar("eval", 0);
-  const options = { ...flags, onProgress: bar.update };
+  const options = { ...flags, budget: budgetOf(flags), onProgress: bar.update };
   try {
     if (file !== undefined) return await evaluateFile(file, table, options);
     return await evaluateJournal({ ...journal, questions: table.questions, onWarning: table.onWarning }, options);
@@ -86,7 +87,7 @@ export function define(command: Command): void {
       "calls in flight (default: 256 on this machine's models, else 16)",
       wholeNumber(1, 4096),
     );
-  withModelFlags(withJournalFlags(command))
+  withCostFlags(withModelFlags(withJournalFlags(command)))
     .option("--answered-by <model>", "only the journal's answers by this model, or by MODEL@REVISION")
     .option("--json", "print the whole report")
     .action(run);

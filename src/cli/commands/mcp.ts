@@ -3,17 +3,21 @@ import { resolveModel } from "../../resolve/resolve-model.js";
 import { serveOverStdio } from "../../server/mcp/stdio.js";
 import { decisionTools } from "../../tools/tools.js";
 import { exitSoon } from "../exit-soon.js";
+import { type CostFlags, withMinConfidence } from "../flags/cost.js";
 import { type ModelFlags, withModelFlags } from "../flags/values.js";
 import { warn } from "../render/output.js";
 
-async function run({ model, fallback, truncate }: ModelFlags): Promise<void> {
+async function run({ model, fallback, minConfidence, truncate }: ModelFlags & CostFlags): Promise<void> {
   if (process.stdin.isTTY)
     warn("waiting for an MCP client on stdin\nTo add these tools to an agent: sayso install HOST");
-  const tools = decisionTools({ model: () => resolveModel({ model, fallback, requireKey: true }), truncate });
+  const tools = decisionTools({
+    model: () => resolveModel({ model, fallback, minConfidence, requireKey: true }),
+    truncate,
+  });
   await serveOverStdio(tools, warn);
   exitSoon();
 }
 
 export function define(command: Command): void {
-  withModelFlags(command).option("--json", "changes nothing: MCP is JSON already").action(run);
+  withMinConfidence(withModelFlags(command)).option("--json", "changes nothing: MCP is JSON already").action(run);
 }

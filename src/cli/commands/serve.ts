@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULTS, serve } from "../../server/serve.js";
 import { exitSoon } from "../exit-soon.js";
+import { withMinConfidence } from "../flags/cost.js";
 import { type ModelFlags, repeated, wholeNumber, withModelFlags } from "../flags/values.js";
 import { print, printJson, warn } from "../render/output.js";
 
 interface Flags extends ModelFlags {
+  minConfidence?: number;
   host: string;
   port: number;
   token?: string[];
@@ -65,5 +67,5 @@ export function define(command: Command): void {
     .option("--allow-host <name>", "a name that the server answers to, as behind a proxy; may be repeated", hostName)
     .option("--max-queue <requests>", "how many may be in flight before a 429", wholeNumber(1), DEFAULTS.maxQueue)
     .option("--json", "print the address and the page's link as JSON");
-  withModelFlags(command).action(run);
+  withMinConfidence(withModelFlags(command)).action(run);
 }

@@ -24,10 +24,12 @@ function prices(value: string): CostFlags["price"] {
   throw new InvalidArgumentError("Give the US dollars for a million input and a million output tokens: 0.15,0.60.");
 }
 
+export const withMinConfidence = (command: Command): Command =>
+  command.option("--min-confidence <c>", "pass answers of less confidence than this on to --fallback", share);
+
 /** Adds the flags that keep a command's cost down. */
 export const withCostFlags = (command: Command): Command =>
-  command
-    .option("--min-confidence <c>", "pass answers of less confidence than this on to --fallback", share)
+  withMinConfidence(command)
     .option("--max-cost <dollars>", "stop before more than this is spent", amount)
     .option("--price <in,out>", "for --max-cost, where it is not known: dollars a million tokens", prices);
 
