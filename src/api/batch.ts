@@ -6,6 +6,7 @@ import { connect, type RedisOptions } from "../batch/redis/connection.js";
 import { sharedTurns } from "../batch/redis/shared-turns.js";
 import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.js";
 import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
+import type { Prices } from "../models/wrappers/budget.js";
 import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
 import { describeModel } from "../resolve/describe-model.js";
 import { evenTurns } from "../run/pace.js";
@@ -31,14 +32,14 @@ export async function batch(request: BatchRequest): Promise<BatchSummary> {
   }
 }
 
-/** What `batch` would ask and pay. It needs no key. */
-export async function previewBatch(request: BatchRequest): Promise<DryRun & { model: string }> {
+/** What `batch` would ask and pay. It needs no key. `given` is for a model whose price is not known. */
+export async function previewBatch(request: BatchRequest, given?: Prices): Promise<DryRun & { model: string }> {
   namedFormat(request);
   const description = describeModel({ model: request.model, fallback: request.fallback });
   const { fallback } = description;
   // What matters is what may be paid for and what may leave the machine.
   const priced = description.kind !== "hosted" && fallback?.kind === "hosted" ? fallback : description;
-  const preview = await dryRun(priced, request);
+  const preview = await dryRun(priced.pricePerToken === undefined ? { ...priced, ...given } : priced, request);
   if (priced === fallback) {
     preview.warnings.push(
       `the estimate is for every row going on to ${priced.id}; those that ${modelName(description)} answers cost nothing`,

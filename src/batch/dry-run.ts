@@ -1,16 +1,17 @@
 import { tmpdir } from "node:os";
 import Database from "libsql";
-import type { DecisionRequest } from "../core/model.js";
+import type { DecisionRequest, Usage } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
+import { costOf, type Prices } from "../models/wrappers/budget.js";
 import { type Recurring, Tally } from "../run/tally.js";
 import { Scratch } from "./scratch.js";
 import { openSource, type SourceOptions, taskOf } from "./source.js";
 
-interface Preview {
+interface Preview extends Prices {
   /** The requests that a call would send, without their headers. None for a model on this machine. */
   requests(request: DecisionRequest): { url: string; body: unknown }[];
-  /** US dollars for one input token, if that is known. */
-  pricePerToken?: number;
+  /** About how many tokens the replies to a call have, where a model writes any. */
+  replyTokens?(questions: Questions): number;
 }
 
 export interface DryRun {
@@ -20,7 +21,7 @@ export interface DryRun {
   /** Rows that would fail without being asked about. */
   failed: number;
   errors: Recurring[];
-  estimate: { inputTokens: number; cost?: number };
+  estimate: Usage;
   /** The first request as it would be sent; without a `url`, as a model on this machine would get it. */
   request?: { url?: string; body: unknown };
   warnings: string[];
@@ -58,9 +59,9 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
       bytes += copies * sizeOf(input) + bytesBesideInput;
     }
     const { failed, errors } = tally.counts();
-    const inputTokens = Math.ceil(bytes / BYTES_PER_TOKEN);
-    const cost = preview.pricePerToken === undefined ? undefined : inputTokens * preview.pricePerToken;
-    const estimate = { inputTokens, cost };
+    const outputTokens = texts * (preview.replyTokens?.(questions) ?? 0);
+    const usage = { inputTokens: Math.ceil(bytes / BYTES_PER_TOKEN), outputTokens };
+    const estimate = { ...usage, cost: preview.pricePerToken === undefined ? undefined : costOf(usage, preview) };
     return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
     seen.close();

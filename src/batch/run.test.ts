@@ -324,7 +324,7 @@ describe("cost", () => {
     const preview = JSON.parse(stdout);
     expect(preview).toMatchObject({ rows: 3, texts: 2, request: { url: desk.fake.endpoints.decisions } });
     const inputTokens = Math.ceil((2 * JSON.stringify(preview.request.body).length) / 4);
-    expect(preview.estimate).toEqual({ inputTokens, cost: inputTokens * pricePerToken("gpt-6-luna") });
+    expect(preview.estimate).toEqual({ inputTokens, outputTokens: 0, cost: inputTokens * pricePerToken("gpt-6-luna") });
     expect((await desk.run("--dry-run")).stdout).not.toContain(KEY);
     expect([desk.fake.requests, desk.files()]).toEqual([[], ["tickets.csv", "triage.json"]]);
     await desk.run("--limit", "1");

@@ -104,7 +104,10 @@ export function chatModel(model: LanguageModel, options: ChatModelOptions = {}):
   if (problem) throw new SettingsError(`timeoutSeconds of chatModel() ${problem}`);
   const id = `chat:${typeof model === "string" ? model : `${model.provider.split(".")[0]}/${model.modelId}`}`;
   const listens = typeof model === "object" && MAY_HAVE_LOGPROBS.test(model.provider);
-  const dialect = listens ? { ...PLAIN_CHAT, noThinking: {} } : { topLogprobs: 0 };
+  const dialect = {
+    ...(listens ? { ...PLAIN_CHAT, noThinking: {} } : { topLogprobs: 0 }),
+    cutsSilently: /^chat:ollama/i.test(id),
+  };
   return checkingRequests<DecisionModel>({
     id,
     info: { local: false },

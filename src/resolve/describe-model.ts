@@ -1,5 +1,7 @@
 import { SaysoError } from "../core/errors.js";
 import type { DecisionRequest } from "../core/model.js";
+import type { Questions } from "../core/questions.js";
+import { replyTokens } from "../models/chat/prompts.js";
 import { plannedRequests } from "../models/hosted/requests.js";
 import type { Endpoint } from "../settings/endpoint.js";
 import { keyFor, urlOf } from "../settings/find-key.js";
@@ -23,6 +25,8 @@ export interface TargetDescription {
   problem?: string;
   /** The requests that a call would send, without their headers. None for a model on this machine. */
   requests(request: DecisionRequest): { url: string; body: unknown }[];
+  /** About how many tokens a chat model writes in a call. */
+  replyTokens?(questions: Questions): number;
 }
 
 export interface ModelDescription extends TargetDescription {
@@ -48,12 +52,14 @@ export function describeTarget(target: Target): TargetDescription {
     return { kind, id, pricePerToken: 0, requests: () => [] };
   }
   const { endpoint } = target;
+  const { chat } = endpoint;
   return {
     kind,
     id: endpoint.id,
     wire: endpoint.wire,
     pricePerToken: endpoint.pricePerToken,
     ...accessTo(endpoint),
+    ...(chat && { replyTokens: (questions) => replyTokens(questions, chat.topLogprobs > 0) }),
     requests: (request) =>
       plannedRequests(endpoint, urlOf(endpoint), request).map(({ url, body }) => ({ url, body: JSON.parse(body) })),
   };

@@ -53,6 +53,8 @@ export interface Key {
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
 
+const OLLAMA_PORT = new URL(PRESETS.ollama.url).port;
+
 const providerOf = ({ provider }: DecisionsSettings): ProviderName => providerNamed(provider ?? "") ?? "openai";
 
 /** Whether the section says where text goes. A model, a wire or a time-out alone does not. */
@@ -86,13 +88,14 @@ export function hasOwnEndpoint(section: DecisionsSettings): boolean {
 export function endpointOf(section: DecisionsSettings): Endpoint {
   const provider = providerOf(section);
   const preset = presetOf(section);
-  const { href, origin, host } = new URL(section.endpoint ?? preset.url);
+  const { href, origin, host, port } = new URL(section.endpoint ?? preset.url);
   const atHome = preset.url.startsWith(`${origin}/`);
   const model = section.model ?? preset.model;
   const wire = section.wire ?? preset.wire;
   const prefix = wire === "chat" && !(atHome && PRESETS[provider].wire === "chat") ? "chat:" : "";
   // An endpoint that names no provider takes OpenAI's preset, but need not take its parameters.
-  const dialect = ((atHome || section.provider) && preset.chat) || PLAIN_CHAT;
+  const plain = { ...PLAIN_CHAT, cutsSilently: port === OLLAMA_PORT };
+  const dialect = ((atHome || section.provider) && preset.chat) || plain;
   return {
     id: `${prefix}${atHome ? provider : host}/${model ?? "default"}`,
     provider,

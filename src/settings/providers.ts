@@ -15,10 +15,14 @@ export interface ChatDialect {
   lengthField?: "max_completion_tokens";
   /** The members that switch thinking off. */
   noThinking?: object;
+  /** Further members of every request. */
+  always?: object;
   /** Further members of a request for log probabilities. */
   withLogprobs?: object;
   /** The model takes no JSON schema. */
   noSchema?: boolean;
+  /** The host cuts a prompt that is longer than the model's context, and answers as if it had not. */
+  cutsSilently?: boolean;
 }
 
 /** What sayso knows of one host. */
@@ -91,7 +95,7 @@ const ROWS = {
     wire: "google",
     model: "gemini-decision-1",
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"],
-    limits: { questions: 64, options: 255, levels: 255 },
+    limits: { questions: 1000, options: 255, levels: 255 },
     questionNames: /^[\w-]{1,64}$/,
     chat: chatAt("https://generativelanguage.googleapis.com/v1beta/openai", { topLogprobs: 0 }),
   },
@@ -106,6 +110,8 @@ const ROWS = {
     bothSides: true,
     chat: chatAt("https://openrouter.ai/api/v1", {
       noThinking: { reasoning: { effort: "none" } },
+      // Or else it drops the middle of a prompt that is too long for a small model.
+      always: { plugins: [{ id: "context-compression", enabled: false }] },
       // Or else it may pick an upstream that leaves them out.
       withLogprobs: { provider: { require_parameters: true } },
     }),
@@ -154,7 +160,7 @@ const ROWS = {
     model: "nimble",
     keyVariables: [],
     limits: LETTERED_LIMITS,
-    chat: chatAt("http://localhost:11434/v1", { noThinking: NO_EFFORT }),
+    chat: chatAt("http://localhost:11434/v1", { noThinking: NO_EFFORT, cutsSilently: true }),
   },
   vllm: {
     url: "http://localhost:8000/v1/systemone",

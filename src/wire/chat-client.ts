@@ -39,6 +39,7 @@ export function writeChatRequest(model: string | undefined, prompt: Prompt, dial
       { role: "user", content: user },
     ],
     [dialect.lengthField ?? "max_tokens"]: maxTokens,
+    ...dialect.always,
     ...dialect.noThinking,
     ...(schema
       ? !dialect.noSchema && { response_format: format }

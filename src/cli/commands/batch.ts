@@ -50,10 +50,10 @@ async function answerAll(request: BatchRequest, json: boolean | undefined): Prom
 async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<void> {
   const questions = await readQuestions(flags.questions);
   const signal = interruption();
-  const request = { ...flags, file, questions, questionsFile: flags.questions, budget: budgetOf(flags), signal };
+  const request = { ...flags, file, questions, questionsFile: flags.questions, signal };
   try {
-    if (!dryRun) return await answerAll(request, json);
-    const preview = await previewBatch(request);
+    if (!dryRun) return await answerAll({ ...request, budget: budgetOf(flags) }, json);
+    const preview = await previewBatch(request, flags.price);
     warnOf(preview);
     if (json) printJson(preview);
     else print(dryRunText(preview));

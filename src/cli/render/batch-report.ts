@@ -47,9 +47,10 @@ export function summaryText(summary: BatchSummary): string {
 /** What a batch would do, for a person. */
 export function dryRunText({ model, rows, texts, failed, estimate, request }: DryRun & { model: string }): string {
   const failing = failed > 0 ? `; ${counted(failed, "row")} would fail` : "";
+  const output = estimate.outputTokens > 0 ? ` and ${counted(estimate.outputTokens, "output token")}` : "";
   const lines = [
     `${counted(rows, "row")}, ${counted(texts, "different text")} to ask about${failing}.`,
-    `Estimated cost on ${model}: about ${counted(estimate.inputTokens, "input token")}, ${priceText(estimate.cost)}`,
+    `Estimated cost on ${model}: about ${counted(estimate.inputTokens, "input token")}${output}, ${priceText(estimate.cost)}`,
   ];
   if (request) {
     const where = request.url === undefined ? "stays on this machine" : `would be POST ${request.url}`;

@@ -10,7 +10,7 @@ import { choice, decide, hostedModel, predicate, score } from "../../entries/ind
 import { chatModel } from "../../frameworks/ai-sdk.js";
 import { describeModel } from "../../resolve/describe-model.js";
 import { failureOf, ownHome, setVariables } from "../hosted/fixtures/servers.js";
-import { chatEndpoint, completion, firstToken, listed } from "./fixtures/chat-endpoint.js";
+import { chatEndpoint, completion, firstToken, listed, obliging } from "./fixtures/chat-endpoint.js";
 
 const input = "The till is frozen.";
 const urgent = predicate("Is it urgent?");
@@ -147,6 +147,39 @@ it("sends nothing after a failure, which is uncertain once a request was answere
   expect(requests.length).toBeLessThanOrEqual(9);
 });
 
+describe.each([
+  ["its context", 4096],
+  ["half of it", 2050],
+])("Ollama, which cuts a long prompt to %s", (_, kept) => {
+  const reply = (body) => {
+    const tokens = Math.ceil(body.messages.map(({ content }) => content).join("").length / 4);
+    return { body: { ...obliging(body).body, usage: { prompt_tokens: tokens > 4096 ? kept : tokens } } };
+  };
+
+  it.each([
+    [100, 1],
+    [15_000, 2],
+  ])("answers about %i characters, in %i requests", async (length, count) => {
+    const { ask, requests } = await modelThat(reply, { provider: "ollama" });
+    expect((await ask({ urgent }, "x".repeat(length))).answers.urgent.probability).toEqual(near(0.75));
+    expect(requests).toHaveLength(count);
+  });
+
+  it.each([16_400, 90_000])("gives no answer about %i characters", async (length) => {
+    const { ask } = await modelThat(reply, { provider: "ollama" });
+    expect(await failureOf(ask(questions, "x".repeat(length)))).toMatchObject({
+      kind: "invalid_request",
+      message: expect.stringMatching(/too long.*\n.*OLLAMA_CONTEXT_LENGTH/),
+    });
+  });
+});
+
+it("forbids OpenRouter to shorten a prompt", async () => {
+  const { ask, bodies } = await modelThat(undefined, { provider: "openrouter" });
+  await ask();
+  expect(bodies()).toMatchObject([{ plugins: [{ id: "context-compression", enabled: false }] }]);
+});
+
 describe("a spec", () => {
   it.each([
     ["chat:openai/gpt-6-luna", "OPENAI_API_KEY", "https://api.openai.com/v1", "logprobs"],
@@ -223,6 +256,40 @@ it("answers a batch within a budget, once it is given a price", async () => {
   // Two rows of four requests, each of 100 input and 2 output tokens.
   const { code, stderr } = await sayso([...command, "--price", "10,125"], { cwd });
   expect([code, stderr]).toEqual([0, expect.stringContaining("$0.01")]);
+});
+
+describe("as a command", () => {
+  async function desk(provider) {
+    const fake = await chatEndpoint();
+    const cwd = ownHome({ decisions: { provider, endpoint: fake.url, wire: "chat", model: "x" } });
+    const rows = Array.from({ length: 20 }, (_, at) => `ticket ${at},yes\n`);
+    writeFileSync(join(cwd, "rows.csv"), `input,label\n${rows.join("")}`);
+    writeFileSync(join(cwd, "q.json"), JSON.stringify({ urgent }));
+    const run = (verb, flags) => sayso(`${verb} rows.csv --questions q.json ${flags}`.split(" "), { cwd });
+    return { ...fake, run };
+  }
+
+  it("stops `eval` and its baseline at one budget, with a report of the rows so far", async () => {
+    const { run, requests } = await desk("vllm");
+    // A request costs $0.10, and holds about $0.56.
+    const { code, stdout, stderr } = await run("eval", "--baseline chat:vllm/y --max-cost 2 --price 1000,0 --json");
+    expect([code, stderr, requests.length]).toEqual([1, expect.stringMatching(/ended early.*\$2.00 is met/), 15]);
+    expect(JSON.parse(stdout).rows).toBeGreaterThan(0);
+  });
+
+  it("has `eval` pass on what is under --min-confidence", async () => {
+    const { run, bodies } = await desk("vllm");
+    await run("eval", "--model chat:vllm/small --fallback chat:vllm/big --min-confidence 0.9 --limit 1");
+    expect(bodies().map(({ model }) => model)).toEqual(["small", "big"]);
+  });
+
+  it.each([
+    ["vllm", 40],
+    ["groq", 320],
+  ])("prices the output of %s in a dry run", async (provider, outputTokens) => {
+    const { stdout } = await (await desk(provider)).run("batch", "--column input --dry-run --price 0,1000 --json");
+    expect(JSON.parse(stdout).estimate).toMatchObject({ outputTokens, cost: near(outputTokens / 1000) });
+  });
 });
 
 it.each(["hostedModel({", "chatModel("])("runs the manual's example with %s", async (phrase) => {

@@ -8,6 +8,7 @@ import type { Question } from "../../core/questions.js";
 import { addUsage, mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import type { ChatDialect } from "../../settings/providers.js";
+import { counted } from "../../text/wording.js";
 import type { Completion, Prompt } from "../../wire/chat-client.js";
 import { BadReply } from "../../wire/client.js";
 import { restate } from "../wrappers/restate.js";
@@ -24,6 +25,10 @@ export interface Chat {
 }
 
 const REQUESTS_AT_ONCE = 8;
+
+/** Ollama leaves at least half of its context, which is 2,048 tokens or more unless the user lowers it. */
+const mayBeCut = ({ system, user }: Prompt, tokens: number): boolean =>
+  tokens > 1000 || (tokens > 0 && system.length + user.length > 6 * tokens);
 
 /** Why a question has no shares from log probabilities. */
 type Miss = "refused" | "no logprobs";
@@ -42,12 +47,24 @@ class Call {
     this.#text = text;
   }
 
+  /** A host cuts every prompt that is too long to one length, so one that was read whole counts more with more words. */
+  async #checkWhole(prompt: Prompt, dialect: ChatDialect, tokens: number): Promise<void> {
+    if (!mayBeCut(prompt, tokens)) return;
+    const longer = await this.#chat.complete({ ...prompt, user: `${prompt.user}\nAnswer now.`, maxTokens: 1 }, dialect);
+    this.#completions.push(longer);
+    if (longer.usage.inputTokens !== tokens) return;
+    const what = `the input is too long for ${this.#chat.id}, which read only ${counted(tokens, "token")} of it`;
+    const fix = "Shorten it, or start Ollama with a higher OLLAMA_CONTEXT_LENGTH.";
+    throw new DecisionModelError(`${what}\n${fix}`, { kind: "invalid_request", uncertain: true });
+  }
+
   /** Nothing, if the prompt needs log probabilities and the model has none. */
   async #complete(prompt: Prompt, conceded: Partial<ChatDialect> = {}): Promise<Completion | undefined> {
     const dialect = { ...this.#chat.dialect, ...conceded };
     let completion: Completion | undefined;
     try {
       if (prompt.schema || dialect.topLogprobs > 0) completion = await this.#chat.complete(prompt, dialect);
+      if (completion && dialect.cutsSilently) await this.#checkWhole(prompt, dialect, completion.usage.inputTokens);
     } catch (error) {
       const further = concession(error, prompt, dialect);
       if (further) return this.#complete(prompt, { ...conceded, ...further });

@@ -3,9 +3,10 @@ import { DecisionModelError, SaysoError, SettingsError } from "../../core/errors
 import type { CallOptions, DecisionModel, DecisionRequest, ModelInfo, ModelResult, Usage } from "../../core/model.js";
 import { outcomesOf } from "../../core/questions.js";
 import { dollars } from "../../text/wording.js";
+import { LABEL_TOKENS, STATED_OUTCOMES, STATED_TOKENS } from "../chat/prompts.js";
 import { wrap } from "./wrap.js";
 
-type Prices = Pick<ModelInfo, "pricePerToken" | "pricePerOutputToken">;
+export type Prices = Pick<ModelInfo, "pricePerToken" | "pricePerOutputToken">;
 
 /** The prices are for a model that does not know its own. */
 export interface BudgetOptions extends Prices {
@@ -23,10 +24,8 @@ class OverBudget extends SaysoError {
   }
 }
 
-/** What is allowed in each request for the prompt round the text, and for a one-word reply. */
-const REQUEST = { outcomes: 10, inputTokens: 500, outputTokens: 16 };
-/** The same for a reply that states probabilities. */
-const STATED = { outcomes: 50, outputTokens: 4096 };
+/** What is allowed in each request for the prompt round the text. */
+const REQUEST = { outcomes: 10, inputTokens: 500 };
 
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
@@ -37,17 +36,18 @@ const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.string
 function mostUsage({ input, questions }: DecisionRequest): Usage {
   const textTokens = bytesOf(input) + REQUEST.inputTokens;
   const outcomes = Object.values(questions).flatMap(outcomesOf).length;
-  const most = { inputTokens: 0, outputTokens: Math.ceil(outcomes / STATED.outcomes) * STATED.outputTokens };
+  // Any two forms in a row have more outcomes than one may.
+  const most = { inputTokens: 0, outputTokens: Math.ceil((2 * outcomes) / STATED_OUTCOMES) * STATED_TOKENS };
   for (const question of Object.values(questions)) {
     const orders = question.type === "predicate" ? 1 : 2;
     const requests = orders * Math.ceil(outcomesOf(question).length / REQUEST.outcomes);
     most.inputTokens += requests * textTokens + orders * bytesOf(question);
-    most.outputTokens += requests * REQUEST.outputTokens;
+    most.outputTokens += requests * LABEL_TOKENS;
   }
   return most;
 }
 
-const costOf = (usage: Usage, { pricePerToken = 0, pricePerOutputToken = 0 }: Prices): number =>
+export const costOf = (usage: Usage, { pricePerToken = 0, pricePerOutputToken = 0 }: Prices): number =>
   usage.cost ?? usage.inputTokens * pricePerToken + usage.outputTokens * pricePerOutputToken;
 
 /** Money that any number of models and calls share. Each call holds the most that it may cost until its cost is known. */
