@@ -102,7 +102,7 @@ it("takes a reader's folder for another model once its weights have changed", as
   const [before, after] = [await identityWith(1), await identityWith(2)];
   expect(after.digest).not.toBe(before.digest);
   expect(after.parts[0].digest).not.toBe(before.parts[0].digest);
-  expect(after.format1Digest).toBe(before.format1Digest);
+  expect(after.format1Digests).toEqual(before.format1Digests);
 });
 
 it("notices changed input, and when told asks only about the texts that are new", async () => {
