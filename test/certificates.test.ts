@@ -1,11 +1,15 @@
 // Seeded simulations through the commands' own code, in worlds whose true error is known.
 import { writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { evaluateFile, evaluateJournal } from "../src/api/evaluate-rows.js";
+import { journalRows } from "../src/api/journal-rows.js";
 import { label } from "../src/api/label.js";
 import { scriptedModel } from "../src/entries/testing.js";
 import { Scorecard } from "../src/eval/scorecard.js";
+import { entries } from "../src/journal/entries.js";
+import { EXPORT_COLUMNS, exportRows } from "../src/journal/export.js";
 import { decided, freshJournal, urgent } from "../src/journal/fixtures/journal.js";
 import { learnFile } from "../src/learn/learn-file.js";
 import { renew } from "../src/learn/renew.js";
@@ -14,6 +18,8 @@ import { modelOfFile } from "../src/models/learned/model.js";
 import { trust } from "../src/server/page/trust.js";
 import { certificateText } from "../src/stats/certificate-text.js";
 import { seededRandom } from "../src/stats/random.js";
+import { labelledRows } from "../src/tables/labelled-rows.js";
+import { recordLines } from "../src/tables/write-rows.js";
 import { scratchFolder } from "./run.js";
 
 freshJournal();
@@ -104,6 +110,38 @@ describe("a learned file", () => {
       bounds: [undefined],
       reports: { urgent: { threshold: "withdrawn" } },
     });
+  });
+
+  it("is certified on no decision of the period whose hard ones it learned, in a journal or its exports", async () => {
+    const random = seededRandom(1);
+    const isHard = ({ input }) => Math.abs(chanceOfYes(input) - 0.5) < 0.4;
+    async function record(rows, isRandom) {
+      const results = await Promise.all(rows.map(({ input }) => decided(input, { urgent: 0.6 })));
+      for (const [at, { id }] of results.entries()) await label(id, rows[at].label, { random: isRandom });
+    }
+    const pool = arrivals(200, 0, random);
+    await record(
+      pool.filter((row) => !isHard(row)),
+      true,
+    );
+    await record(pool.filter(isHard), false);
+    const rows = [];
+    for await (const row of journalRows()) rows.push(row);
+    const text = await learned(rows.filter((row) => !row.random));
+    const byCertify = async (rows) =>
+      (await renew(readLearnedFile(text, "f"), [embedder], rows, { maxError: 0.2 })).reports.urgent.certificate;
+    const undated = rows.map(({ time: _, ...row }) => row);
+    expect(await byCertify(undated)).toMatchObject({ certified: true });
+    const refused = { certified: false, rows: 0, obstacle: "picked-over" };
+    expect(await byCertify(journalRows())).toMatchObject(refused);
+    expect((await evaluateJournal({}, { model: modelOf(text), maxError })).report.certificate).toMatchObject(refused);
+    for (const format of ["csv", "jsonl"]) {
+      const path = join(scratchFolder(), `export.${format}`);
+      await writeFile(path, recordLines(format, EXPORT_COLUMNS, exportRows(entries({}))));
+      expect(await byCertify(labelledRows(path))).toMatchObject(refused);
+    }
+    await record(arrivals(200, 0, random), true);
+    expect(await byCertify(journalRows())).toMatchObject({ certified: true, rows: 200 });
   });
 
   it("gets no new certificate if it cannot tell its rows", async () => {
@@ -199,17 +237,27 @@ describe("a journal", () => {
   });
 });
 
-it("seldom certifies falsely on a page that is watched until it does, unlike a look at every count", async () => {
-  const watching = (watched) =>
-    simulated(100, (random) => {
+describe("a page that is watched until it certifies", () => {
+  const watching = (runs, { draw, errorOf }, watched, confidenceOf = () => 1) =>
+    simulated(runs, (random) => {
       const scorecard = new Scorecard();
       for (let line = 1; line <= 400; line++) {
-        const row = { line, input: "x", name: "urgent", question: urgent, label: borderline.draw(random).label };
-        scorecard.answered(row, { type: "predicate", probability: 1, confidence: 1 }, { model: "m" });
-        const error = line % 20 === 0 ? borderline.errorOf(scorecard.report({ maxError, watched }).certificate) : 0;
-        if (error) return error;
+        const { label, doubt } = draw(random);
+        const confidence = confidenceOf(doubt);
+        const answer = { type: "predicate", probability: (1 + confidence) / 2, confidence };
+        scorecard.answered({ line, input: "x", name: "urgent", question: urgent, label }, answer, { model: "m" });
+        const error = line % 20 === 0 ? errorOf(scorecard.report({ maxError, watched }).certificate) : undefined;
+        if (error !== undefined) return error;
       }
     });
-  expect((await watching(true)).broken).toBeLessThanOrEqual(5);
-  expect((await watching(false)).broken).toBeGreaterThan(5);
+
+  it("seldom does so falsely, unlike a look at every count", async () => {
+    expect((await watching(100, borderline, true)).broken).toBeLessThanOrEqual(5);
+    expect((await watching(100, borderline, false)).broken).toBeGreaterThan(5);
+  });
+
+  it("mostly does so within 400 labels for a model that is wrong in 2%, the less often the surer it is", async () => {
+    const { certified } = await watching(40, world(0, 0.04), true, (doubt) => 1 - doubt);
+    expect(certified).toBeGreaterThan(28);
+  });
 });

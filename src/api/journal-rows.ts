@@ -57,14 +57,14 @@ export async function* journalRows(options: JournalRowsOptions = {}): AsyncGener
   let line = 0;
   const filter = { since, origin, question, questionId, labelled: vendorAnswers ? undefined : true };
   for await (const item of allItems(filter)) {
-    const { id, input, answer, source } = item;
+    const { id, time, input, answer, source } = item;
     const asked = wanted ? wanted.get(item.questionId) : item;
     const borrowed = answer.type === "refusal" || !item.isVendors ? undefined : outcomeOf(answer);
     const label = item.label?.value ?? borrowed;
     if (!asked || label === undefined) continue;
     if (answeredBy !== undefined && answeredBy !== source.model && answeredBy !== answererOf(source)) continue;
     const random = item.label?.random ?? false;
-    yield { line: ++line, id, input, name: asked.name, question: asked.question, label, random, answer, source };
+    yield { line: ++line, id, time, input, name: asked.name, question: asked.question, label, random, answer, source };
   }
   if (line === 0) {
     throw new FileError(

@@ -55,6 +55,8 @@ export interface Source {
   revision?: string;
   /** True where a learned file was made from this very text, and null where the file is too old to tell. */
   seen?: true | null;
+  /** The time of the last decision that a learned file was made from and that was not picked at random. */
+  pickedUntil?: string;
   /** Where a chat model's probabilities come from: its tokens' log probabilities, or numbers that it wrote. */
   basis?: "logprobs" | "stated";
   /** Set when the answer is within a certified error bound. */

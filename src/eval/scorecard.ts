@@ -89,11 +89,11 @@ export class Scorecard {
   }
 
   answered(row: LabelledRow, answer: Answer | Refusal, source: Source): void {
-    const { line, label, random = true } = row;
+    const { line, label, time, random = true } = row;
     this.#tally.add(line, { answers: { answer }, sources: { answer: source }, warnings: [] });
     const group = this.#groupOf(row);
     if (answer.type === "refusal") return void group.unanswered.push(label);
-    const mark = { ...markOf({ answer, label }), line, random, source, question: group.question };
+    const mark = { ...markOf({ answer, label }), line, random, time, source, question: group.question };
     group.marks.push(mark);
     if (!mark.correct) this.#keepIfWorst(row, group.question, mark);
     for (const [other, recorded] of Object.entries(row.recorded ?? {})) {

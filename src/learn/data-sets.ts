@@ -23,6 +23,8 @@ export interface LearnRow {
   question?: Question;
   /** False for a row that was not picked at random, which may teach but not certify. */
   random?: boolean;
+  /** When its decision was made, as the journal has it. None up to the last that is not `random` certifies the file later. */
+  time?: string;
 }
 
 export interface DataRow {
@@ -41,6 +43,8 @@ export interface DataSet {
   rows: DataRow[];
   /** How many rows were left out because another had the same text and label. */
   repeats: number;
+  /** The times of the rows that were not picked at random. */
+  picked: string[];
   /** What was left out of the inputs. */
   warnings: string[];
 }
@@ -61,6 +65,7 @@ interface OpenDataSet {
   question: Question;
   rows: Map<string, DataRow>;
   count: number;
+  picked: string[];
   warnings: Set<string>;
 }
 
@@ -85,7 +90,7 @@ function plainAt(input: unknown, place: string): ReturnType<typeof plainInput> {
   }
 }
 
-function add(to: OpenDataSet, { label, random = true, ...row }: LearnRow, place: string): void {
+function add(to: OpenDataSet, { label, time, random = true, ...row }: LearnRow, place: string): void {
   const { input, warnings } = plainAt(row.input, place);
   if (to.warnings.size === 0 && warnings[0]) to.warnings.add(`${place} is the first where ${warnings[0]}`);
   const text = inputText(input);
@@ -95,6 +100,8 @@ function add(to: OpenDataSet, { label, random = true, ...row }: LearnRow, place:
   const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };
   to.rows.set(key, { ...kept, draws: (earlier?.draws ?? 0) + Number(random) });
   to.count++;
+  const picked = !random && time && new Date(time).toJSON();
+  if (picked) to.picked.push(picked);
 }
 
 /** A row whose label has been read already, with a level's index put so that it is not taken for a level's name. */
@@ -113,7 +120,14 @@ export async function dataSetsFrom(
     if (!keys.has(question)) checkQuestion(question, `${place}: question`);
     keys.set(question, keys.get(question) ?? questionKey(question));
     const key = `${JSON.stringify(name)} ${keys.get(question)}`;
-    const dataSet = dataSets.get(key) ?? { name, question, rows: new Map(), count: 0, warnings: new Set<string>() };
+    const dataSet = dataSets.get(key) ?? {
+      name,
+      question,
+      rows: new Map(),
+      count: 0,
+      picked: [],
+      warnings: new Set<string>(),
+    };
     if (dataSets.set(key, dataSet).size <= LIMITS.questions) return dataSet;
     throw new InvalidRequestError(
       `the rows have over ${LIMITS.questions} different questions\nLearn fewer in one file.`,
@@ -134,7 +148,7 @@ export async function dataSetsFrom(
     await pause();
   }
   const names = new Set<string>();
-  return sortedValues(dataSets).map(({ name, question, rows: distinct, count, warnings }) => {
+  return sortedValues(dataSets).map(({ name, question, rows: distinct, count, picked, warnings }) => {
     let unique = name;
     for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
     names.add(unique);
@@ -143,6 +157,7 @@ export async function dataSetsFrom(
       question,
       rows: sortedValues(distinct),
       repeats: count - distinct.size,
+      picked,
       warnings: [...warnings],
     };
   });

@@ -166,6 +166,10 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
     embedder: { id, revision, dimensions },
     reader: entries.some(({ head }) => head.reader) ? reader?.feature : undefined,
   };
-  const file = learnedFileText(features, entries, storeSeen(embedded.keys()));
+  const pickedUntil = dataSets
+    .flatMap(({ picked }) => picked)
+    .sort()
+    .at(-1);
+  const file = learnedFileText(features, entries, storeSeen(embedded.keys()), pickedUntil);
   return { file, reports: Object.fromEntries(reports), warnings: [...warnings] };
 }

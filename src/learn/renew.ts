@@ -11,7 +11,7 @@ import { concurrencyFor, runRows } from "../run/pool.js";
 import { binomialTail } from "../stats/binomial.js";
 import type { Certificate } from "../stats/certify.js";
 import { markOf } from "../stats/marks.js";
-import { certificateFor, type Sampled } from "../stats/sample.js";
+import { certificateFor, isPickedOver, type Sampled } from "../stats/sample.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 import { inputText } from "../text/input-text.js";
 
@@ -56,7 +56,7 @@ export async function renew(
   const model = modelOfFile({ ...file, questions }, embedder, reader);
   const samples = new Map<LearnedQuestion, { answers: Sampled[]; longest: string }>();
   async function work(
-    { input, name, question, label, random = true }: LabelledRow,
+    { input, name, question, label, time, random = true }: LabelledRow,
     signal: AbortSignal,
   ): Promise<undefined> {
     const entry = entryFor(file.questions, name, question);
@@ -70,8 +70,9 @@ export async function renew(
     );
     const [answer, source, text] = [answers[name], sources[name], inputText(input)];
     if (!source?.certified || !answer || answer.type === "refusal") return;
-    sample.answers.push({ ...markOf({ answer, label }), random, source });
-    if (random && !source.seen && text.length > sample.longest.length) sample.longest = text;
+    sample.answers.push({ ...markOf({ answer, label }), random, time, source });
+    if (random && !source.seen && !isPickedOver({ time, source }) && text.length > sample.longest.length)
+      sample.longest = text;
   }
   await runRows(rows, work, { concurrency: concurrencyFor(model), characters: ({ input }) => inputText(input).length });
   if (samples.size === 0)

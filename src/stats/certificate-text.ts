@@ -15,6 +15,8 @@ function shortfall({ rows, moreLabels, obstacle, models = [] }: Uncertified): st
       return "the learned file, or this record of its answers, is too old to tell which rows it learned from.\nMake the file again with `sayso learn --max-error`, and measure it with --model.";
     case "not-random":
       return `too few of the labels were picked at random (${rows}).\n${more}, as \`sayso log --pick random\` does.`;
+    case "picked-over":
+      return `the model learned chosen decisions of this period, so the rest would flatter it (${rows} are newer).\n${more} from newer decisions.`;
     case "seen":
       return `the model was made from these rows (${rows} are new to it).\n${more} from newer input.`;
     case "repeats":

@@ -30,7 +30,7 @@ export interface Uncertified {
   /** Those that answered, where the obstacle is `models`. */
   models?: string[];
   /** What about the rows stands in the way, beside their number and their errors. */
-  obstacle?: "questions" | "models" | "old-file" | "not-random" | "seen" | "repeats";
+  obstacle?: "questions" | "models" | "old-file" | "not-random" | "picked-over" | "seen" | "repeats";
 }
 
 export type Certificate = Certified | Uncertified;

@@ -9,6 +9,8 @@ export interface Sampled extends Graded {
   /** Whether it was picked at random, and labelled by a person or an outcome. */
   random: boolean;
   source: Source;
+  /** When the decision was made, if it is from a journal. */
+  time?: string;
   /** Anything that is the same for one question and differs between two. Left out where there is one. */
   question?: unknown;
 }
@@ -27,6 +29,10 @@ export const answererOf = ({ model, revision }: Source): string => (revision ? `
 /** A learned file's answer that has no revision is from an old journal or a server, and cannot tell either. */
 const cannotTell = ({ model, revision, seen }: Source): boolean =>
   seen === null || (revision === undefined && model.endsWith(".sayso.json"));
+
+/** Once a file has learned the hard decisions of a period, those that are left flatter it, however they are drawn. */
+export const isPickedOver = ({ time, source: { pickedUntil } }: Pick<Sampled, "time" | "source">): boolean =>
+  time !== undefined && pickedUntil !== undefined && time <= pickedUntil;
 
 /** Each look is a chance to pass by luck, so there are few, at counts that double, and they share the risk. */
 function atFixedCounts(sample: readonly Sampled[], maxError: number): Certificate {
@@ -50,7 +56,8 @@ function atOnce(sample: readonly Sampled[], maxError: number, risk?: number): Ce
 
 /** The certificate that these answers earn, or what stands in its way. */
 export function certificateFor(answers: readonly Sampled[], { maxError, watched }: SampleOptions): Certificate {
-  const sample = answers.filter(({ random }) => random);
+  const drawn = answers.filter(({ random }) => random);
+  const sample = drawn.filter((answer) => !isPickedOver(answer));
   const none = (obstacle: Uncertified["obstacle"]): Uncertified => ({
     certified: false,
     maxError,
@@ -65,5 +72,6 @@ export function certificateFor(answers: readonly Sampled[], { maxError, watched 
   if (certificate.certified) return { ...certificate, of: models[0] || undefined };
   // Where most rows had to be left out, that is the thing to say.
   if (certificate.obstacle || !certificate.moreLabels || certificate.rows >= answers.length / 2) return certificate;
-  return { ...certificate, obstacle: sample.length < answers.length / 2 ? "not-random" : "seen" };
+  if (sample.length < drawn.length / 2) return { ...certificate, obstacle: "picked-over" };
+  return { ...certificate, obstacle: drawn.length < answers.length / 2 ? "not-random" : "seen" };
 }

@@ -24,6 +24,8 @@ export interface LabelledRow {
   label: Outcome;
   /** False where the table says that the row was not picked at random, so that it certifies nothing. */
   random?: boolean;
+  /** When the decision was made, in a journal or its export, as `toISOString` writes it. */
+  time?: string;
   /** Answers that other models gave, by model, as the file has them. */
   recorded?: Record<string, unknown>;
 }
@@ -132,7 +134,9 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
     const id = idColumn && (exactCells(row).get(idColumn) ?? cellOf(row, idColumn));
     const recorded = recordedColumn && cellOf(row, recordedColumn);
+    const time = isExport && new Date(cellText(cellOf(row, "time"))).toJSON();
     const extras = {
+      ...(time && { time }),
       ...(!isBlank(id) && { id: String(id) }),
       ...(isRecord(recorded) && { recorded }),
       ...(randomColumn && { random: truthOf(cellText(cellOf(row, randomColumn)).trim()) ?? !isExport }),

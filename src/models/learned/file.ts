@@ -48,6 +48,7 @@ const version2 = z.object({
   features,
   questions: z.array(entry).min(1),
   seen: z.base64().optional(),
+  pickedUntil: z.string().optional(),
 });
 
 const head1 = storedHead
@@ -79,6 +80,8 @@ export interface LearnedFile {
   revision: string;
   /** Whether the file was made from a text. Left out where it is too old to tell. */
   hasSeen?: (text: string) => boolean;
+  /** As in a `Source`. */
+  pickedUntil?: string;
   /** Whether a tool has plainly moved the keys since sayso wrote them. */
   keysMoved: boolean;
 }
@@ -89,8 +92,12 @@ function laidOut(content: unknown): string {
   return `${text.replace(/\[\n[-\d\s.,]+\]/g, (list) => list.replace(/\s+/g, ""))}\n`;
 }
 
-export const learnedFileText = (features: Features, questions: readonly StoredQuestion[], seen: string): string =>
-  laidOut({ format: FORMAT, version: VERSION, features, questions, seen });
+export const learnedFileText = (
+  features: Features,
+  questions: readonly StoredQuestion[],
+  seen: string,
+  pickedUntil?: string,
+): string => laidOut({ format: FORMAT, version: VERSION, features, questions, seen, pickedUntil });
 
 /** The text of a file that was read whole, with these bounds for its questions, and nothing else changed. */
 export function withBounds(text: string, bounds: readonly StoredQuestion["certified"][]): string {
@@ -162,5 +169,15 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
     .flat()
     .some((one) => !/^name,question,rows,/.test(Object.keys(Object(one)).join()));
   const hasSeen = data.version === 2 && data.seen !== undefined ? restoreSeen(data.seen) : undefined;
-  return { path, version, hasSeen, features, questions, revision: digest.digest("hex").slice(0, 16), keysMoved };
+  const pickedUntil = data.version === 2 ? data.pickedUntil : undefined;
+  return {
+    path,
+    version,
+    hasSeen,
+    pickedUntil,
+    features,
+    questions,
+    revision: digest.digest("hex").slice(0, 16),
+    keysMoved,
+  };
 }

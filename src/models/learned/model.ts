@@ -74,7 +74,7 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     reordered.set(entry, question);
     return question;
   }
-  const { revision, hasSeen } = file;
+  const { revision, hasSeen, pickedUntil } = file;
   const certificates = file.questions.flatMap(({ name, question, certified }) =>
     certified
       ? { name, question, threshold: certified.threshold, maxError: certified.maxError, rows: certified.rows }
@@ -111,7 +111,13 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
         return [
           name,
           answer,
-          { model: id, revision, ...(seen !== undefined && { seen }), ...(certified && { certified }) },
+          {
+            model: id,
+            revision,
+            ...(seen !== undefined && { seen }),
+            ...(pickedUntil && { pickedUntil }),
+            ...(certified && { certified }),
+          },
         ];
       }
       const answered = await Promise.all(questions.map(answer));
