@@ -194,6 +194,25 @@ describe("a long text", () => {
     expect(await accuracy(padded(60, fresh.slice(0, 12)))).toBeGreaterThan(0.75);
   });
 
+  it("is answered by its start, where that decides and a quoted history follows", async () => {
+    const mails = (count, from) =>
+      Array.from({ length: count }, (_, at) => {
+        const random = seededRandom(at + 1);
+        const about = (name, many) =>
+          shuffled(
+            from.filter(({ label }) => label === name),
+            random,
+          ).slice(0, many);
+        const teams = Object.keys(team.options);
+        const history = [0, 1, 2].flatMap(() => about(teams[Math.floor(random() * 4)], 8));
+        const texts = [...about(teams[at % 4], 12), ...history].map(({ input }) => input);
+        return { input: texts.join("\n"), label: teams[at % 4] };
+      });
+    const { accuracy, file } = await learned(team, mails(24, training));
+    expect(JSON.parse(file).questions[0].head.byStart).toBe(true);
+    expect(await accuracy(mails(12, fresh))).toBeGreaterThan(0.8);
+  });
+
   it("grows no likelier to be a yes as it grows longer, and still finds the one sentence that is", async () => {
     const { answer } = await learned(isBilling, asBilling(training));
     const others = fresh.filter(({ label }) => label !== "billing").map(({ input }) => input);

@@ -1,5 +1,6 @@
 import { type Answer, answerFrom } from "../core/answers.js";
 import { outcomesOf, type Question } from "../core/questions.js";
+import { startOf } from "../models/learned/features.js";
 import type { StoredQuestion } from "../models/learned/file.js";
 import { distributionOf } from "../models/learned/head.js";
 import { isUntaught } from "../models/learned/model.js";
@@ -73,11 +74,13 @@ async function marksOn(
   context: FitContext,
 ): Promise<Map<EmbeddedRow, Mark>> {
   const head = restoreHead(stored, outcomesOf(question).length, held[0]?.embedding.length ?? 0);
-  const scores = head.reader ? await context.read(held) : [];
+  const parts = head.byStart ? held.map(startOf) : held;
+  const scores = head.reader ? await context.read(parts) : [];
   const marks = new Map<EmbeddedRow, Mark>();
   for (const [index, row] of held.entries()) {
     if (row.cut || (head.reader && !scores[index])) continue;
-    const features = { ...row, sentences: await context.sentences(row), reader: scores[index] };
+    const part = parts[index] ?? row;
+    const features = { ...part, sentences: await context.sentences(part), reader: scores[index] };
     const answer = answerFrom(question, distributionOf(question, head, features));
     if (!isUntaught(head, question, answer)) marks.set(row, markFor(question, answer, row.label));
     await context.pause();

@@ -1,9 +1,10 @@
-// A long row's label may be about the whole text or about one sentence. Both are tried, and rows that are held out show
-// which does better, and how far to trust the whole and the sentences of a long input.
+// A long row's label may be about the whole text, one sentence, or its start. All are tried, and rows that are held out
+// show which does best, and how far to trust the whole and the sentences of a long input.
 import { LRUCache } from "lru-cache";
 import { topIndex } from "../core/confidence.js";
 import type { Question } from "../core/questions.js";
 import { similarity } from "../models/learned/centroids.js";
+import { startOf } from "../models/learned/features.js";
 import {
   BY_SENTENCES,
   backgroundOf,
@@ -73,6 +74,9 @@ async function keySentences(
   return sentences.slice(best, best + 1);
 }
 
+const lossOn = (checks: Fitted["checks"]): number =>
+  checks.reduce((sum, { row, distribution }) => sum - Math.log(distribution[row.label] ?? 0), 0);
+
 /** What was fitted, with the pooling that its cases call for, and its log loss on them. */
 async function withPooling(
   { head, checks }: Fitted,
@@ -84,7 +88,7 @@ async function withPooling(
   return {
     head: { ...head, pooling },
     checks: [...checks.filter(({ row }) => row.windows === 1), ...onLong],
-    loss: onLong.reduce((sum, { row, distribution }) => sum - Math.log(distribution[row.label] ?? 0), 0),
+    loss: lossOn(onLong),
   };
 }
 
@@ -145,5 +149,10 @@ export async function fitForAnyLength(
   }
   const whole = await withPooling(onWholes, cases.wholes, pause);
   const bySentence = await withPooling(await fitKeySentences(rows, onWholes), cases.sentences, pause);
-  return whole.loss + CLEARLY_LESS < bySentence.loss ? whole : bySentence;
+  const best = whole.loss + CLEARLY_LESS < bySentence.loss ? whole : bySentence;
+  const { head, checks } = await fitOn(rows.map(startOf));
+  const onStarts = checks.filter(({ row }) => row.start);
+  // The two are checked on different numbers of rows.
+  const startLoss = (lossOn(onStarts) * cases.wholes.length) / onStarts.length;
+  return startLoss + CLEARLY_LESS < best.loss ? { head: { ...head, byStart: true }, checks } : best;
 }

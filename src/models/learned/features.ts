@@ -16,7 +16,13 @@ export interface TextFeatures extends TextVector {
   windows: number;
   /** Whether some of the text was left unread. */
   cut: boolean;
+  /** The first window, where there are several. */
+  start?: TextVector;
 }
+
+/** A long text as a head that reads `byStart` takes it: as a short one, which is its first window. */
+export const startOf = <Read extends TextFeatures & { input: Input }>(read: Read): Read =>
+  read.start ? { ...read, ...read.start, input: read.start.text, windows: 1 } : read;
 
 const LARGEST_BATCH = 128;
 /** A longer text goes alone, so that its refusal is no other call's. */
@@ -25,7 +31,8 @@ const LONGEST_BATCHED = 1000;
 function textFeatures(text: string, { windows = [], cut = false }: Partial<EmbeddedText> = {}): TextFeatures {
   const [first] = windows;
   const embedding = first && windows.length === 1 ? first.vector : directionOf(windows.map(({ vector }) => vector));
-  if (!cut || windows.length === 1) return { text, embedding, windows: windows.length, cut };
+  const start = first && windows.length > 1 ? { text: first.text, embedding: first.vector } : undefined;
+  if (!cut || !start) return { text, embedding, windows: windows.length, cut, start };
   const last = windows.at(-1)?.text ?? "";
   const latestStart = windows.reduce((sum, window) => sum + window.text.length, -last.length);
   return {
@@ -33,6 +40,7 @@ function textFeatures(text: string, { windows = [], cut = false }: Partial<Embed
     embedding,
     windows: windows.length,
     cut,
+    start,
   };
 }
 

@@ -34,6 +34,8 @@ export interface Head {
   unfamiliar?: number;
   /** The weight of each of a long text's `poolingSources`. */
   pooling?: number[];
+  /** Set where the rows showed that a long text is best answered from its first window alone. */
+  byStart?: true;
 }
 
 const FAMILIARITY_SCALE = 30;

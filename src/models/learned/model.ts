@@ -6,7 +6,7 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
-import { batchedEmbedding, readerScores, sentencesOf } from "./features.js";
+import { batchedEmbedding, readerScores, sentencesOf, startOf } from "./features.js";
 import type { LearnedFile, LearnedQuestion } from "./file.js";
 import { distributionOf, type Head } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
@@ -91,13 +91,16 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
       const read = await embed(whole, options);
       const seen = hasSeen ? hasSeen(whole) || undefined : null;
       const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
-      const sentences = await sentencesOf(embedder.embedWindows, read, signal);
+      const byStart = questions.every(({ entry }) => entry.head.byStart);
+      const sentences = byStart ? undefined : await sentencesOf(embedder.embedWindows, read, signal);
+      const all = { ...read, text, input: request.input };
       const warnings = new Set<string>();
       async function answer({ name, asked, entry }: Matched): Promise<[string, Answer, Source]> {
         const { head } = entry;
         const learned = await questionOf(entry);
-        const reading = head.reader && (await readerScores(reader, request.input, learned, options));
-        const features = { text, embedding: read.embedding, sentences, reader: reading?.scores };
+        const part = head.byStart ? startOf(all) : { ...all, sentences };
+        const reading = head.reader && (await readerScores(reader, part.input, learned, options));
+        const features = { ...part, reader: reading?.scores };
         const answer = answerTo(asked, learned, distributionOf(learned, head, features));
         const cut = read.cut || (text.length < read.text.length && Boolean(head.ngrams ?? head.reader));
         if (cut)

@@ -22,6 +22,7 @@ export const storedHead = z.object({
   ),
   unfamiliar: number.optional(),
   pooling: z.array(number).length(4).optional(),
+  byStart: z.literal(true).optional(),
   embedding: linear,
   centroids: z.object({ counts: z.array(z.int().min(0).max(64)), vectors: packed }),
   ngrams: linear
@@ -86,7 +87,7 @@ function storeNgrams({ hashes, rarity, unseen }: Vocabulary, weights: Linear): S
 }
 
 export function storeHead(head: Head): StoredHead {
-  const { blend, frequency, gates, unfamiliar, pooling, embedding, centroids, ngrams, reader } = head;
+  const { blend, frequency, gates, unfamiliar, pooling, byStart, embedding, centroids, ngrams, reader } = head;
   const all = centroids.flat();
   const vectors = new Float32Array(all.length * (all[0]?.length ?? 0));
   for (const [index, vector] of all.entries()) vectors.set(vector, index * vector.length);
@@ -96,6 +97,7 @@ export function storeHead(head: Head): StoredHead {
     gates: gates.map((gate) => ({ ...gate, weights: gate.weights.map(short) })),
     unfamiliar: unfamiliar && short(unfamiliar),
     pooling: pooling?.map(short),
+    byStart,
     embedding: storeLinear(embedding),
     centroids: { counts: centroids.map((own) => own.length), vectors: pack(vectors) },
     ngrams: ngrams && storeNgrams(ngrams.vocabulary, ngrams.linear),
