@@ -126,3 +126,8 @@ it("computes binomial tails and intervals exactly", () => {
   expect(rateInterval(10, 10)).toEqual([expect.closeTo(0.025 ** 0.1, 9), 1]);
   expect(rateInterval(0, 10)[0]).toBe(0);
 });
+
+it("does not give up on a tight bound while the surest answers are all right", () => {
+  const rows = Array.from({ length: 120 }, (_, at) => ({ confidence: at < 100 ? 1 : 0.2, correct: at < 100 }));
+  expect(certify(rows, 0.01).moreLabels).toBeGreaterThan(200);
+});

@@ -63,7 +63,8 @@ function missingLabels(cuts: readonly Cut[], maxError: number, risk: number): nu
   const fewest = fewestRows(maxError, risk);
   if (rows === 0) return fewest;
   // The few surest rows are often all right by luck, which says nothing about rows to come.
-  const telling = cuts.filter(({ answered }) => answered >= Math.min(rows, Math.max(20, fewest / 2)));
+  const enough = Math.min(rows, Math.max(20, Math.min(rows, fewest) / 2));
+  const telling = cuts.filter(({ answered }) => answered >= enough);
   const most = MOST_GROWTH * Math.max(rows, fewest);
   for (let total = Math.max(rows + 1, fewest); total <= most; total = Math.ceil(total * 1.05)) {
     const grown = (count: number): number => Math.ceil((count * total) / rows);
