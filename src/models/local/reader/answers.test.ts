@@ -2,7 +2,11 @@ import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { outcomeOf } from "../../../core/answers.js";
 import { choice, predicate, score } from "../../../core/questions.js";
+import { modelsFolder } from "../../../settings/folders.js";
 import { localModel } from "../index.js";
+import { readerIn } from "../process/engines.js";
+import { READER } from "../pull/pins.js";
+import { adapterAnswerer } from "./answer.js";
 
 const model = localModel();
 const decide = (input, question, options) => model.decide({ input, questions: { question } }, options);
@@ -119,8 +123,12 @@ describe("long input", () => {
   });
 
   it("is cut when that is asked for, with a warning", async () => {
-    const { usage, warnings } = await decide("word ".repeat(40_000), topic(["pets", "other"]), { truncate: true });
-    expect(usage.inputTokens).toBe(32_000);
+    // The network is left out, since it takes half a minute over so many tokens.
+    const reader = { ...(await readerIn(modelsFolder(), READER, "int8")), read: async () => [0] };
+    const answerer = adapterAnswerer(reader, undefined, { weights: { predicate: [1] }, perLogWindow: 0 });
+    const input = JSON.stringify("word ".repeat(40_000));
+    const { tokens, warnings } = await answerer({ input, questions: { refund }, truncate: true });
+    expect(tokens).toBe(32_000);
     expect(warnings).toEqual(["the input was cut: only its first 32,000 tokens were read"]);
   });
 });
