@@ -36,6 +36,7 @@ async function nudgesIn(count, changes, overrides) {
 
 beforeEach(() => {
   vi.stubEnv("SAYSO_HOME", mkdtempSync(inHome("home-")));
+  vi.stubEnv("SAYSO_MODELS", inHome("no-models"));
   model = scriptedModel(YES);
 });
 afterEach(() => {

@@ -334,7 +334,8 @@ const { file, reports } = await learn({
 });
 has([file, String(reports.refund.features)], [read("refund.sayso.json"), /embedding/]);
 
-// The nudge.
+// The nudge, on a machine with no embedded model, whose loading would race the judge's time limit.
+process.env.SAYSO_MODELS = join(home, "no-models");
 const request = "Migrate the three services to the new logger";
 const reply = "Billing is migrated. Next I'll do the auth service.";
 has(await judgeStop({ request, reply }), { action: "nudge", reason: "unfinished" });
