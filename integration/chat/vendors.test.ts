@@ -5,7 +5,7 @@ import { createGoogle } from "@ai-sdk/google";
 import { experimental_decide } from "ai";
 import { expect, it } from "vitest";
 import { choice, decide, hostedModel, predicate, score } from "../../src/entries/index.js";
-import { chatEndpoint, completion } from "../../src/models/chat/fixtures/chat-endpoint.js";
+import { chatEndpoint, completion, obliging } from "../../src/models/chat/fixtures/chat-endpoint.js";
 import { failureOf } from "../../src/models/hosted/fixtures/servers.js";
 import { root, run } from "../../test/run.js";
 
@@ -35,7 +35,11 @@ const PROVIDERS = ["openai", "anthropic", "google", "vercel", "ollama", "lmstudi
 it("sends chat requests of each vendor's own type, for log probabilities and for stated ones", async () => {
   const lines = [TYPES];
   for (const provider of PROVIDERS) {
-    const { fetch, bodies } = await chatEndpoint((body) => (body.logprobs ? completion("yes") : undefined));
+    const { fetch, bodies } = await chatEndpoint((request) => {
+      const { body } = request.logprobs ? completion("yes") : obliging(request);
+      // Enough tokens that no prompt looks cut.
+      return { body: { ...body, usage: { prompt_tokens: 900, completion_tokens: 2 } } };
+    });
     await decide({ input, questions, model: hostedModel({ provider, wire: "chat", model: "m", apiKey, fetch }) });
     lines.push(...bodies().map((body) => `(${JSON.stringify(body)}) satisfies ${TYPE_OF[provider] ?? "OpenAI"};`));
   }
