@@ -49,6 +49,8 @@ HELD_OUT = (
     "superni.e2e-attributes",
     "vite.commit-type",
 )
+# So many of their labels are wrong that a model calibrated on them would doubt its right answers.
+NOISY = ("disaster.needs", "vite.commit-type")
 # What the base reader was trained on, so that it is not forgotten.
 REHEARSED = {"banking77": 450, "clinc150": 550, "review-sentiment": 500, "sms-spam": 150}
 # The written judgements that are learned twice, and all of them.
@@ -146,7 +148,7 @@ def held_out(data: Path, seed: int) -> dict[str, list[Case]]:
 def calibration(data: Path, seed: int) -> dict[str, list[Case]]:
     """What the engine's constants are fitted on: the held-out tasks, long choices, and details in long texts."""
     random, filler = Random(seed), prose(data)
-    tasks = {name: cases[:120] for name, cases in held_out(data, seed).items()}
+    tasks = {name: cases[:120] for name, cases in held_out(data, seed).items() if name not in NOISY}
     tasks["written"] = [case for name in WRITTEN for case in scenes(name, held_out=True)]
     banking, clinc = (routing(data, name, seed)[REHEARSED[name] :] for name in ("banking77", "clinc150"))
     tasks["banking77"] = banking[:250]

@@ -4,7 +4,7 @@ import { packageFile } from "../../settings/folders.js";
 export type Recipe = { name: "entailment" } | { name: "adapter"; adapter: string };
 
 /** The SHA-256 of what `local` runs. An adapter's file holds its constants too. */
-export const LATEST_ADAPTER = "45e273e2f953f5755de5b57c7f836a94dc8e524e2b9b472cea4ad0b226dc5342";
+export const LATEST_ADAPTER = "c2a0991411d40a23a3065362bef5d05cdbc7f3c41aaed3196f1e84b871b6012e";
 /** A released adapter stays here and in `weights/` for as long as a file can name it. */
 export const ADAPTERS: readonly string[] = [LATEST_ADAPTER];
 
