@@ -26,7 +26,7 @@ async function yes(words, instructions) {
   return answers.it.probability;
 }
 
-for (const length of (lengths.length > 0 ? lengths : [200, 2000, 20_000]).map(Number)) {
+for (const length of (lengths.length > 0 ? lengths : [200, 2000, 8000]).map(Number)) {
   const pairs = Object.entries(QUESTIONS).map(([intent, instructions], index) => {
     const words = prose.slice(index * 20_000, index * 20_000 + length);
     const request = `\n\n${requests.find(({ label }) => label === intent).input}.\n\n`;
