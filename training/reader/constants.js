@@ -3,7 +3,7 @@ import { recordOf } from "../../src/core/records.js";
 import { embedIn, readerIn } from "../../src/models/local/process/engines.js";
 import { READER } from "../../src/models/local/pull/pins.js";
 import { finderOf } from "../../src/models/local/reader/answer.js";
-import { featuresOf } from "../../src/models/local/reader/distribution.js";
+import { featuresOf, noneFits } from "../../src/models/local/reader/distribution.js";
 import { textOf } from "../../src/models/local/reader/text.js";
 import { optionsOf } from "../../src/models/local/shortlist.js";
 import { modelsFolder } from "../../src/settings/folders.js";
@@ -13,18 +13,21 @@ import { likeliestWeights, probabilitiesOf } from "../newton.js";
 const FALSELY_UNSURE = 0.005;
 
 /** A case as features. `truth` is 0 for no and for "none fits". */
-function featured({ question, label, findings, share }, perLogWindow) {
+function featured({ task, question, label, findings, share }, perLogWindow) {
   const [kind, outcomes] = featuresOf(question.type, findings, perLogWindow);
   const isChoice = question.type === "choice";
   const truth = isChoice ? optionsOf(question).findIndex(([name]) => name === label) + 1 : Number(label);
-  return { kind, outcomes, truth, share, isClosed: isChoice && catchAllOf(question) === undefined };
+  return { task, findings, kind, outcomes, truth, share, isClosed: isChoice && catchAllOf(question) === undefined };
 }
 
 /** Where "none fits" is not on offer, it has no part in the answer. */
 const asAsked = (each) => (each.isClosed ? { ...each, outcomes: each.outcomes.slice(1), truth: each.truth - 1 } : each);
 
 function noneFitsFrom(cases, weights) {
-  const inScope = cases.filter(({ truth }) => truth > 0).map((each) => probabilitiesOf(each, weights)[0]);
+  // The shop's chat is partly in Hindi, of which the model should be unsure.
+  const inScope = cases
+    .filter(({ task, truth }) => truth > 0 && task !== "shop-support")
+    .map((each) => noneFits(each.findings, probabilitiesOf(each, weights)));
   const highest = inScope.sort((a, b) => b - a)[Math.floor(FALSELY_UNSURE * inScope.length)];
   return Math.max(0.5, Math.ceil(1000 * highest) / 1000);
 }

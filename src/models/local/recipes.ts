@@ -4,7 +4,7 @@ import { packageFile } from "../../settings/folders.js";
 export type Recipe = { name: "entailment" } | { name: "adapter"; adapter: string };
 
 /** The SHA-256 of what `local` runs. An adapter's file holds its constants too. */
-export const LATEST_ADAPTER = "c2a0991411d40a23a3065362bef5d05cdbc7f3c41aaed3196f1e84b871b6012e";
+export const LATEST_ADAPTER = "049a1c25c69290d5c3a3d77c4f9a8f37321e3c6685c240d543149db33b168682";
 /** A released adapter stays here and in `weights/` for as long as a file can name it. */
 export const ADAPTERS: readonly string[] = [LATEST_ADAPTER];
 

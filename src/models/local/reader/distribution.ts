@@ -40,6 +40,10 @@ export function featuresOf(
   return ["manyOptions", [[1, 0, 0, 0], ...options]];
 }
 
+/** How likely "none fits" is. A terse text lies far from every option, so the reader has to turn each down as well. */
+export const noneFits = ({ odds }: Findings, [none = 0]: readonly number[]): number =>
+  Math.max(...odds.telling) < 0 ? none : 0;
+
 /** A question's log-odds, over `outcomesOf` it, and whether it is a choice that lacks the catch-all that it needs. */
 export function logitsOf(
   question: Question,
@@ -51,7 +55,8 @@ export function logitsOf(
   const logits = features.map((own) => own.reduce((sum, feature, index) => sum + feature * (weights[index] ?? 0), 0));
   if (question.type !== "choice") return [logits, false];
   const places = new Map(optionsOf(question).map(([name], place) => [name, place + 1]));
-  const nothingFits = catchAllOf(question) === undefined && (softmax(logits)[0] ?? 0) > (constants.noneFits[kind] ?? 1);
+  const nothingFits =
+    catchAllOf(question) === undefined && noneFits(findings, softmax(logits)) > (constants.noneFits[kind] ?? 1);
   return [Object.keys(question.options).map((name) => logits[places.get(name) ?? 0] ?? 0), nothingFits];
 }
 
