@@ -1,4 +1,5 @@
 import { decide } from "../api/decide.js";
+import { checkedModel } from "../core/check-model.js";
 import { checkMembers, checkQuestion, checkSwitch } from "../core/check-questions.js";
 import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
 import type { Source } from "../core/model.js";
@@ -7,7 +8,7 @@ import { isRecord, own } from "../core/records.js";
 import { suggest } from "../core/suggest.js";
 import { entryFor } from "../models/learned/match.js";
 import { UnknownQuestionError } from "../models/learned/unknown-question.js";
-import { checkedModel, type ModelSpec } from "../resolve/model-choice.js";
+import type { ModelSpec } from "../resolve/model-choice.js";
 
 export const START = "__start__";
 export const END = "__end__";

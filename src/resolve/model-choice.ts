@@ -7,8 +7,6 @@ import { type Endpoint, endpointOf, endpointOfSpec, namesProvider } from "../set
 import { readSettings, type Settings } from "../settings/settings.js";
 import { parseSpec } from "../settings/spec.js";
 
-export { checkedModel };
-
 /** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
 export type ModelSpec = string | DecisionModel;
 
