@@ -47,7 +47,8 @@ function settle(connection: Connection): void {
   const { child, calls, retiring } = connection;
   const hold = calls.size > 0 ? "ref" : "unref";
   child[hold]();
-  child.channel?.[hold]();
+  // Bun's channel has neither method: there it is held with the child.
+  child.channel?.[hold]?.();
   if (calls.size > 0 || !retiring) return;
   if (current === connection) current = undefined;
   child.kill();
