@@ -1,36 +1,32 @@
 import { untilAborted } from "../core/abort.js";
 import { ask, checkRequest, withoutRefusals } from "../core/ask.js";
-import { checkMembers, checkSwitch } from "../core/check-questions.js";
+import { CALL_MEMBERS, checkCall, type GivenCallOptions } from "../core/check-call.js";
+import { checkMembers } from "../core/check-questions.js";
 import type { ModelResult, ResultOf } from "../core/model.js";
 import type { Input, Questions } from "../core/questions.js";
 import type { ResolveOptions } from "../resolve/resolve-model.js";
 
 export interface DecideOptions<Q extends Questions = Questions>
-  extends Pick<ResolveOptions, "model" | "fallback" | "fetch"> {
+  extends Pick<ResolveOptions, "model" | "fallback" | "fetch">,
+    GivenCallOptions {
   /** A text, or a JSON object or array. Attachments in it are left out, and an error is its message. */
   input: Input;
   questions: Q;
-  /** Aborting rejects the call at once, with the signal's reason. */
-  signal?: AbortSignal;
-  /** Where the call comes from, for the journal. */
-  origin?: string;
-  /** An embedded or learned model answers from the start of an input of over 32,000 tokens, and does not refuse it. */
-  truncate?: boolean;
 }
 
-const MEMBERS = ["input", "questions", "model", "fallback", "fetch", "signal", "origin", "truncate"];
+const MEMBERS = ["input", "questions", "model", "fallback", "fetch", ...CALL_MEMBERS];
 
 /** As `decide()`, but a refused question stays among the answers. */
 export async function decideWithRefusals(options: DecideOptions): Promise<ModelResult> {
   checkMembers(options, MEMBERS, "the argument of decide()");
-  const { input, questions, signal, origin = "code", truncate, ...which } = options;
-  checkSwitch(truncate, "truncate");
+  const { input, questions, model: spec, fallback, fetch, origin = "code", ...rest } = options;
   // Before the model is found, so that a wrong call never starts a download.
   const request = checkRequest({ input, questions });
-  signal?.throwIfAborted();
+  const call = checkCall({ ...rest, origin });
+  call.signal?.throwIfAborted();
   const { resolveModel } = await import("../resolve/resolve-model.js");
-  const model = await untilAborted(resolveModel(which), signal);
-  return ask(model, request, { signal, origin, truncate });
+  const model = await untilAborted(resolveModel({ model: spec, fallback, fetch }), call.signal);
+  return ask(model, request, call);
 }
 
 /**

@@ -39,7 +39,10 @@ export async function choose<Key extends string | number>(
  */
 export async function probabilityOf(input: Input, instructions: string, call?: ShortcutOptions): Promise<number> {
   const { probability, warnings } = await answerTo(input, predicate(instructions), call);
-  for (const warning of warnings) process.emitWarning(warning, "SaysoWarning");
+  for (const warning of warnings) {
+    if (typeof globalThis.process?.emitWarning === "function") process.emitWarning(warning, "SaysoWarning");
+    else console.warn(`SaysoWarning: ${warning}`);
+  }
   return probability;
 }
 

@@ -1,6 +1,7 @@
 import { untilAborted } from "./abort.js";
 import { type Answer, answerFrom } from "./answers.js";
 import { checkAnswer } from "./check-answer.js";
+import { checkCall } from "./check-call.js";
 import { plainInput } from "./check-input.js";
 import { checkQuestions } from "./check-questions.js";
 import { RefusalError } from "./errors.js";
@@ -43,7 +44,7 @@ export function checkingRequests<Model extends DecisionModel>(model: Model): Mod
   model.decide = async (request, options) => {
     if (checked.has(request)) return decide(request, options);
     const { warnings = [], ...plain } = checkRequest({ ...request });
-    const result = await decide(vouchedFor(plain), options);
+    const result = await decide(vouchedFor(plain), options && checkCall(options));
     return { ...result, warnings: [...warnings, ...(result.warnings ?? [])] };
   };
   return model;

@@ -4,6 +4,7 @@ import { LIMITS } from "./limits.js";
 import type { Input } from "./questions.js";
 import { isRecord } from "./records.js";
 import { quote } from "./suggest.js";
+import { isOverBytes } from "./utf8.js";
 
 const FIX = "Give the text to judge, or a JSON object or array.";
 const LANGCHAIN_MESSAGE = Symbol.for("langchain.message");
@@ -99,7 +100,7 @@ function checkText(input: unknown): asserts input is Input {
     refuse(`is ${input === undefined ? "missing" : input === null ? "null" : `a ${typeof input}`}`);
   }
   const text = typeof input === "string" ? input : JSON.stringify(input).replace(/^(?:\{\}|\[\])$/, "");
-  if (text.length > LIMITS.inputBytes || Buffer.byteLength(text) > LIMITS.inputBytes) refuseSize();
+  if (isOverBytes(text, LIMITS.inputBytes)) refuseSize();
   if (text.trim() === "") refuse("is empty");
 }
 

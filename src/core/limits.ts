@@ -8,4 +8,8 @@ export const LIMITS = {
   levels: 255,
   /** Of one instruction, option name, description or level. */
   wordingCharacters: 64 * 1024,
+  /** Of a call's metadata as JSON. */
+  metadataBytes: 16 * 1024,
+  /** Of the names and values of a call's headers together. */
+  headerBytes: 8 * 1024,
 } as const;

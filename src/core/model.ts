@@ -15,6 +15,14 @@ export interface CallOptions {
   unnamed?: boolean;
   /** An embedded or learned model answers from the start of an input that is too long for it, and does not refuse. */
   truncate?: boolean;
+  /** An embedded or learned model reads mail and HTML as they are, with their markup, quotes and signatures. */
+  verbatim?: boolean;
+  /** False keeps the call out of the journal. */
+  journal?: boolean;
+  /** Notes that the journal keeps with the decision, as a JSON object. No endpoint is sent them. */
+  metadata?: Record<string, unknown>;
+  /** Sent to a hosted model's endpoint, and never recorded. A fallback gets them only after a model on this machine. */
+  headers?: Record<string, string | undefined>;
 }
 
 /** What one request to a model may hold. A limit that is left out is sayso's own. */

@@ -2,6 +2,7 @@ import type { Answer, Refusal } from "../core/answers.js";
 import type { Input, Question } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
+import { isOverBytes } from "../core/utf8.js";
 import {
   BadReply,
   checkCount,
@@ -28,7 +29,7 @@ function countValues(data: unknown, depth: number): number {
 function writeInput(input: Input, textOnly = false): unknown {
   if (typeof input === "string") return input;
   const text = JSON.stringify(input);
-  if (textOnly || Buffer.byteLength(text) > JSON_PART.bytes) return text;
+  if (textOnly || isOverBytes(text, JSON_PART.bytes)) return text;
   const data: unknown = JSON.parse(text);
   const fits = (Array.isArray(data) ? data : [data]).every(isRecord) && countValues(data, 1) <= JSON_PART.values;
   return fits ? [{ role: "user", content: [{ type: "input_json", data }] }] : text;

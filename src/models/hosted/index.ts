@@ -50,12 +50,12 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
   /** Sends one request, and reads its reply. */
   async function exchange<Read>(
     sent: Pick<Prepared, "url" | "body" | "names">,
-    { signal, fetch = access.fetch }: HostedCallOptions,
+    { signal, headers, fetch = access.fetch }: HostedCallOptions,
     read: (raw: unknown, key?: Key) => Read,
   ): Promise<Read> {
     const key = access.key();
     const keyHeader = wire === "google" ? "x-goog-api-key" : undefined;
-    const reply = await post(sent.url, sent.body, { key, keyHeader, timeoutSeconds, signal, fetch });
+    const reply = await post(sent.url, sent.body, { key, keyHeader, headers, timeoutSeconds, signal, fetch });
     const { status } = reply;
     if (status < 200 || status >= 300) throw statusFailure(reply, sent, key, access.keyFix);
     try {

@@ -1,5 +1,6 @@
 import { untilAborted } from "../../core/abort.js";
 import { codeOf, DecisionModelError, messageOf, SettingsError } from "../../core/errors.js";
+import type { CallOptions } from "../../core/model.js";
 import type { Key } from "../../settings/endpoint.js";
 import { withoutKey } from "./hide-key.js";
 
@@ -19,6 +20,8 @@ export interface PostOptions {
   key?: Key;
   /** For a host that wants its key in a header of its own, not as a bearer token. */
   keyHeader?: string;
+  /** The caller's own, as `checkCall` leaves them. */
+  headers?: CallOptions["headers"];
   timeoutSeconds: number;
   signal?: AbortSignal;
   fetch: Fetch;
@@ -69,6 +72,7 @@ export async function post(url: string, body: string, options: PostOptions): Pro
     "content-type": "application/json",
     accept: "application/json",
     "user-agent": "sayso",
+    ...options.headers,
     ...(key && (keyHeader ? { [keyHeader]: key.value } : { authorization: `Bearer ${key.value}` })),
   };
   const attempt = new AbortController();

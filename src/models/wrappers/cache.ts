@@ -25,8 +25,10 @@ interface Flight {
 }
 
 /** A digest, so that no text is kept. */
-async function keyOf({ input, questions }: DecisionRequest, { truncate, unnamed }: CallOptions): Promise<string> {
-  const json = JSON.stringify([input, questions, truncate === true, unnamed === true]);
+async function keyOf({ input, questions }: DecisionRequest, options: CallOptions): Promise<string> {
+  const { truncate, verbatim, unnamed, headers = {} } = options;
+  // A gateway may choose the model, or the tenant, by a header.
+  const json = JSON.stringify([input, questions, !truncate, !verbatim, !unnamed, Object.entries(headers).sort()]);
   return String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(json))));
 }
 

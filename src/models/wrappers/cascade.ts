@@ -6,7 +6,7 @@ import { mapValues, own } from "../../core/records.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { UnknownQuestionError } from "../learned/unknown-question.js";
-import { fromPart, wrapBoth } from "./wrap.js";
+import { after, fromPart, wrapBoth } from "./wrap.js";
 
 export interface CascadeOptions {
   /** Keeps the answers of at least this confidence, from 0 to 1. Without it, the certified ones are kept. */
@@ -71,13 +71,12 @@ export function cascade(
     };
     const isAudit = Math.random() < audit;
     if (names.every(isKept) && !isAudit) return fromPart(cheap, first, whole);
-    const second = await ask(next, isAudit ? request : only(request, (name) => !isKept(name)), options).catch(
-      (error) => {
-        // An audit is a look over the shoulder, and never costs a kept answer.
-        if (!names.every(isKept) || options?.signal?.aborted) throw error;
-        return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
-      },
-    );
+    const passedOn = isAudit ? request : only(request, (name) => !isKept(name));
+    const second = await ask(next, passedOn, after(first, options)).catch((error) => {
+      // An audit is a look over the shoulder, and never costs a kept answer.
+      if (!names.every(isKept) || options?.signal?.aborted) throw error;
+      return nothingBut(next, `an audit by ${next.id} failed: ${firstLine(error)}`);
+    });
     // Two hosted models under one id would pass for a vendor's change of model, in the journal and in a batch.
     if (first.info?.local === false) {
       second.sources = mapValues(second.sources, (source) => ({ backup: next.id, ...source }));

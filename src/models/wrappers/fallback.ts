@@ -3,7 +3,7 @@ import { DecisionModelError, type FailureKind, messageOf, SaysoError } from "../
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
 import { restate } from "./restate.js";
-import { fromPart, wrapBoth } from "./wrap.js";
+import { after, fromPart, wrapBoth } from "./wrap.js";
 
 /** Failures that will not pass, but that are no fault of the request or the settings either. */
 const LASTING_OUTAGES: readonly FailureKind[] = ["quota", "invalid_reply", "unavailable"];
@@ -58,7 +58,7 @@ export function withFallback(model: DecisionModel, backup: DecisionModel, outage
     }
     const cause = `${model.id} ${rests ? "keeps failing" : "failed"}: ${outage.last}`;
     try {
-      const result = fromPart(await ask(backup, request, options), backup, whole);
+      const result = fromPart(await ask(backup, request, after(model, options)), backup, whole);
       return {
         ...result,
         sources: mapValues(result.sources, (source) => ({ backup: backup.id, ...source })),

@@ -16,7 +16,8 @@ const RECORDED = Symbol.for("sayso.recorded");
 export function withJournal(model: DecisionModel): DecisionModel {
   return wrap(model, async (request, options = {}) => {
     const { origin = "code" } = options;
-    if (RECORDED in options || UNRECORDED.includes(origin)) return model.decide(request, options);
+    if (options.journal === false || RECORDED in options || UNRECORDED.includes(origin))
+      return model.decide(request, options);
     const [time, start] = [new Date().toISOString(), performance.now()];
     const marked = { ...options, [RECORDED]: true };
     // An endpoint's own id need not be unique. It stays in `raw`.

@@ -1,5 +1,5 @@
 // What a wrapper passes on. It uses getters, since a model that a spec names says what it is only once it is loaded.
-import type { DecisionModel, ModelResult } from "../../core/model.js";
+import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
 
 /** The model, with another `decide`. */
@@ -37,6 +37,10 @@ export const wrapBoth = (
   },
   decide,
 });
+
+/** The options for a part that is asked after `first`. Headers are for one endpoint: the first that is not on this machine. */
+export const after = (first: DecisionModel, options?: CallOptions): CallOptions | undefined =>
+  options?.headers && !first.info?.local ? { ...options, headers: undefined } : options;
 
 /** A part's result, whose sources say where the part runs if the whole's `info` would mislead. */
 export function fromPart(result: ModelResult, part: DecisionModel, whole: DecisionModel): ModelResult {
