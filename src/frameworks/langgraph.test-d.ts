@@ -73,3 +73,27 @@ graph.addNode(triage.name, triage.node).addConditionalEdges(triage.edge);
 const astray = decisionNode({ name: "triage", into: "decision", instructions, routes: { refun: null } });
 // @ts-expect-error a mistyped route
 graph.addNode(astray.name, astray.node).addConditionalEdges(astray.edge);
+
+type Triaged = Awaited<ReturnType<typeof triage.node>>["decision"];
+expectTypeOf<Triaged["route"]>().toEqualTypeOf<"refund" | "escalate" | typeof END>();
+expectTypeOf<RouteDecision["route"]>().toEqualTypeOf<string>();
+
+const Typed = Annotation.Root({ body: Annotation<string>, decision: Annotation<RouteDecision<"refund">> });
+const narrow = decisionNode({ name: "triage", into: "decision", instructions, routes });
+new StateGraph(Typed).addNode(narrow.name, narrow.node);
+// @ts-expect-error the state's decision cannot hold the fallback
+expectTypeOf<Triaged>().toExtend<(typeof Typed.State)["decision"]>();
+
+graph.addConditionalEdges(
+  decisionEdge({
+    from: "read",
+    instructions,
+    routes,
+    model: (_, config) => config.configurable?.model,
+    state: (email, config) => ({ body: email.body, plan: config.context?.plan }),
+    metadata: (email, config) => ({ thread: config.configurable?.thread_id, length: email.body.length }),
+    headers: { "x-app": "mail" },
+  }),
+);
+// @ts-expect-error a number is no model
+graph.addConditionalEdges(decisionEdge({ from: "read", instructions, routes, model: () => 4 }));

@@ -206,15 +206,43 @@ describe("decisionEdge", () => {
     expect((await graph.compile().invoke(email)).visited.sort()).toEqual(["page", "technical"]);
   });
 
-  it("shows messages as roles and text", async () => {
+  it("marks the latest user turn of the state's messages", async () => {
     const model = scriptedModel();
-    await edgeGraph({ model, state: () => ({ messages: [new HumanMessage("Hi"), new AIMessage("Hello")] }) }).invoke(
-      email,
+    const body = [new HumanMessage("Hi"), new AIMessage("Hello"), new HumanMessage("Pay me back")];
+    await edgeGraph({ model, state: undefined }).invoke({ body });
+    expect(model.calls[0].input).toEqual({
+      context: { visited: ["read"] },
+      earlier: [
+        { role: "user", content: "Hi" },
+        { role: "assistant", content: "Hello" },
+      ],
+      latest: { role: "user", content: "Pay me back" },
+    });
+  });
+
+  it("takes the state, the model, the metadata and the headers from each run's config", async () => {
+    const calls = [];
+    const modelFor = (id) => scriptedModel(({ input }, options) => calls.push([id, input, options]) && { "*": {} });
+    const graph = edgeGraph({
+      model: (_, { configurable }) => modelFor(configurable.tenant),
+      state: ({ body }, { configurable }) => `${configurable.tenant}: ${body}`,
+      metadata: async (_, { configurable }) => ({ tenant: configurable.tenant }),
+      headers: { "x-app": "mail" },
+      verbatim: true,
+    });
+    for (const tenant of ["a", "b"]) await graph.invoke(email, { configurable: { tenant } });
+    expect(calls).toMatchObject(
+      ["a", "b"].map((tenant) => [
+        tenant,
+        `${tenant}: ${email.body}`,
+        { metadata: { tenant }, headers: { "x-app": "mail" }, verbatim: true },
+      ]),
     );
-    expect(model.calls[0].input.messages).toEqual([
-      { role: "user", content: "Hi" },
-      { role: "assistant", content: "Hello" },
-    ]);
+  });
+
+  it("fails on a run's wrong model or headers, whatever onError says", async () => {
+    for (const wrong of [{ model: () => ({}) }, { model: scriptedModel(), headers: () => ({ "no name": "x" }) }])
+      await expect(edgeGraph({ ...wrong, onError: "escalate" }).invoke(email)).rejects.toThrow(GraphValidationError);
   });
 
   it.each([

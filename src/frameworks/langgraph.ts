@@ -74,7 +74,7 @@ export interface DecisionNodeOptions<State, Name, Key, Route extends string, Oth
 export interface DecisionNode<State, Name extends string, Key extends string, To extends string> {
   name: Name;
   /** Asks the model, and stores the decision. */
-  node(state: State, config?: RunConfig): Promise<Record<Key, RouteDecision>>;
+  node(state: State, config?: RunConfig): Promise<Record<Key, RouteDecision<To>>>;
   /** Follows the stored decision's `route`, and asks nothing. */
   edge: ConditionalEdge<Partial<Record<Key, unknown>>, Name, To>;
 }
@@ -114,8 +114,9 @@ export function decisionNode<
 
   return {
     name,
-    // A computed key loses its literal type.
-    node: async (state, config) => ({ [into]: await route(state, config) }) as Record<Key, RouteDecision>,
+    // A computed key loses its literal type, and a decision leads where the arrows do.
+    node: async (state, config) =>
+      ({ [into]: await route(state, config) }) as Record<Key, RouteDecision<Route | Other>>,
     // The arrows lead to the routes, the fallback and `onError`.
     edge: { source: name, path: named(into, follow), pathMap: arrows as Record<string, Route | Other> },
   };

@@ -1,14 +1,17 @@
-import { decide } from "../api/decide.js";
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import { type DecideOptions, decide } from "../api/decide.js";
+import { checkCall } from "../core/check-call.js";
 import { checkedModel } from "../core/check-model.js";
-import { checkMembers, checkQuestion, checkSwitch } from "../core/check-questions.js";
+import { checkMembers, checkQuestion } from "../core/check-questions.js";
 import { DecisionModelError, InvalidRequestError, messageOf, SaysoError } from "../core/errors.js";
-import type { Source } from "../core/model.js";
+import type { CallOptions, Source } from "../core/model.js";
 import { type ChoiceQuestion, choice, type Input } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { suggest } from "../core/suggest.js";
 import { entryFor } from "../models/learned/match.js";
 import { UnknownQuestionError } from "../models/learned/unknown-question.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
+import { markLatestTurn } from "../text/latest-turn.js";
 
 export const START = "__start__";
 export const END = "__end__";
@@ -34,9 +37,12 @@ export class EdgeConditionError extends SaysoError {
   }
 }
 
+/** A value, or a function that gives one for each run. */
+type ForEachRun<Value, State> = Value | ((state: State, config: RunConfig) => Value | Promise<Value>);
+
 export interface RoutingOptions<State, Route extends string, Other extends string = Route> {
   /** A spec or a `DecisionModel`. By default, the default model. */
-  model?: ModelSpec;
+  model?: ForEachRun<ModelSpec | undefined, State>;
   instructions: string;
   /** Each node, or END, and when to go there; null when the name says enough. The model reads the names too. */
   routes: { readonly [Name in Route]?: string | null };
@@ -51,21 +57,27 @@ export interface RoutingOptions<State, Route extends string, Other extends strin
   fallback?: Other;
   /** Where the run goes on an outage, a refusal or bad input. Without it the run fails, as on a wrong model or key. */
   onError?: Other;
-  /** What the model reads. By default the whole state, as JSON. */
-  state?: (state: State) => Input | Promise<Input>;
+  /** What the model reads. By default the whole state. Of a list of messages in it, the latest user turn decides. */
+  state?: (state: State, config: RunConfig) => Input | Promise<Input>;
   /** An embedded or learned model reads the start of a state that is too long for it. Otherwise that is bad input. */
   truncate?: boolean;
+  /** An embedded or learned model reads mail and HTML as they are. */
+  verbatim?: boolean;
+  /** Notes that the journal keeps with the decision. */
+  metadata?: ForEachRun<CallOptions["metadata"], State>;
+  /** Sent to a hosted model's endpoint. */
+  headers?: ForEachRun<CallOptions["headers"], State>;
 }
 
 /** One routing decision, as plain JSON. It speaks of nodes by their own names, END included. */
-export interface RouteDecision extends Partial<Source> {
+export interface RouteDecision<Route extends string = string> extends Partial<Source> {
   type: "sayso.decision";
   from: string;
   /** Where the run goes. */
-  route: string;
+  route: Route;
   reason: "chosen" | "unsure" | "error";
   /** The model's pick, which differs from `route` when it was unsure. Absent after an error. */
-  choice?: string;
+  choice?: Route;
   /** 0 after an error. */
   confidence: number;
   probabilities: Record<string, number>;
@@ -75,11 +87,8 @@ export interface RouteDecision extends Partial<Source> {
   error?: string;
 }
 
-/** What a router uses of LangGraph's config. */
-export interface RunConfig {
-  signal?: AbortSignal;
-  writer?: (chunk: unknown) => void;
-}
+/** LangGraph's config for one run. */
+export type RunConfig = LangGraphRunnableConfig;
 
 interface Router<State> {
   /** Each arrow's label and the node that it leads to. */
@@ -99,6 +108,9 @@ const MEMBERS = [
   "onError",
   "state",
   "truncate",
+  "verbatim",
+  "metadata",
+  "headers",
 ];
 
 function reject(problem: string, fix: string): never {
@@ -181,43 +193,63 @@ async function checkCertified(spec: ModelSpec | undefined, question: ChoiceQuest
   );
 }
 
-/** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
-export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
-  checkOptions(options);
-  const { model, routes, minConfidence = 0, fallback, onError, truncate } = options;
-  const endWord = freeWord(["finish", "end", "stop"], routes);
-  const nodeFor = (option: string): string => (option === endWord ? END : option);
-  const questions = { route: questionFor(options, endWord) };
+type Run = Pick<DecideOptions, "model" | "metadata" | "headers" | "truncate" | "verbatim" | "signal">;
+
+function checkRun({ model, ...call }: Run): void {
+  if (model !== undefined && typeof model !== "string") checkedModel(model, "the router's model");
+  checkCall(call);
+}
+
+/** What `check` finds is the programmer's mistake, and no bad input. */
+function asSetup(check: () => void): void {
   try {
-    checkMembers(options, MEMBERS, "the router");
-    checkSwitch(truncate, "truncate");
-    if (model !== undefined && typeof model !== "string") checkedModel(model, "the router's model");
-    checkQuestion(questions.route, "the router's question");
+    check();
   } catch (error) {
     throw error instanceof InvalidRequestError ? new GraphValidationError(error.message) : error;
   }
+}
+
+const isForEachRun = <Value, State>(
+  given: ForEachRun<Value, State>,
+): given is (state: State, config: RunConfig) => Value | Promise<Value> => typeof given === "function";
+
+const fixed = <Value, State>(given: ForEachRun<Value, State>): Value | undefined =>
+  isForEachRun(given) ? undefined : given;
+
+/** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
+export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
+  checkOptions(options);
+  const { model, routes, minConfidence = 0, fallback, onError, truncate, verbatim, metadata, headers } = options;
+  const endWord = freeWord(["finish", "end", "stop"], routes);
+  const nodeFor = (option: string): string => (option === endWord ? END : option);
+  const questions = { route: questionFor(options, endWord) };
+  asSetup(() => {
+    checkMembers(options, MEMBERS, "the router");
+    checkRun({ model: fixed(model), metadata: fixed(metadata), headers: fixed(headers), truncate, verbatim });
+    checkQuestion(questions.route, "the router's question");
+  });
   const sideArrows = [
     { reason: "unsure", label: freeWord(["unsure"], routes), node: fallback },
     { reason: "error", label: freeWord(["error"], routes), node: onError },
   ];
 
   const head = { type: "sayso.decision", from } as const;
-  const call = { questions, model, truncate, origin: "edge" };
 
-  async function isSure(pick: string, confidence: number, { certified }: Source): Promise<boolean> {
+  async function isSure(pick: string, confidence: number, { certified }: Source, run: Run): Promise<boolean> {
     if (typeof minConfidence === "number") return confidence >= minConfidence;
     if (minConfidence !== "certified") return confidence >= (own(minConfidence, pick) ?? 0);
-    if (!certified) await checkCertified(model, questions.route);
+    if (!certified) await checkCertified(run.model, questions.route);
     return certified === true;
   }
 
-  async function decisionOn(input: Input, signal: AbortSignal | undefined): Promise<RouteDecision> {
+  async function decisionOn(state: unknown, run: Run): Promise<RouteDecision> {
     try {
-      const { id, answers, sources, warnings } = await decide({ ...call, input, signal });
+      const { input, warnings: leftOut } = markLatestTurn(state);
+      const { id, answers, sources, warnings } = await decide({ ...run, input, questions, origin: "edge" });
       const { confidence } = answers.route;
       const pick = nodeFor(answers.route.choice);
       const shares = Object.entries(answers.route.probabilities).map(([option, p]) => [nodeFor(option), p]);
-      const unsure = fallback !== undefined && !(await isSure(pick, confidence, sources.route));
+      const unsure = fallback !== undefined && !(await isSure(pick, confidence, sources.route, run));
       return {
         ...head,
         ...(unsure ? { route: fallback, reason: "unsure" } : { route: pick, reason: "chosen" }),
@@ -226,10 +258,10 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
         probabilities: Object.fromEntries(shares),
         ...sources.route,
         id,
-        warnings,
+        warnings: [...leftOut, ...warnings],
       };
     } catch (error) {
-      signal?.throwIfAborted();
+      run.signal?.throwIfAborted();
       if (onError === undefined || isSetupFault(error)) throw new EdgeConditionError(from, error);
       const noAnswer = { confidence: 0, probabilities: {}, warnings: [] };
       return { ...head, route: onError, reason: "error", ...noAnswer, error: messageOf(error) };
@@ -241,10 +273,14 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
       ...Object.keys(routes).map((node) => [node, node]),
       ...sideArrows.flatMap(({ label, node }) => (node === undefined ? [] : [[label, node]])),
     ]),
-    async route(state, config) {
-      // A graph's state is an object; `decide` checks that it can be sent.
-      const decision = await decisionOn(options.state ? await options.state(state) : (state as Input), config?.signal);
-      config?.writer?.(decision);
+    async route(state, config = {}) {
+      const now = async <Value>(given: ForEachRun<Value, State>): Promise<Value> =>
+        isForEachRun(given) ? given(state, config) : given;
+      const chosen = { model: await now(model), metadata: await now(metadata), headers: await now(headers) };
+      asSetup(() => checkRun(chosen));
+      const run = { ...chosen, truncate, verbatim, signal: config.signal };
+      const decision = await decisionOn(options.state ? await options.state(state, config) : state, run);
+      config.writer?.(decision);
       return decision;
     },
     arrowFor({ route, reason }) {
