@@ -206,6 +206,11 @@ describe("decisionEdge", () => {
     expect((await graph.compile().invoke(email)).visited.sort()).toEqual(["page", "technical"]);
   });
 
+  it.each([END, { [END]: 0.9 }])("ends where a script says %j", async (route) => {
+    const graph = edgeGraph({ model: scriptedModel({ route }), routes: { refund: null, [END]: null } });
+    expect((await graph.invoke(email)).visited).toEqual(["read"]);
+  });
+
   it("marks the latest user turn of the state's messages", async () => {
     const model = scriptedModel();
     const body = [new HumanMessage("Hi"), new AIMessage("Hello"), new HumanMessage("Pay me back")];

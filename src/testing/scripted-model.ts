@@ -35,11 +35,18 @@ export interface ScriptedModel extends DecisionModel {
   readonly calls: DecisionRequest[];
 }
 
+/** An edge shows LangGraph's END under one of these names, so a script may say END where just one is offered. */
+function optionFor(scripted: string, outcomes: readonly unknown[]): string {
+  const [end, another] = ["finish", "end", "stop"].filter((name) => outcomes.includes(name));
+  return scripted === "__end__" && end && !another && !outcomes.includes(scripted) ? end : scripted;
+}
+
 function expand(question: Question, scripted: ScriptedAnswer): unknown {
   if (isRecord(scripted) && typeof scripted.type === "string") return scripted;
   if (question.type === "predicate" && typeof scripted === "number") return predicateAnswer(scripted);
   const outcomes = outcomesOf(question);
-  const weights = new Map(typeof scripted === "object" ? Object.entries(scripted) : [[String(scripted), 1]]);
+  const named = typeof scripted === "object" ? Object.entries(scripted) : [[String(scripted), 1] as const];
+  const weights = new Map(named.map(([name, weight]) => [optionFor(name, outcomes), weight]));
   const given = outcomes.map((outcome) => weights.get(String(outcome)));
   const left = Number(given.reduce((rest: number, weight) => rest - (weight ?? 0), 1).toFixed(12));
   const share = Math.max(0, left) / given.filter((weight) => weight === undefined).length;
