@@ -30,31 +30,20 @@ export const INSTRUCTIONS =
 
 const text = { type: "string" };
 
-// Some hosts check arguments against this schema themselves, so it admits both spellings of a question.
+const described = (key: string): JsonSchema => ({
+  type: "object",
+  properties: { [key]: text, description: text },
+  required: [key],
+});
+
+// Each member has one type, since converters for Gemini throw on a union. The tools read more than is shown here.
 const question = {
   type: "object",
   properties: {
     type: { type: "string", enum: ["predicate", "choice", "score"] },
     instructions: { type: "string", description: "The question. It is read alone, without the others." },
-    choices: {
-      type: "array",
-      description: "For a choice: the options.",
-      items: {
-        anyOf: [
-          {
-            type: "object",
-            properties: { value: { anyOf: [text, { type: "boolean" }] }, description: text },
-            required: ["value"],
-          },
-          text,
-        ],
-      },
-    },
-    levels: {
-      type: "array",
-      description: "For a score: the scale, lowest first.",
-      items: { anyOf: [{ type: "object", properties: { label: text, description: text }, required: ["label"] }, text] },
-    },
+    choices: { type: "array", description: "For a choice: the options.", items: described("value") },
+    levels: { type: "array", description: "For a score: the scale, lowest first.", items: described("label") },
   },
   required: ["type", "instructions"],
 };
@@ -86,8 +75,8 @@ Put all questions about a text in one call; answers come in their order. By defa
     type: "object",
     properties: {
       input: {
-        anyOf: [text, { type: "object" }, { type: "array", items: { anyOf: [text, { type: "object" }] } }],
-        description: `The text to judge, or JSON. At most ${SUBMISSION_LIMITS.bytes / 1024} KiB together with the questions; the embedded model refuses more than 32,000 tokens (about 100 KiB of prose).`,
+        type: "string",
+        description: `The text to judge, which may be JSON. At most ${SUBMISSION_LIMITS.bytes / 1024} KiB together with the questions; the embedded model refuses more than 32,000 tokens (about 100 KiB of prose).`,
       },
       questions: { type: "array", items: question, minItems: 1, maxItems: SUBMISSION_LIMITS.questions },
       background: { type: "boolean", default: true, description: "False waits for the answers." },

@@ -1,7 +1,7 @@
 import { InvalidRequestError } from "../core/errors.js";
 import { isRecord, own } from "../core/records.js";
 import { suggest } from "../core/suggest.js";
-import { membersOf } from "./arguments.js";
+import { decoded, membersOf } from "./arguments.js";
 
 const MEMBERS: Record<string, readonly string[]> = {
   predicate: ["type", "name", "instructions", "options"],
@@ -25,12 +25,16 @@ function entriesOf(list: unknown, key: "value" | "label", place: string): Member
     const problem = list === undefined ? "is missing" : Array.isArray(list) ? "is empty" : "is not an array";
     throw new InvalidRequestError(`${place} ${problem}\nGive [{"${key}": "…", "description": "…"}, …].`);
   }
-  return list.map((entry, index) =>
-    isRecord(entry) ? membersOf(entry, [key, "description"], `${place}[${index}]`) : { [key]: entry },
-  );
+  return list.map((entry, index) => {
+    // A bare name may itself be JSON, such as "{}" or "12".
+    const inner = decoded(entry);
+    const isBare = !isRecord(entry) && !(isRecord(inner) && key in inner);
+    return isBare ? { [key]: entry } : membersOf(inner, [key, "description"], `${place}[${index}]`, [key]);
+  });
 }
 
-export function readQuestion(entry: unknown, place: string): WrittenQuestion {
+export function readQuestion(written: unknown, place: string): WrittenQuestion {
+  const entry = decoded(written);
   if (!isRecord(entry)) {
     throw new InvalidRequestError(`${place} is not an object\nGive {"type": "predicate", "instructions": "…"}.`);
   }
@@ -40,12 +44,15 @@ export function readQuestion(entry: unknown, place: string): WrittenQuestion {
     const problem = entry.type === undefined ? "is missing" : "is an unknown type";
     throw new InvalidRequestError(`${place}.type ${problem}\n${suggest(type, Object.keys(MEMBERS))}`);
   }
-  const { instructions = "", choices, options, catchAll, levels } = membersOf(entry, known, place);
+  const required = type === "score" ? ["levels"] : [];
+  const { instructions = "", choices, options, catchAll, levels } = membersOf(entry, known, place, required);
   if (typeof instructions === "string" && instructions.trim() === "") {
     throw new InvalidRequestError(`${place}.instructions is missing\nSay what to decide, such as "Is it urgent?".`);
   }
-  if (type === "predicate")
-    return { onWire: { type, instructions }, extras: options === undefined ? undefined : { options } };
+  if (type === "predicate") {
+    const sides = membersOf(options ?? {}, ["true", "false"], `${place}.options`);
+    return { onWire: { type, instructions }, ...(Object.keys(sides).length > 0 && { extras: { options: sides } }) };
+  }
   if (type === "score")
     return { onWire: { type, instructions, levels: entriesOf(levels, "label", `${place}.levels`) } };
   if (choices !== undefined && options !== undefined) {

@@ -71,7 +71,7 @@ const wasRespelled = ({ onWire: { choices, levels } }: WrittenQuestion): boolean
   Boolean(choices?.some(({ value }) => typeof value === "boolean") || levels?.some(({ description }) => description));
 
 export function readSubmission(args: unknown): Submission {
-  const { input, questions, background = true } = membersOf(args ?? {}, MEMBERS, "the call");
+  const { input, questions, background = true } = membersOf(args || {}, MEMBERS, "the call", ["input"]);
   if (typeof background !== "boolean") {
     throw new InvalidRequestError("background is neither true nor false\nGive false to wait for the answers.");
   }

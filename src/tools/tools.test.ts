@@ -180,6 +180,84 @@ describe("decisions_submit", () => {
   });
 });
 
+describe("a call as agents write it", () => {
+  const CALL = {
+    input: "The pump is dead.",
+    questions: [
+      URGENT,
+      { ...URGENT, options: { true: "Today" } },
+      { type: "choice", instructions: "Which?", choices: [{ value: "a", description: "null" }, { value: "12" }, "{}"] },
+      { type: "choice", instructions: "Which?", options: { a: null, b: null } },
+      { type: "score", instructions: "How bad?", levels: [{ label: "fine" }, { label: "bad", description: "Broken" }] },
+    ],
+    background: false,
+  };
+  const unusedIn = (object) => {
+    if ("type" in object) return ["name", "choices", "levels", "options", "catchAll"];
+    if ("value" in object || "label" in object) return ["description"];
+    return "true" in object ? ["false"] : [];
+  };
+
+  /** The same call, with unused members filled in and any of its parts written as a string. */
+  function asWritten(value, pick) {
+    if (typeof value === "string" || value === null) return value;
+    let written = value;
+    if (Array.isArray(value)) written = value.map((item) => asWritten(item, pick));
+    else if (typeof value === "object") {
+      const unused = unusedIn(value).map((name) => [name, pick([undefined, null, "", [], {}])]);
+      const used = Object.entries(value).map(([name, member]) => [name, asWritten(member, pick)]);
+      written = Object.fromEntries([...unused, ...used]);
+    }
+    for (let times = pick([0, 1, 2]); times > 0; times--) written = JSON.stringify(written);
+    return written;
+  }
+
+  it("asks the same, whatever is left empty and whatever is written as a JSON string", async () => {
+    const model = scriptedModel();
+    const { tools, submit } = toolsOn(model);
+    const { reply } = (await submit(CALL)).data;
+    await fc.assert(
+      fc.asyncProperty(fc.gen(), async (gen) => {
+        const args = asWritten(CALL, (among) => gen(fc.constantFrom, ...among));
+        const { data, text } = await tools.call("decisions_submit", args, { session: "a" });
+        expect(data?.reply, text).toEqual(reply);
+        expect(model.calls.at(-1)).toEqual(model.calls[0]);
+      }),
+    );
+  });
+
+  it.each([["[]"], ["null"], [[""]], [[{ value: "", description: "" }]]])(
+    "takes %j for no choices",
+    async (choices) => {
+      const { ok } = await toolsOn(scriptedModel()).submit({ questions: [{ ...URGENT, choices }], background: false });
+      expect(ok).toBe(true);
+    },
+  );
+
+  it.each([[null], [""], [[]], [{}]])("takes %j for no job, no wait and no background", async (empty) => {
+    const { submit, status } = toolsOn(scriptedModel());
+    expect((await submit({ background: empty })).data.status).toBe("running");
+    expect((await status({ job_id: empty, wait_seconds: empty })).data.jobs).toHaveLength(1);
+  });
+
+  it("waits for seconds that are written as a string", async () => {
+    const { submit, status } = toolsOn(scriptedModel());
+    const { job_id } = (await submit()).data;
+    expect((await status({ job_id, wait_seconds: "30" })).data.status).toBe("completed");
+  });
+
+  it("judges an input that looks like JSON as it is written", async () => {
+    const model = scriptedModel();
+    const input = '{"order": 12345678901234567890}';
+    await toolsOn(model).submit({ input, background: false });
+    expect(model.calls[0].input).toBe(input);
+  });
+
+  it("shows schemas that have no union", () => {
+    expect(JSON.stringify(toolsOn(scriptedModel()).tools.definitions)).not.toMatch(/anyOf|oneOf|allOf|"type":\[/);
+  });
+});
+
 describe("a job that fails", () => {
   it.each([true, false])("gives the reason and that uncertain is %s, and is not retried", async (uncertain) => {
     const model = scriptedModel(new DecisionModelError("it timed out", { kind: "timeout", uncertain }));
