@@ -45,6 +45,7 @@ export interface FailureDetails extends ErrorOptions {
   retryable?: boolean;
   uncertain?: boolean;
   retryAfterMs?: number;
+  truncatable?: boolean;
 }
 
 const PASSING_FAILURES: readonly FailureKind[] = ["rate_limit", "connection", "timeout", "server"];
@@ -61,6 +62,8 @@ export class DecisionModelError extends SaysoError {
   readonly uncertain: boolean;
   /** How long the endpoint asked callers to wait. */
   readonly retryAfterMs?: number;
+  /** True where the input was too long, and `truncate` would get an answer. */
+  readonly truncatable?: boolean;
 
   constructor(message: string, details: FailureDetails) {
     super(message, details);
@@ -69,6 +72,7 @@ export class DecisionModelError extends SaysoError {
     this.retryable = details.retryable ?? PASSING_FAILURES.includes(details.kind);
     this.uncertain = details.uncertain ?? false;
     this.retryAfterMs = details.retryAfterMs;
+    this.truncatable = details.truncatable;
   }
 }
 

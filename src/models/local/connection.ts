@@ -26,10 +26,10 @@ function connect(): Connection {
   child.on("message", (message: FromProcess) => {
     const call = connection.calls.get(message.id);
     if ("reply" in message) return call?.resolve(message.reply);
-    const { kind, message: text } = message.failure;
+    const { kind, message: text, truncatable } = message.failure;
     // The user's remedy may be a variable, which only a new process would see.
     if (kind === "unavailable" || kind === "settings") connection.retiring = true;
-    call?.reject(kind === "settings" ? new SettingsError(text) : new DecisionModelError(text, { kind }));
+    call?.reject(kind === "settings" ? new SettingsError(text) : new DecisionModelError(text, { kind, truncatable }));
   });
   const ended = (how: string): void => {
     if (current === connection) current = undefined;

@@ -46,4 +46,5 @@ export type Job = { [Kind in keyof Jobs]: { kind: Kind; request: Jobs[Kind]["req
 export type ToProcess = { id: number; store: string; job: Job } | { cancel: number };
 
 export type FromProcess =
-  { id: number; reply: unknown } | { id: number; failure: { kind: FailureKind | "settings"; message: string } };
+  | { id: number; reply: unknown }
+  | { id: number; failure: { kind: FailureKind | "settings"; message: string; truncatable?: boolean } };

@@ -10,7 +10,7 @@ const PASSAGE_WORDS = 64;
 export function inputTooLong(limit: number): DecisionModelError {
   return new DecisionModelError(
     `the input is longer than the ${grouped(limit)} tokens that this model reads\nSplit it, or answer from its start alone with truncate: true, or --truncate.`,
-    { kind: "invalid_request" },
+    { kind: "invalid_request", truncatable: true },
   );
 }
 

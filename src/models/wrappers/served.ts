@@ -13,8 +13,7 @@ export function served(model: DecisionModel, truncate: boolean | undefined): Dec
       // Which texts a file was learned from is none of a caller's business.
       return { ...result, sources: result.sources && mapValues(result.sources, ({ seen: _, ...source }) => source) };
     } catch (error) {
-      // By its advice, which is what must change, and not by a class, which the model's process cannot send.
-      if (!(error instanceof DecisionModelError && error.message.includes("--truncate"))) throw error;
+      if (!(error instanceof DecisionModelError && error.truncatable)) throw error;
       throw new InvalidRequestError(`${error.message.split("\n")[0]}\n${ADVICE}`, { cause: error });
     }
   });

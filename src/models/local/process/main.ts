@@ -38,8 +38,9 @@ process.on("message", async (message: ToProcess) => {
   try {
     send({ id, reply: await perform(job, store, controller.signal) });
   } catch (error) {
-    const kind = error instanceof DecisionModelError ? error.kind : "server";
-    send({ id, failure: { kind: error instanceof SettingsError ? "settings" : kind, message: messageOf(error) } });
+    const { kind = "server", truncatable } = error instanceof DecisionModelError ? error : {};
+    const message = messageOf(error);
+    send({ id, failure: { kind: error instanceof SettingsError ? "settings" : kind, message, truncatable } });
   } finally {
     running.delete(id);
   }
