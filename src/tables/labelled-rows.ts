@@ -11,6 +11,7 @@ import { exactCells } from "./exact-cells.js";
 import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
 import { readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
+import { respelt } from "./questions-file.js";
 import type { Row, Table, TableOptions } from "./table.js";
 import { cellText } from "./write-rows.js";
 
@@ -84,6 +85,7 @@ function ownQuestion(cell: unknown, place: string, hasShared: boolean): Question
     if (!question) throw new InvalidRequestError(`${place}: question is not JSON\nCheck its quotes and brackets.`);
   } else if (isBlank(cell) || (hasShared && !isRecord(cell))) return undefined;
   else if (typeof cell === "string") question = predicate(cell);
+  question = respelt(question, `${place}: question`);
   checkQuestion(question, `${place}: question`);
   return question;
 }

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { readSystemOneRequest } from "../wire/systemone-server.js";
 import { saved } from "./fixtures/files.js";
 import { readQuestions } from "./questions-file.js";
 
@@ -22,4 +23,23 @@ it.each([
   [" ".repeat(9 * 2 ** 20), "over the limit of 8 MiB"],
 ])("names the fault in a broken file (%#)", async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
+});
+
+it("reads the System One spelling as serve does: by name, bare, or in a whole request", async () => {
+  const questions = {
+    late: { type: "noul", criteria: { true: "It is overdue" } },
+    team: { type: "choice", instructions: "Which team?", criteria: { billing: "Money", shipping: "" } },
+    mood: { type: "score", instructions: { ask: "How upset?" }, criteria: ["calm", "furious"] },
+  };
+  const body = { model: "m", state: "Hello", questions };
+  const served = readSystemOneRequest(body).request.questions;
+  expect(served.team.options).toEqual({ billing: "Money", shipping: null });
+  expect(await read(JSON.stringify(questions))).toEqual(served);
+  expect(await read(JSON.stringify(body))).toEqual(served);
+  expect(await read(JSON.stringify(questions.late))).toEqual({ answer: served.late });
+});
+
+it("refuses a question that mixes the two spellings", async () => {
+  const mixed = '{"a": {"type": "noul", "instructions": "Late?", "options": {"true": "Overdue"}}}';
+  await expect(read(mixed)).rejects.toThrow('questions.a has an unknown member "options"');
 });

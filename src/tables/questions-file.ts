@@ -1,10 +1,11 @@
 import { getNodeValue, parseTree, visit } from "jsonc-parser";
-import { checkQuestion, checkQuestions } from "../core/check-questions.js";
+import { checkMembers, checkQuestion, checkQuestions } from "../core/check-questions.js";
 import { FileError } from "../core/errors.js";
 import type { Questions } from "../core/questions.js";
-import { isRecord } from "../core/records.js";
+import { isRecord, mapValues } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { MOST_LEVELS } from "../text/parse-json.js";
+import { readQuestion } from "../wire/systemone-server.js";
 import { notJson } from "./json-document.js";
 import { TOO_DEEP } from "./json-rows.js";
 import { textChunks, textUpTo } from "./text-chunks.js";
@@ -51,13 +52,33 @@ async function sourceOf(path: string): Promise<string> {
   );
 }
 
+/** Whether a question is valid in the System One spelling alone. */
+const isSystemOne = (question: unknown): question is Record<string, unknown> =>
+  isRecord(question) && (question.type === "noul" || "criteria" in question);
+
+/** A question in sayso's spelling, if it is in System One's. Whether it is sound is still to be checked. */
+export function respelt(question: unknown, place: string): unknown {
+  if (!isSystemOne(question)) return question;
+  // `serve` passes over other members. In a file they are slips, such as `options` beside `criteria`.
+  checkMembers(question, ["type", "instructions", "criteria"], place);
+  return readQuestion(question, place);
+}
+
 /** Reads `{name: question}`, or one bare question, which is named `answer`. */
 export async function readQuestions(path: string): Promise<Questions> {
   const content = parsed(await sourceOf(path), path);
   if (isRecord(content) && (typeof content.type === "string" || typeof content.instructions === "string")) {
-    checkQuestion(content, `${path}: question`);
-    return { answer: content };
+    const answer = respelt(content, `${path}: question`);
+    checkQuestion(answer, `${path}: question`);
+    return { answer };
   }
-  checkQuestions(content, `${path}: questions`);
-  return content;
+  // A whole request, saved as it is sent, has them beside its text and its model.
+  const isRequest =
+    isRecord(content) && isRecord(content.questions) && Object.values(content.questions).every(isRecord);
+  const named = isRequest ? content.questions : content;
+  const questions = isRecord(named)
+    ? mapValues(named, (one, name) => respelt(one, `${path}: questions.${name}`))
+    : named;
+  checkQuestions(questions, `${path}: questions`);
+  return questions;
 }

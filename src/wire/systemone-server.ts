@@ -35,7 +35,8 @@ function readNoul(instructions: string | undefined, criteria: unknown, param: st
   };
 }
 
-function readQuestion(asked: Record<string, unknown>, param: string): Question {
+/** A question in the System One spelling, as sayso's. `param` is how an error names it. */
+export function readQuestion(asked: Record<string, unknown>, param: string): Question {
   const { type, criteria } = asked;
   const instructions = wordingOf(asked.instructions, `${param}.instructions`);
   const place = `${param}.criteria`;
