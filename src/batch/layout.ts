@@ -9,6 +9,7 @@ import { looseName } from "../tables/columns.js";
 import { exactCells } from "../tables/exact-cells.js";
 import type { Row } from "../tables/table.js";
 import { csvLine, type OutputFormat } from "../tables/write-rows.js";
+import { escapedJson } from "../text/escaped-json.js";
 import { outcomeText } from "../text/wording.js";
 import { AND } from "./identity.js";
 import { MOST_COLUMNS, type Source } from "./source.js";
@@ -121,7 +122,7 @@ function jsonlLayout({ columns, isJson }: Source): Layout {
       const { id = null, answers, sources, warnings, error = null } = additions(reply);
       const theirs = ownMembers(row);
       const ours = jsonMembers(members, [answers, sources, warnings, id, error]);
-      return `{${theirs}${theirs && ","}${ours}}\n`;
+      return escapedJson(`{${theirs}${theirs && ","}${ours}}\n`);
     },
     warnings,
   };

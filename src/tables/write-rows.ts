@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { escapedJson } from "../text/escaped-json.js";
 
 export type OutputFormat = "csv" | "tsv" | "jsonl";
 
@@ -31,7 +32,7 @@ export async function* recordLines(
 ): AsyncGenerator<string> {
   if (format !== "jsonl") yield csvLine(columns, format);
   for await (const record of records) {
-    if (format === "jsonl") yield `${JSON.stringify(record)}\n`;
+    if (format === "jsonl") yield `${escapedJson(JSON.stringify(record))}\n`;
     else {
       const members = new Map(Object.entries(record));
       const cells = columns.map((column) => members.get(column));

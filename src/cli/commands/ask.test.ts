@@ -47,6 +47,13 @@ it("makes a choice of --option, and reads the text from stdin", async () => {
   });
 });
 
+it("prints no control character in JSON, and changes no value", async () => {
+  const name = "a\x9b2J\x7f";
+  const { stdout } = await ask(["Which?", "--option", name, "--text", "Hi", "--json"]);
+  expect(stdout.trim()).not.toMatch(/\p{Cc}/u);
+  expect(JSON.parse(stdout).answers.answer.choice).toBe(name);
+});
+
 it("makes a score of --level, and reads a file in the encoding that is named", async () => {
   const args = [
     "How?",

@@ -3,6 +3,7 @@ import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
 import { isStdout } from "../../batch/destination.js";
 import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
+import { escapedJson } from "../../text/escaped-json.js";
 import { progressBar } from "../../text/progress-bar.js";
 import { counted } from "../../text/wording.js";
 import { budgetOf, type CostFlags } from "../flags/cost.js";
@@ -33,7 +34,8 @@ async function answerAll(request: BatchRequest, json: boolean | undefined): Prom
     warn(message);
   };
   const summary = await batch({ ...request, outFormat, onNote, onProgress: bar.update }).finally(bar.stop);
-  if (rowsOnStdout) process.stderr.write(`${json ? JSON.stringify(summary) : printable(summaryText(summary))}\n`);
+  if (rowsOnStdout)
+    process.stderr.write(`${json ? escapedJson(JSON.stringify(summary)) : printable(summaryText(summary))}\n`);
   else if (json) printJson(summary);
   else print(summaryText(summary));
   warnOf(summary);

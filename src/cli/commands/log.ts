@@ -14,6 +14,7 @@ import type { Filter } from "../../journal/filter.js";
 import { PICKS, type PickOrder, pick } from "../../journal/picks.js";
 import { prune } from "../../journal/prune.js";
 import { recordLines } from "../../tables/write-rows.js";
+import { escapedJson } from "../../text/escaped-json.js";
 import { time, withJournalFilters } from "../flags/journal.js";
 import { share, wholeNumber } from "../flags/values.js";
 import { logTable } from "../render/log-table.js";
@@ -50,7 +51,7 @@ async function* jsonArray(all: Entries): AsyncGenerator<string> {
   let separator = "";
   yield "[";
   for await (const entry of all) {
-    yield `${separator}${JSON.stringify(entry)}`;
+    yield `${separator}${escapedJson(JSON.stringify(entry))}`;
     separator = ",\n";
   }
   yield "]\n";

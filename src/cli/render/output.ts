@@ -3,6 +3,7 @@ import { Socket } from "node:net";
 import type { Writable } from "node:stream";
 import { codeOf } from "../../core/errors.js";
 import { unwritable } from "../../files/writable.js";
+import { escapedJson } from "../../text/escaped-json.js";
 
 /** Node's own writer for a file takes a short write, as on a full disk, for a whole one. */
 const writeWhole: Writable["_write"] = (chunk, _encoding, done) => {
@@ -38,7 +39,7 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)}\n`);
+  process.stdout.write(`${escapedJson(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined))}\n`);
 }
 
 /** A warning, an error or a note on progress, to stderr. */
