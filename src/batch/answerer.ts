@@ -10,6 +10,7 @@ export interface RunningBatch {
   id: string;
   questions: Questions;
   truncate?: boolean;
+  verbatim?: boolean;
   /** Once this returns, the replies survive a kill. */
   keep(replies: readonly { key: string; reply: Reply }[]): void;
 }
@@ -47,10 +48,11 @@ export interface PacedModel {
 export function modelAnswerer({ model, identity, concurrency, pace }: PacedModel): Answerer {
   return {
     identity,
-    begin: async ({ questions, truncate, keep }) => ({
+    begin: async ({ questions, truncate, verbatim, keep }) => ({
       concurrency: () => concurrency,
       async answer({ key, input, warnings }, signal) {
-        const reply = await replyTo(model, { input, questions, warnings }, { signal, truncate, origin: "batch" });
+        const call = { signal, truncate, verbatim, origin: "batch" };
+        const reply = await replyTo(model, { input, questions, warnings }, call);
         // A commit each. Sharing one saves CPU, but makes requests leave in bursts, and each then waits for its burst.
         keep([{ key, reply }]);
         return reply;

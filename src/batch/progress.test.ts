@@ -308,6 +308,17 @@ describe("stored progress", () => {
     expect([await truncates(old), await truncates(await openDesk())]).toEqual([[true], [false]]);
   });
 
+  it("is not gone on from once --verbatim is added or left out", async () => {
+    const desk = await openDesk("id,body\n0,a\n1,\n");
+    const seen = [];
+    const decide = (request, { verbatim }) => seen.push(verbatim) && scriptedModel(answersTo).decide(request);
+    const run = (verbatim) => runOn({ ...desk, options: { verbatim } }, { id: "m", decide });
+    await run(true);
+    await expect(run(false)).rejects.toThrow(/--verbatim was left out.*\n.*--overwrite/);
+    await run(true);
+    expect(seen).toEqual([true]);
+  });
+
   it("of format 1, begun on local, goes on with the recipe that it began with", async () => {
     const desk = await openDesk("id,body\n0,Production is down\n1,\n2,Thanks for the help\n");
     desk.write("triage.json", JSON.stringify({ urgent: questions.urgent }));

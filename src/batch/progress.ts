@@ -19,6 +19,7 @@ export interface ProgressOptions {
   /** Lets the batch replace its output, and drop answers that were given to other questions or by another model. */
   overwrite?: boolean;
   truncate?: boolean;
+  verbatim?: boolean;
   /** Hears of answers that are kept, gone on from or found damaged, and of other things that need no action. */
   onNote?: (message: string) => void;
 }
@@ -60,7 +61,7 @@ function modelChange(begun: ModelIdentity | undefined, now: ModelIdentity): Chan
 
 /** Makes sure that the store holds only sound answers to this batch. Answers to another are dropped only with `overwrite`. */
 async function resume(folder: string, store: Store, batch: Batch): Promise<Progress> {
-  const { questions, source, answererFor, overwrite, onNote } = batch;
+  const { questions, source, answererFor, overwrite, verbatim = false, onNote } = batch;
   const since = `since the answers in ${folder} were given`;
   const refuse = (effect: string, change: string, undo = "Undo that"): void => {
     if (overwrite || store.answered() === 0) return;
@@ -80,6 +81,8 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
     const { digest, format1Digests = [] } = answerer.identity;
     const isSame = was && ([digest, ...format1Digests].includes(was.digest) || aliases.arePinned(was));
     change = isSame ? undefined : modelChange(was, answerer.identity);
+    if (verbatim !== (store.fact("verbatim") === "true"))
+      change ??= [`--verbatim was ${verbatim ? "added" : "left out"}`];
   }
   if (change) {
     refuse("start again", ...change);
@@ -98,6 +101,7 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
     input: source.digest,
     identity: JSON.stringify(answerer.identity),
     truncate: String(truncate),
+    verbatim: String(verbatim),
   });
   const moved = (reply: Reply): ReturnType<Aliases["moved"]> => ("error" in reply ? undefined : aliases.moved(reply));
   return {
@@ -107,6 +111,7 @@ async function resume(folder: string, store: Store, batch: Batch): Promise<Progr
     id,
     questions,
     truncate,
+    verbatim,
     keep: (replies) => store.keep(replies.filter(({ reply }) => !moved(reply))),
     checkModel(reply) {
       const move = moved(reply);

@@ -32,7 +32,7 @@ const SETUP = `
   BEGIN EXCLUSIVE; COMMIT;`;
 
 /** What is noted beside the replies. */
-type Fact = "run" | "id" | "questions" | "identity" | "truncate" | "input" | "outputs";
+type Fact = "run" | "id" | "questions" | "identity" | "truncate" | "verbatim" | "input" | "outputs";
 
 /** Where a text stands: not asked, failed in an earlier run and so due again, or done with for this run. */
 type Standing = "new" | "due" | "settled";

@@ -24,6 +24,7 @@ export interface EvaluateOptions {
   concurrency?: number;
   maxError?: number;
   truncate?: boolean;
+  verbatim?: boolean;
   /** Hears how many cases are done. */
   onProgress?: (done: number) => void;
 }
@@ -63,14 +64,15 @@ export async function evaluate(
   cases: AsyncIterable<Case> | Iterable<Case>,
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const { baseline, maxError, truncate, onProgress } = options;
+  const { baseline, maxError, truncate, verbatim, onProgress } = options;
   const { concurrency = Math.min(concurrencyFor(model), concurrencyFor(baseline ?? model)) } = options;
   const [scorecard, pairs] = [new Scorecard(), new Pairs()];
   let done = 0;
   async function work({ input, line, rows }: Case, signal: AbortSignal): ReturnType<Work> {
     const questions = Object.fromEntries(rows.map(({ name, question }) => [name, question]));
     const request = { ...plainInput(input), questions };
-    const replyOf = (one: DecisionModel): Promise<Reply> => replyTo(one, request, { origin: "eval", signal, truncate });
+    const replyOf = (one: DecisionModel): Promise<Reply> =>
+      replyTo(one, request, { origin: "eval", signal, truncate, verbatim });
     const [reply, theirs] = await Promise.all([replyOf(model), baseline && replyOf(baseline)]);
     scorecard.replied(line, rows, reply);
     if (theirs) for (const row of rows) pairs.add(row, theirs, reply);

@@ -66,7 +66,8 @@ async function run(instructions: string | undefined, flags: Flags): Promise<void
   try {
     const request = checkRequest({ input, questions });
     const model = await resolveModel({ ...flags, budget: budgetOf(flags) });
-    show(withoutRefusals(await ask(model, request, { truncate: flags.truncate, origin: "cli" })));
+    const { truncate, verbatim } = flags;
+    show(withoutRefusals(await ask(model, request, { truncate, verbatim, origin: "cli" })));
   } catch (error) {
     if (error instanceof RefusalError) show(error.result);
     throw error;

@@ -12,7 +12,7 @@ import { labelledRows } from "../../tables/labelled-rows.js";
 import { type Progress, progressBar } from "../../text/progress-bar.js";
 import { type JournalFlags, journalOptions, withJournalFlags } from "../flags/journal.js";
 import { type LabelledFlags, labelledOptions, withLabelledFlags } from "../flags/table.js";
-import { betweenZeroAndOne, withTruncateFlag } from "../flags/values.js";
+import { betweenZeroAndOne, withReadingFlags } from "../flags/values.js";
 import { print, printJson, warn } from "../render/output.js";
 
 interface Flags
@@ -108,5 +108,5 @@ export function define(command: Command): void {
     .option("--catch-all <name>", "the option for text that fits no other (default: other, none or oos)")
     .option("--catch-all-share <share>", "how much of real input fits no other option", betweenZeroAndOne)
     .option("--no-reader", "never use the slow reader, even where it would be more accurate");
-  withJournalFlags(withTruncateFlag(command)).option("--json", "print the report as JSON").action(run);
+  withJournalFlags(withReadingFlags(command)).option("--json", "print the report as JSON").action(run);
 }

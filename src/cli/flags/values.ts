@@ -4,14 +4,18 @@ export interface ModelFlags {
   model?: string;
   fallback?: string;
   truncate?: boolean;
+  verbatim?: boolean;
 }
 
-export const withTruncateFlag = (command: Command): Command =>
-  command.option("--truncate", "read the start of a text that is too long for an embedded or learned model");
+/** Adds the flags that say how an embedded or learned model reads a text. */
+export const withReadingFlags = (command: Command): Command =>
+  command
+    .option("--truncate", "read the start of a text that is too long for an embedded or learned model")
+    .option("--verbatim", "have an embedded or learned model read HTML and quoted mail as they are written");
 
 /** Adds the flags of every command that asks a model. */
 export function withModelFlags(command: Command): Command {
-  return withTruncateFlag(command)
+  return withReadingFlags(command)
     .option("--model <spec>", "local, PROVIDER/MODEL or a .sayso.json file (default: the settings, else local)")
     .option("--fallback <spec>", "the model to ask when the first fails, or when a learned file is unsure");
 }
