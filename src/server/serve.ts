@@ -64,7 +64,7 @@ async function checkModels(
 
 /** Serves both wires, MCP and the page. */
 export async function serve(options: ServeOptions): Promise<RunningServer> {
-  const { port = DEFAULTS.port, maxQueue = DEFAULTS.maxQueue, allowedHosts = [], truncate, log } = options;
+  const { port = DEFAULTS.port, maxQueue = DEFAULTS.maxQueue, allowedHosts = [], truncate, verbatim, log } = options;
   const host = (options.host ?? DEFAULTS.host).toLowerCase().replace(/^\[(.*)\]$/, "$1");
   const tokens = new Tokens(options.tokens ?? []);
   if (!isLoopback(host) && !tokens.areSet) {
@@ -76,7 +76,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   await checkModels(models, options);
 
   const queue = new RequestQueue(maxQueue);
-  const tools = decisionTools({ model: models.forTools, truncate });
+  const tools = decisionTools({ model: models.forTools, truncate, verbatim });
   const mcp = mcpEndpoint(tools, tokens);
   const metrics = serverMetrics({ queued: () => queue.length, jobs: tools.unfinished });
   const checkSite = siteCheck(isLoopback(host), allowedHosts);

@@ -11,6 +11,8 @@ export interface ModelOptions {
   offers?: ReadonlyMap<string, ModelSpec>;
   /** An embedded or learned model answers from the start of an input that is too long for it. */
   truncate?: boolean;
+  /** An embedded or learned model reads HTML and quoted mail as they are written. */
+  verbatim?: boolean;
 }
 
 /** The models that a server answers from. A caller's name only ever picks among them; it is never read as a spec. */
@@ -31,9 +33,10 @@ export function servedModels({
   minConfidence,
   offers = new Map(),
   truncate,
+  verbatim,
 }: ModelOptions): ServedModels {
   const pick = async (name = ""): Promise<DecisionModel> =>
-    served(await resolveModel({ model: offers.get(name) ?? model, fallback, minConfidence }), truncate);
+    served(await resolveModel({ model: offers.get(name) ?? model, fallback, minConfidence }), { truncate, verbatim });
 
   async function list(): Promise<object> {
     const offered = await Promise.all(

@@ -48,9 +48,11 @@ export interface ToolOptions {
   model(): Promise<DecisionModel> | DecisionModel;
   /** An embedded or learned model answers from the start of an input that is too long for it. */
   truncate?: boolean;
+  /** An embedded or learned model reads HTML and quoted mail as they are written. */
+  verbatim?: boolean;
 }
 
-export function decisionTools({ model, truncate }: ToolOptions): DecisionTools {
+export function decisionTools({ model, truncate, verbatim }: ToolOptions): DecisionTools {
   const board = new JobBoard();
 
   /** What would refuse a submission now: a missing key, say, or a broken settings file. */
@@ -65,7 +67,7 @@ export function decisionTools({ model, truncate }: ToolOptions): DecisionTools {
 
   async function submit(args: unknown, { session, signal }: Caller): Promise<ToolResult> {
     const submission = readSubmission(args);
-    const job = board.submit(session, submission, served(await model(), truncate));
+    const job = board.submit(session, submission, served(await model(), { truncate, verbatim }));
     if (!submission.background) await board.wait(job, { signal });
     return resultOf(statusOf(job), job.result?.status !== "failed");
   }

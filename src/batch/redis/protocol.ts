@@ -12,6 +12,7 @@ export interface JobData extends CheckedRequest {
   batch: string;
   key: string;
   truncate?: boolean;
+  verbatim?: boolean;
 }
 
 /** An entry of a batch's inbox: a text's reply, or why a worker gave up. */

@@ -39,7 +39,7 @@ const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 export async function redisSession(
   { bullmq, client, address }: Connection,
   model: ModelIdentity,
-  { id: batch, questions, truncate, keep }: RunningBatch,
+  { id: batch, questions, truncate, verbatim, keep }: RunningBatch,
   { concurrency, rate, onNote }: SessionOptions,
 ): Promise<Session> {
   const queue = new bullmq.Queue<JobData>(queueName(model), {
@@ -75,7 +75,7 @@ export async function redisSession(
       .filter(({ key }) => out.has(key) && !isHalted)
       .map(({ key, input, warnings }) => ({
         name: "row",
-        data: { batch, key, input, questions, warnings, truncate },
+        data: { batch, key, input, questions, warnings, truncate, verbatim },
         opts: { ...JOB_OPTIONS, jobId: jobId(batch, key) },
       }));
     // BullMQ ignores a job whose id it has, such as one that a killed run of this batch left.

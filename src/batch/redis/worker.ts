@@ -21,6 +21,7 @@ export interface WorkOptions {
   signal: AbortSignal;
   /** For every batch, also one that does not ask for it. */
   truncate?: boolean;
+  verbatim?: boolean;
   onNote?: (message: string) => void;
 }
 
@@ -54,13 +55,14 @@ export async function work(connection: Connection, paced: PacedModel, options: W
   }
 
   // A job that ends with nothing posted is sent again by its batch, if that still wants it.
-  async function answer({ data: { batch, key, truncate, ...request } }: Job<JobData>): Promise<void> {
+  async function answer({ data: { batch, key, truncate, verbatim, ...request } }: Job<JobData>): Promise<void> {
     if (await client.exists(KEYS.answered(batch, key), KEYS.halted(batch))) return;
     let reply: Reply | undefined;
     // Failures in a row are the batch's to count, over all its workers.
     await pool.add(async (signal) => {
       try {
-        reply = await replyTo(model, request, { signal, truncate: truncate || options.truncate, origin: "batch" });
+        const reading = { truncate: truncate || options.truncate, verbatim: verbatim || options.verbatim };
+        reply = await replyTo(model, request, { ...reading, signal, origin: "batch" });
         summary["error" in reply ? "failed" : "answered"]++;
       } catch (error) {
         if (!pool.stopped.aborted) hopeless = { error, batch };

@@ -7,12 +7,13 @@ import { type CostFlags, withMinConfidence } from "../flags/cost.js";
 import { type ModelFlags, withModelFlags } from "../flags/values.js";
 import { warn } from "../render/output.js";
 
-async function run({ model, fallback, minConfidence, truncate }: ModelFlags & CostFlags): Promise<void> {
+async function run({ model, fallback, minConfidence, truncate, verbatim }: ModelFlags & CostFlags): Promise<void> {
   if (process.stdin.isTTY)
     warn("waiting for an MCP client on stdin\nTo add these tools to an agent: sayso install HOST");
   const tools = decisionTools({
     model: () => resolveModel({ model, fallback, minConfidence, requireKey: true }),
     truncate,
+    verbatim,
   });
   await serveOverStdio(tools, warn);
   exitSoon();

@@ -1,15 +1,15 @@
 import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
-import type { DecisionModel } from "../../core/model.js";
+import type { CallOptions, DecisionModel } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
 import { wrap } from "./wrap.js";
 
 const ADVICE = "Send the part that matters, or ask about it in pieces.";
 
 /** A model as the tools and the server offer it. Their callers cannot set `truncate`, so none is told to. */
-export function served(model: DecisionModel, truncate: boolean | undefined): DecisionModel {
+export function served(model: DecisionModel, reading: Pick<CallOptions, "truncate" | "verbatim"> = {}): DecisionModel {
   return wrap(model, async (request, options) => {
     try {
-      const result = await model.decide(request, { ...options, truncate });
+      const result = await model.decide(request, { ...options, ...reading });
       // Which texts a file was learned from is none of a caller's business.
       return { ...result, sources: result.sources && mapValues(result.sources, ({ seen: _, ...source }) => source) };
     } catch (error) {
