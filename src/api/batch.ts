@@ -6,6 +6,7 @@ import { connect, type RedisOptions } from "../batch/redis/connection.js";
 import { sharedTurns } from "../batch/redis/shared-turns.js";
 import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.js";
 import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
+import { loadSqlite } from "../journal/sqlite.js";
 import type { Prices } from "../models/wrappers/budget.js";
 import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
 import { describeModel } from "../resolve/describe-model.js";
@@ -16,6 +17,8 @@ export type BatchRequest = BatchOptions & BatchModelOptions & Partial<RedisOptio
 /** Answers every row of a table, with a model in this process or, given `redis`, with the workers there. */
 export async function batch(request: BatchRequest): Promise<BatchSummary> {
   const { redis, model } = request;
+  // Before a progress folder is made for it.
+  loadSqlite();
   if (redis === undefined) {
     return runBatch(
       async (begun) => modelAnswerer(await batchModel(request, () => evenTurns(request.rate), begun?.recipe)),

@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.js";
 import type { Source } from "../core/model.js";
 import { predicate } from "../core/questions.js";
 import { journalPath } from "../journal/database.js";
+import { loadSqlite } from "../journal/sqlite.js";
 import { type LocalStatus, localStatus } from "../models/local/index.js";
 import { isSwitchedOff } from "../nudge/switch.js";
 import { describeModel, type ModelDescription, type TargetDescription } from "../resolve/describe-model.js";
@@ -89,6 +90,15 @@ async function checkSettings(report: Checkup<unknown>, probe: boolean): Promise<
   await tryModels(report, probe);
 }
 
+/** Without SQLite, a journal that is on records nothing. */
+function checkSqlite({ journal, notes, problems }: Checkup<unknown>): void {
+  try {
+    loadSqlite();
+  } catch (error) {
+    (journal?.on ? problems : notes).push(messageOf(error));
+  }
+}
+
 /** Looks at everything that sayso depends on. Nothing is downloaded, and nothing is sent unless `probe` is set. */
 export async function checkup<Host extends { problems: string[] }>(
   hosts: Host[],
@@ -103,6 +113,7 @@ export async function checkup<Host extends { problems: string[] }>(
     problems: [],
   };
   await checkSettings(report, probe).catch((error) => report.problems.push(messageOf(error)));
+  checkSqlite(report);
   report.problems.push(...hosts.flatMap((host) => host.problems));
   return { ...report, problems: [...new Set(report.problems)] };
 }

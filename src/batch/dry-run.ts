@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
-import Database from "libsql";
 import type { DecisionRequest, Usage } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
+import { loadSqlite } from "../journal/sqlite.js";
 import { costOf, type Prices } from "../models/wrappers/budget.js";
 import { type Recurring, Tally } from "../run/tally.js";
 import { Scratch } from "./scratch.js";
@@ -36,7 +36,7 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
   const { questions } = options;
   const scratch = new Scratch(tmpdir());
   // A million texts are told apart on the disk here too.
-  const seen = new Database(":memory:");
+  const seen = new (loadSqlite())(":memory:");
   seen.exec("PRAGMA temp_store = FILE; CREATE TEMP TABLE seen (key TEXT PRIMARY KEY); BEGIN");
   const see = seen.prepare("INSERT OR IGNORE INTO seen VALUES (?)");
   try {

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
-import Database from "libsql";
 import { checkAnswer } from "../core/check-answer.js";
 import { codeOf, DecisionModelError, FileError, messageOf } from "../core/errors.js";
 import type { Usage } from "../core/model.js";
 import type { Questions } from "../core/questions.js";
 import { isRecord, mapValues, own } from "../core/records.js";
+import { loadSqlite, type Sqlite } from "../journal/sqlite.js";
 import type { Answered, Reply } from "../run/reply.js";
 import { parseJson } from "../text/parse-json.js";
 import { AND, type ModelIdentity } from "./identity.js";
@@ -59,24 +59,22 @@ export interface Store {
 }
 
 /** Prepares a query, and gives a function that runs it for its first row. */
-function query<Cells extends unknown[]>(
-  db: Database.Database,
-  sql: string,
-): (...values: (string | number)[]) => Partial<Cells> {
+function query<Cells extends unknown[]>(db: Sqlite, sql: string): (...values: (string | number)[]) => Partial<Cells> {
   const statement = db.prepare(sql).raw();
   // The query says what its cells are; with no row, each is undefined.
   return (...values) => (statement.get(values) ?? []) as Partial<Cells>;
 }
 
-function release(db: Database.Database): void {
+function release(db: Sqlite): void {
   // libsql holds the file until its statements are collected, so the log and the lock are given up by hand.
   db.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master;");
   db.close();
 }
 
 /** Takes the file for this run, and brings it to this version. Undefined if it is damaged. */
-function connect(path: string): Database.Database | undefined {
-  let db: Database.Database | undefined;
+function connect(path: string): Sqlite | undefined {
+  const Database = loadSqlite();
+  let db: Sqlite | undefined;
   try {
     db = new Database(path);
     db.exec(SETUP);
@@ -143,7 +141,7 @@ export function openStore(path: string, onNote?: (message: string) => void): Sto
   return storeIn(db);
 }
 
-function storeIn(db: Database.Database): Store {
+function storeIn(db: Sqlite): Store {
   // Text is read as bytes, since libsql ends the process on any that damage has made invalid UTF-8.
   const fact = query<[Buffer]>(db, "SELECT CAST(value AS BLOB) FROM facts WHERE name = ?");
   const note = db.prepare("INSERT OR REPLACE INTO facts VALUES (?, ?)");

@@ -1,10 +1,11 @@
 import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Sqlite from "libsql";
+import type Libsql from "libsql";
 import { codeOf, FileError, messageOf, SaysoError } from "../core/errors.js";
 import { dataFolder } from "../settings/folders.js";
 import { APPLICATION_ID, MIGRATIONS, SCHEMA_VERSION } from "./schema.js";
+import { loadSqlite, type Sqlite } from "./sqlite.js";
 
 /** How long another process may hold the file before we give up. */
 const PATIENCE_MS = 3000;
@@ -23,14 +24,14 @@ const isLocked = (error: unknown): boolean => /database (table )?is locked|locki
 
 /** One connection to a journal. Get it from `inJournal`. */
 export class Database {
-  readonly #sqlite: Sqlite.Database;
-  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly #sqlite: Sqlite;
+  readonly #statements = new Map<string, Libsql.Statement>();
 
   constructor(readonly path: string) {
-    this.#sqlite = new Sqlite(path);
+    this.#sqlite = new (loadSqlite())(path);
   }
 
-  #using<T>(sql: string, use: (statement: Sqlite.Statement) => T): T {
+  #using<T>(sql: string, use: (statement: Libsql.Statement) => T): T {
     const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
     // A statement that failed is not kept, since libsql leaves it half run.
     this.#statements.delete(sql);
@@ -102,6 +103,8 @@ function createPrivately(path: string): void {
 let current: { database: Database; inode: number; ready: boolean } | undefined;
 
 function connect(path: string): Database {
+  // First, so that no empty journal is left where there is no SQLite.
+  loadSqlite();
   if (!existsSync(path)) createPrivately(path);
   const file = statSync(path);
   // A server outlives the file when the user deletes their journal.
@@ -165,5 +168,7 @@ export async function inJournal<T>(work: (database: Database) => T, patienceMs =
 
 /** As `inJournal`, but gives undefined where there is no journal, and leaves it so. */
 export async function inExistingJournal<T>(work: (database: Database) => T): Promise<T | undefined> {
+  // Or else the advice would be to turn on a journal that cannot work.
+  loadSqlite();
   return existsSync(journalPath()) ? inJournal(work) : undefined;
 }
