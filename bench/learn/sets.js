@@ -1,8 +1,10 @@
 // The labelled sets are not in the repository. Each is NAME.train.jsonl, NAME.jsonl and NAME.question.json in one folder.
+
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import envPaths from "env-paths";
+import { fileURLToPath } from "node:url";
 
 export function openSet(folder, name) {
   if (!folder) throw new Error("Give the folder that holds the labelled sets.");
@@ -20,7 +22,8 @@ export function openSet(folder, name) {
   };
 }
 
-export const modelsFolder = process.env.SAYSO_MODELS ?? join(envPaths("sayso", { suffix: "" }).data, "models");
+const cli = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const modelsFolder = JSON.parse(spawnSync(process.execPath, [cli, "doctor", "--json"]).stdout).local.folder;
 
 /** Removed at exit. It is `SAYSO_HOME` too, so that the user's settings play no part. */
 export const scratch = mkdtempSync(join(tmpdir(), "sayso-bench-"));

@@ -1,24 +1,61 @@
-import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
-import envPaths from "env-paths";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { SettingsError } from "../core/errors.js";
+import { findPackage } from "./find-package.js";
 
 const fromEnvironment = (name: string): string | undefined => {
   const folder = process.env[name];
   return folder ? resolve(folder) : undefined;
 };
 
-const platformFolders = (): { config: string; data: string } => envPaths("sayso", { suffix: "" });
+/** A container's user may have no home. Like Docker, take the root then, where nobody else can plant settings. */
+function home(): string {
+  try {
+    return homedir() || "/";
+  } catch {
+    return "/";
+  }
+}
+
+/** A relative path in the variable does not count, since settings are never read from the working folder. */
+function base(variable: string, ...usual: string[]): string {
+  const named = process.env[variable];
+  return named && isAbsolute(named) ? named : join(home(), ...usual);
+}
+
+function platformFolder(kind: "config" | "data"): string {
+  const isConfig = kind === "config";
+  if (process.platform === "darwin")
+    return join(home(), "Library", isConfig ? "Preferences" : "Application Support", "sayso");
+  if (process.platform === "win32") {
+    return isConfig
+      ? join(base("APPDATA", "AppData", "Roaming"), "sayso", "Config")
+      : join(base("LOCALAPPDATA", "AppData", "Local"), "sayso", "Data");
+  }
+  return join(isConfig ? base("XDG_CONFIG_HOME", ".config") : base("XDG_DATA_HOME", ".local", "share"), "sayso");
+}
 
 /** Where the settings file and the stored key are. */
-export const configFolder = (): string => fromEnvironment("SAYSO_HOME") ?? platformFolders().config;
+export const configFolder = (): string => fromEnvironment("SAYSO_HOME") ?? platformFolder("config");
 
 /** Where the journal and the nudge's state are. */
-export const dataFolder = (): string => fromEnvironment("SAYSO_HOME") ?? platformFolders().data;
+export const dataFolder = (): string => fromEnvironment("SAYSO_HOME") ?? platformFolder("data");
 
 /** Where the embedded model's weights and runtime are. */
 export const modelsFolder = (): string => fromEnvironment("SAYSO_MODELS") ?? join(dataFolder(), "models");
 
-/** A file of the installed package, such as `dist/cli.js`. Found by name, so it survives a user's bundler. */
+const KEEP_OUT =
+  'Install sayso where the bundle runs, and leave it out with serverExternalPackages: ["sayso"] in next.config.js, --external:sayso for esbuild or --external sayso for Bun.';
+
+let installed: string | undefined;
+
+/** A file of the installed package, such as `dist/cli.js`. A user's bundle holds none of them. */
 export function packageFile(path: string): string {
-  return join(dirname(createRequire(import.meta.url).resolve("sayso/package.json")), path);
+  // A CommonJS bundle has no `import.meta.url`.
+  installed ??= findPackage("sayso", import.meta.url ? dirname(fileURLToPath(import.meta.url)) : __dirname);
+  if (installed) return join(installed, path);
+  throw new SettingsError(
+    `sayso is in a bundle, away from the files that the embedded model, learned files, batches and the journal need\n${KEEP_OUT}`,
+  );
 }
