@@ -2,9 +2,11 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.js";
+import { builtInsAtRunTime, edgeFiles } from "./plugins.js";
 
 const entries = {
   index: "src/entries/index.ts",
+  edge: "src/entries/edge.ts",
   testing: "src/entries/testing.ts",
   nudge: "src/entries/nudge.ts",
   learn: "src/entries/learn.ts",
@@ -19,7 +21,7 @@ const entries = {
   opencode: "src/hosts/opencode/plugin.ts",
 };
 
-const bundle = (entryPoints) =>
+const bundle = (entryPoints, alias) =>
   build({
     entryPoints,
     outdir: "dist",
@@ -32,17 +34,19 @@ const bundle = (entryPoints) =>
     packages: "external",
     // Nearly every chunk needs a part of the core. If all import the whole, it stays in one chunk.
     inject: ["src/core/ask.ts"],
-    // Every stop reads the settings, and these two load much faster from a bundle.
     alias: {
+      ...alias,
+      // Every stop reads the settings, and this loads much faster from a bundle.
       "jsonc-parser": "./node_modules/jsonc-parser/lib/esm/main.js",
-      "env-paths": "./node_modules/env-paths/index.js",
     },
+    plugins: [edgeFiles, builtInsAtRunTime],
     logLevel: "warning",
     metafile: true,
   });
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await bundle(entries);
+// undici is CommonJS. Left to a user's ESM bundle, it would fail at its first `require`.
+const { metafile } = await bundle(entries, { "undici/index.js": "./node_modules/undici/index.js" });
 // The hook runs at every stop. Built apart, it shares no code with the others, and loads half as many chunks.
 await bundle({ hook: "src/cli/commands/hook.ts" });
 writeNotices(metafile, "dist/NOTICES.txt");

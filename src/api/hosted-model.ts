@@ -2,6 +2,7 @@ import { checkingRequests } from "../core/ask.js";
 import { checkMembers } from "../core/check-questions.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
+import { withFetch } from "../resolve/with-fetch.js";
 import { chatLack, type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, fieldNamed } from "../settings/fields.js";
 import type { ClientWire, ProviderName } from "../settings/providers.js";
@@ -72,7 +73,7 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
     limits: endpoint.limits,
     async decide(request, call) {
       // Not before, so that importing sayso stays quick.
-      loaded ??= import("../resolve/hosted.js").then(({ hostedAt, withFetch }) => withFetch(hostedAt(endpoint), fetch));
+      loaded ??= import("../resolve/hosted.js").then(({ hostedAt }) => withFetch(hostedAt(endpoint), fetch));
       return (await loaded).decide(request, call);
     },
   });

@@ -1,28 +1,14 @@
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { endpointModel, type HostedCallOptions } from "../models/hosted/index.js";
+import { endpointModel } from "../models/hosted/index.js";
+import { urlOf } from "../settings/credentials.js";
 import { type Endpoint, endpointOf } from "../settings/endpoint.js";
 import { checkEndpoint } from "../settings/fields.js";
-import { keyFix, keyFor, urlOf } from "../settings/find-key.js";
+import { keyFix, keyFor } from "../settings/find-key.js";
 import { fetchByProxy, isLoopback, namesProxy } from "../settings/proxy.js";
 
 /** How long Node's own `fetch` waits for a reply. */
 const BUILT_IN_WAIT_SECONDS = 300;
-
-/** A model whose hosted parts, behind any wrappers, send through `fetch`. */
-export function withFetch(model: DecisionModel, fetch: HostedCallOptions["fetch"]): DecisionModel {
-  if (!fetch) return model;
-  return {
-    id: model.id,
-    info: model.info,
-    limits: model.limits,
-    close: () => model.close?.(),
-    decide(request, options) {
-      const call: HostedCallOptions = { ...options, fetch };
-      return model.decide(request, call);
-    },
-  };
-}
 
 /** An endpoint's model, with this machine's keys and proxy. undici, being slow to load, is used only where it must be. */
 export const hostedAt = (endpoint: Endpoint): DecisionModel =>

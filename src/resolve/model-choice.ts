@@ -2,10 +2,9 @@ import { dirname, join, resolve } from "node:path";
 import { checkedModel } from "../core/check-model.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
-import { quote } from "../core/suggest.js";
 import { type Endpoint, endpointOf, endpointOfSpec, namesProvider } from "../settings/endpoint.js";
 import { readSettings, type Settings } from "../settings/settings.js";
-import { parseSpec } from "../settings/spec.js";
+import { checkedSpec } from "../settings/spec.js";
 
 /** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
 export type ModelSpec = string | DecisionModel;
@@ -33,10 +32,7 @@ function pathFrom(folder: string, path: string): string {
 /** What a spec names. `place` is how a message names the spec; a relative path starts from `folder`. */
 export function targetOf(spec: ModelSpec, settings: Settings, place = "the model", folder?: string): Target {
   if (typeof spec !== "string") return { kind: "given", model: checkedModel(spec, place) };
-  const named = parseSpec(spec);
-  // A URL is not repeated, since it may hold a key.
-  if (typeof named === "string")
-    throw new SettingsError(`${place} ${spec.includes("://") ? "" : `${quote(spec)} `}${named}`);
+  const named = checkedSpec(spec, place);
   if (named.kind === "hosted") {
     return { kind: "hosted", endpoint: endpointOfSpec(named, settings.decisions) };
   }

@@ -3,14 +3,16 @@ import type { DecisionModel } from "../core/model.js";
 import type { Recipe } from "../models/local/recipes.js";
 import { type Budget, charged } from "../models/wrappers/budget.js";
 import { cascade } from "../models/wrappers/cascade.js";
-import { type Outage, withFallback } from "../models/wrappers/fallback.js";
+import { withFallback } from "../models/wrappers/fallback.js";
 import { withJournal } from "../models/wrappers/journal.js";
 import { type RetryOptions, withRetry } from "../models/wrappers/retry.js";
 import { withSpans } from "../models/wrappers/spans.js";
 import { keyFor } from "../settings/find-key.js";
 import { readSettings } from "../settings/settings.js";
-import { hostedAt, withFetch } from "./hosted.js";
+import { hostedAt } from "./hosted.js";
 import { chooseModel, type ModelSpec, type Target, targetOf } from "./model-choice.js";
+import { outageOf } from "./outages.js";
+import { withFetch } from "./with-fetch.js";
 
 export type { ModelSpec };
 
@@ -49,19 +51,6 @@ export const bareModel = async (spec: ModelSpec, options?: ResolveOptions): Prom
 
 /** Whether the user has named a model, in `SAYSO_MODEL` or the settings. */
 export const namesModel = (): boolean => chooseModel().by !== "default";
-
-const hostedOutages: Record<string, Outage> = {};
-const givenOutages = new WeakMap<DecisionModel, Outage>();
-
-/** Models are resolved anew for each decision, and an outage lasts from one to the next. */
-function outageOf(target: Target): Outage | undefined {
-  if (target.kind === "given")
-    return givenOutages.set(target.model, givenOutages.get(target.model) ?? {}).get(target.model);
-  if (target.kind !== "hosted") return undefined;
-  const key = `${target.endpoint.id} ${target.endpoint.url}`;
-  hostedOutages[key] ??= {};
-  return hostedOutages[key];
-}
 
 /**
  * The one place where settings and specs become a model. With `requireKey`, a hosted model that lacks its key is an

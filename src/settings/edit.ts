@@ -4,6 +4,7 @@ import { codeOf, FileError, InvalidRequestError } from "../core/errors.js";
 import { quote } from "../core/suggest.js";
 import { replaceFile } from "../files/replace.js";
 import { checkWritable, unwritable } from "../files/writable.js";
+import { checkKey } from "./credentials.js";
 import { dropLeftovers, settleKeys } from "./destination.js";
 import { Draft, type SettingChanges } from "./draft.js";
 import { type DecisionsSettings, endpointOf, namesProvider } from "./endpoint.js";
@@ -11,7 +12,7 @@ import { checkField, FIELDS, type Field, fieldNamed, type SettingValue, suggestF
 import { settingsFile, textOf } from "./files.js";
 import { configFolder } from "./folders.js";
 import { describeProblem, parseSettings, sectionOf } from "./parse.js";
-import { checkKey, readKeys, writeKeys } from "./stored-keys.js";
+import { readKeys, writeKeys } from "./stored-keys.js";
 
 export interface ListedSetting extends Omit<Field, "check"> {
   /** What the file says. Never there for a secret. */

@@ -35,7 +35,7 @@ export async function fetchByProxy(url: string, init: RequestInit, silenceMs = 0
   // Here, since `fetch` would bury the error of a wrong variable.
   proxyFor(url);
   // By its file: for the bare name Bun, which runs OpenCode, gives a stand-in that proxies loopback too.
-  const undici = await import("undici/index.js");
+  const { default: undici } = await import("undici/index.js");
   const dispatcher = new undici.Dispatcher();
   dispatcher.dispatch = (options, handler) => {
     const proxy = proxyFor(options.origin ?? url);

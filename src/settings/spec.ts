@@ -1,3 +1,4 @@
+import { SettingsError } from "../core/errors.js";
 import { quote, suggest } from "../core/suggest.js";
 import { PRESETS, PROVIDER_NAMES, type ProviderName, providerNamed } from "./providers.js";
 
@@ -35,4 +36,12 @@ export function parseSpec(text: string): Spec | string {
   }
   const owner = PROVIDER_NAMES.find((name) => PRESETS[name].model === spec);
   return `names no model\n${owner ? `Did you mean "${owner}/${spec}"?` : FORMS}`;
+}
+
+/** What a spec names. `place` is how the error for a wrong one speaks of it. */
+export function checkedSpec(text: string, place: string): Spec {
+  const named = parseSpec(text);
+  if (typeof named !== "string") return named;
+  // A URL is not repeated, since it may hold a key.
+  throw new SettingsError(`${place} ${text.includes("://") ? "" : `${quote(text)} `}${named}`);
 }

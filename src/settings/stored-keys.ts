@@ -14,12 +14,6 @@ export interface StoredKeys {
   left?: string;
 }
 
-/** What is wrong with a key that could not be sent in a header, if anything. */
-export const checkKey = (key: string): string | undefined =>
-  /^[!-~]+$/.test(key.trim())
-    ? undefined
-    : "is malformed: it holds a space, a line break or a character outside ASCII\nCopy it again.";
-
 /** What `sayso config set` has stored. */
 export function readKeys(): StoredKeys {
   const file = keysFile();
