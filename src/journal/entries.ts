@@ -14,6 +14,7 @@ interface DecisionRow {
   duration_ms: number;
   usage: string;
   warnings: string;
+  metadata: string | null;
 }
 
 /** The entry of a decision, with the questions that `items` hold. */
@@ -38,10 +39,11 @@ function entryOf(row: DecisionRow, items: readonly Item[]): Entry {
     labels: byName((item) => item.label),
     usage: JSON.parse(row.usage),
     warnings: JSON.parse(row.warnings),
+    ...(row.metadata !== null && { metadata: JSON.parse(row.metadata) }),
   };
 }
 
-const COLUMNS = "d.seq, d.id, d.time, d.origin, d.asked, d.duration_ms, d.usage, d.warnings";
+const COLUMNS = "d.seq, d.id, d.time, d.origin, d.asked, d.duration_ms, d.usage, d.warnings, d.metadata";
 
 /** The entry that an item is part of, with that one question. */
 export function entriesOf(database: Database, items: readonly Item[]): Entry[] {

@@ -28,6 +28,8 @@ export interface Entry {
   labels: Record<string, Label>;
   usage: Usage;
   warnings: string[];
+  /** The caller's own notes. */
+  metadata?: Record<string, unknown>;
 }
 
 /** One question of an entry. */

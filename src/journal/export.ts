@@ -22,6 +22,7 @@ export const EXPORT_COLUMNS = [
   "probabilities",
   "inputType",
   "revision",
+  "metadata",
 ] as const;
 
 /** A level by its text: in a cell, the index 2 could not be told from a level that is named "2". */
@@ -56,6 +57,7 @@ export async function* exportRows(
         probabilities: answer?.type === "predicate" ? answer.probability : answer?.probabilities,
         inputType: typeof entry.input === "string" ? "text" : "json",
         revision: source?.revision,
+        metadata: entry.metadata,
       };
     }
   }

@@ -45,7 +45,8 @@ async function prepare(entry: Entry): Promise<Prepared> {
   }
   // The round trip applies `toJSON`, as a model's reading does.
   const input = await redactJson(JSON.parse(JSON.stringify(entry.input)));
-  return { ...entry, input, warnings: await redactAll(entry.warnings), questions };
+  const metadata = entry.metadata && (await redactJson(entry.metadata));
+  return { ...entry, input, metadata, warnings: await redactAll(entry.warnings), questions };
 }
 
 function insert(database: Database, entry: Prepared): void {
@@ -53,13 +54,14 @@ function insert(database: Database, entry: Prepared): void {
     database.all<{ id: number }>(`${sql} RETURNING id`, ...parameters)[0]?.id ?? 0;
   const time = Date.parse(entry.time);
   const decision = database.run(
-    "INSERT INTO decisions (id, time, origin, asked, duration_ms, usage, warnings, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    "INSERT INTO decisions (id, time, origin, asked, duration_ms, usage, warnings, input, metadata) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     entry.id,
     time,
     entry.origin,
     entry.model,
     entry.durationMs,
     ...[entry.usage, entry.warnings, entry.input].map((value) => JSON.stringify(value)),
+    entry.metadata ? JSON.stringify(entry.metadata) : null,
   );
   for (const [name, { fingerprint, redacted }] of entry.questions) {
     const answer = own(entry.answers, name) ?? { type: "refusal" };

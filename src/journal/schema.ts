@@ -94,6 +94,7 @@ PRAGMA application_id = ${APPLICATION_ID};
 const VERSION_2 = `
 ALTER TABLE answerers ADD COLUMN local INTEGER;
 UPDATE answerers SET local = (model = 'local' OR model GLOB 'local[/@ ]*' OR model GLOB '*.sayso.json*');
+ALTER TABLE decisions ADD COLUMN metadata TEXT;
 ALTER TABLE answers ADD COLUMN drawn INTEGER;
 UPDATE answers SET drawn = label_time WHERE random = 1;
 `;

@@ -22,6 +22,7 @@ function rowsOf(entry: Entry): string[][] {
       label ? oneLine(outcomeText(label.value, levels), 24) : "",
       oneLine(own(entry.sources, name)?.model ?? entry.model, 32),
       index === 0 ? oneLine(entry.input, 48) : "",
+      ...(index === 0 && entry.metadata ? [oneLine(entry.metadata, 48)] : []),
     ];
   });
 }
@@ -29,5 +30,6 @@ function rowsOf(entry: Entry): string[][] {
 /** A line for each question of each entry. */
 export function logTable(entries: readonly Entry[]): string {
   const header = ["id", "time", "origin", "question", "answer", "conf.", "label", "model", "input"];
+  if (entries.some(({ metadata }) => metadata)) header.push("metadata");
   return columns([header, ...entries.flatMap(rowsOf)]);
 }

@@ -1,7 +1,8 @@
+import type { CallOptions } from "../../core/model.js";
 import type { Key } from "../../settings/endpoint.js";
 
 /** A JSON text without the key, however its characters are escaped: PHP and Go escape some that need not be. */
-export function jsonWithoutKey(json: string, { value }: Key): string {
+export function jsonWithoutKey(json: string, { value }: Pick<Key, "value">): string {
   const spellings = [...value].map((character) => {
     const code = character.charCodeAt(0).toString(16);
     return String.raw`(?:${/["\\/]/.test(character) ? "\\\\?" : ""}\x${code}|\\u00${code})`;
@@ -10,6 +11,13 @@ export function jsonWithoutKey(json: string, { value }: Key): string {
 }
 
 const RUN = 8;
+
+/** An endpoint's words without the call's own headers, which may be secrets, as may the token in `Bearer TOKEN`. */
+export const withoutHeaders = (text: string, headers: CallOptions["headers"] = {}): string =>
+  Object.values(headers)
+    .flatMap((value = "") => [value, ...value.split(/[\s;=]+/)])
+    .filter((value) => value.length >= RUN)
+    .reduce((rest, value) => jsonWithoutKey(rest, { value }), text);
 
 /** An endpoint's words without the key, nor any part of it long enough to matter, nor a masked form of it. */
 export function withoutKey(text: string, key: Key | undefined): string {

@@ -9,7 +9,7 @@ import { type Completion, type Prompt, readChatReply, writeChatRequest } from ".
 import { BadReply } from "../../wire/client.js";
 import { readError } from "../../wire/read-error.js";
 import { restate } from "../wrappers/restate.js";
-import { jsonWithoutKey, withoutKey } from "./hide-key.js";
+import { jsonWithoutKey, withoutHeaders, withoutKey } from "./hide-key.js";
 import { type Fetch, post, REPLY_BYTES, type Reply } from "./post.js";
 import { checkLimits, type Prepared, prepare } from "./requests.js";
 import { isHtml, statusFailure } from "./status-failure.js";
@@ -40,6 +40,13 @@ function jsonOf({ text }: Reply, key: Key | undefined): unknown {
   return json;
 }
 
+/** A reply as an error may quote it, and so a log or the journal. */
+const quotable = (reply: Reply, sent: CallOptions["headers"]): Reply => ({
+  status: reply.status,
+  headers: new Headers([...reply.headers].map(([name, value]) => [name, withoutHeaders(value, sent)])),
+  text: reply.text && withoutHeaders(reply.text, sent),
+});
+
 /** What each chat model has turned out to take. A spec becomes a new model at every call, so this outlasts them. */
 const dialects = new Map<string, ChatDialect>();
 
@@ -57,17 +64,19 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     const keyHeader = wire === "google" ? "x-goog-api-key" : undefined;
     const reply = await post(sent.url, sent.body, { key, keyHeader, headers, timeoutSeconds, signal, fetch });
     const { status } = reply;
-    if (status < 200 || status >= 300) throw statusFailure(reply, sent, key, access.keyFix);
+    if (status < 200 || status >= 300) throw statusFailure(quotable(reply, headers), sent, key, access.keyFix);
     try {
       return read(jsonOf(reply, key), key);
     } catch (error) {
       if (!(error instanceof BadReply)) throw error;
       // Some servers send their errors with status 200, and OpenRouter has the real one in the body.
-      const { message, codes } = readError(parseJson(reply.text ?? ""));
+      const failed = quotable(reply, headers);
+      const { message, codes } = readError(parseJson(failed.text ?? ""));
       const meant = codes.find((code) => /^[45]\d\d$/.test(code));
-      if (meant) throw statusFailure({ ...reply, status: Number(meant) }, sent, key, access.keyFix);
+      if (meant) throw statusFailure({ ...failed, status: Number(meant) }, sent, key, access.keyFix);
       const found =
-        withoutKey(error.message, key) + (message && `, and said ${quote(withoutKey(message.slice(0, 400), key))}`);
+        withoutKey(withoutHeaders(error.message, headers), key) +
+        (message && `, and said ${quote(withoutKey(message.slice(0, 400), key))}`);
       throw new DecisionModelError(
         `${sent.url} replied with ${found}\nCheck that the endpoint speaks the "${wire}" wire, or set "wire".`,
         { kind: "invalid_reply", status, uncertain: true },
@@ -80,11 +89,11 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     return usage;
   }
 
-  function resultOf(sent: Prepared, raw: unknown, key?: Key): ModelResult {
+  function resultOf(sent: Prepared, raw: unknown, { headers }: CallOptions, key?: Key): ModelResult {
     const read = sent.read(raw);
     const { model = endpoint.model ?? id, answers, usage, truncated } = read;
     const warnings = truncated ? [`${id} cut the input, and read only a part of it`] : [];
-    for (const warning of read.warnings ?? []) warnings.push(withoutKey(warning, key));
+    for (const warning of read.warnings ?? []) warnings.push(withoutKey(withoutHeaders(warning, headers), key));
     return modelResult(model, { answers: sent.restore(answers), usage: priced(usage), warnings, raw: [raw] });
   }
 
@@ -92,7 +101,7 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     const parts: ModelResult[] = [];
     try {
       for (const sent of prepare(endpoint, access.url(), request, call.unnamed)) {
-        parts.push(await exchange(sent, call, (raw, key) => resultOf(sent, raw, key)));
+        parts.push(await exchange(sent, call, (raw, key) => resultOf(sent, raw, call, key)));
       }
     } catch (error) {
       if (parts.length === 0 || !(error instanceof DecisionModelError)) throw error;

@@ -15,7 +15,7 @@ const RECORDED = Symbol.for("sayso.recorded");
  */
 export function withJournal(model: DecisionModel): DecisionModel {
   return wrap(model, async (request, options = {}) => {
-    const { origin = "code" } = options;
+    const { origin = "code", metadata } = options;
     if (options.journal === false || RECORDED in options || UNRECORDED.includes(origin))
       return model.decide(request, options);
     const [time, start] = [new Date().toISOString(), performance.now()];
@@ -26,7 +26,7 @@ export function withJournal(model: DecisionModel): DecisionModel {
     try {
       const { record } = await import("../../journal/record.js");
       const entry = { ...request, ...result, time, origin: String(origin), model: String(model.id), durationMs };
-      await record({ ...entry, labels: {} }, model.info);
+      await record({ ...entry, metadata, labels: {} }, model.info);
       return result;
     } catch (error) {
       return { ...result, warnings: [...result.warnings, `the decision was not recorded: ${messageOf(error)}`] };
