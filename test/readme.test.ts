@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { transformSync } from "esbuild";
 import { expect, it } from "vitest";
 import { docExample } from "./doc-examples.js";
 import { root, sayso, script } from "./run.js";
@@ -26,9 +27,11 @@ it.each([
   ["README.md", "answers.team.choice"],
   ["docs/decide.md", "answers.team.choice"],
   ["docs/decide.md", "shouting"],
+  ["docs/examples.md", "await decide("],
 ])("prints what the example in %s with %s says", async (page, phrase) => {
   const source = docExample(page, phrase);
-  expect(await script(source)).toEqual({ code: 0, stdout: `${source.match(/; \/\/ (.+)\n$/)[1]}\n`, stderr: "" });
+  const { code } = transformSync(source, { loader: "ts" });
+  expect(await script(code)).toEqual({ code: 0, stdout: `${source.match(/; \/\/ (.+)\n$/)[1]}\n`, stderr: "" });
 });
 
 it("repeats the manual's worked example of learning, which is run there", () => {

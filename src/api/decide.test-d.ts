@@ -27,4 +27,4 @@ choice("Which?", { a: null, b: null }, { catchAll: "c" });
 decide({ input: 1, questions: { urgent: predicate("Is it urgent?") } });
 
 declare const fromFile: Questions;
-expectTypeOf((await decide({ input: {}, questions: fromFile })).answers).toEqualTypeOf<Record<string, Answer>>();
+expectTypeOf((await decide({ input: {}, questions: fromFile })).answers).toExtend<Record<string, Answer>>();

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { checkMembers, checkQuestions } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
+import type { JsonQuestions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import { narrowedMode } from "../files/mode.js";
@@ -92,4 +93,6 @@ export async function learnFrom(reads: readonly string[], options: LearnOptions)
  * @example
  * const { reports } = await learn({ rows, questions: { team }, out: "triage.sayso.json", maxError: 0.05 });
  */
-export const learn = (options: LearnOptions): Promise<LearnResult> => learnFrom([], options);
+export const learn = (options: Omit<LearnOptions, "questions"> & { questions?: JsonQuestions }): Promise<LearnResult> =>
+  // The questions are checked first.
+  learnFrom([], options as LearnOptions);

@@ -1,7 +1,16 @@
-import type { AnswerTo, ChoiceAnswer, ScoreAnswer } from "../core/answers.js";
+import type { AnswerTo, ChoiceAnswer, Rating } from "../core/answers.js";
+import { withoutRefusals } from "../core/ask.js";
 import type { DecisionResult, Source } from "../core/model.js";
-import { choice, type Input, predicate, type Question, score } from "../core/questions.js";
-import { type DecideOptions, decide } from "./decide.js";
+import {
+  type ChoiceExtras,
+  choice,
+  type GivenOptions,
+  type Input,
+  predicate,
+  type Question,
+  score,
+} from "../core/questions.js";
+import { type DecideOptions, decideWithRefusals } from "./decide.js";
 
 /** What `decide()` takes beside the input and the questions. */
 export type ShortcutOptions = Omit<DecideOptions, "input" | "questions">;
@@ -14,9 +23,11 @@ async function answerTo<Q extends Question>(
   answer: Q,
   call?: ShortcutOptions,
 ): Promise<AnswerTo<Q> & AnswerDetails> {
-  const { id, answers, sources, warnings } = await decide({ ...call, input, questions: { answer } });
-  const details: AnswerDetails = { ...sources.answer, id, warnings };
-  return { ...answers.answer, ...details };
+  const { id, answers, sources, warnings } = withoutRefusals(
+    await decideWithRefusals({ ...call, input, questions: { answer } }),
+  );
+  // `ask` has checked the answer against its question.
+  return { ...answers.answer, ...sources.answer, id, warnings } as AnswerTo<Q> & AnswerDetails;
 }
 
 /**
@@ -26,10 +37,10 @@ async function answerTo<Q extends Question>(
 export async function choose<Key extends string | number>(
   input: Input,
   instructions: string,
-  options: Record<Key, string | null>,
-  { catchAll, ...call }: ShortcutOptions & { catchAll?: NoInfer<`${Key}`> } = {},
+  options: GivenOptions<Key>,
+  { catchAll, examples, ...call }: ShortcutOptions & NoInfer<ChoiceExtras<`${Key}`>> = {},
 ): Promise<ChoiceAnswer<`${Key}`> & AnswerDetails> {
-  return answerTo(input, choice(instructions, options, { catchAll }), call);
+  return answerTo(input, choice(instructions, options, { catchAll, examples }), call);
 }
 
 /**
@@ -47,14 +58,14 @@ export async function probabilityOf(input: Input, instructions: string, call?: S
 }
 
 /**
- * A place on a scale whose levels go from lowest to highest. `score` is the mean level, counted from 0.
+ * A place on a scale whose levels go from lowest to highest. `score` is the mean level, counted from 0, and `level` the likeliest.
  * @example const { score } = await rate(email, "How upset is the writer?", ["calm", "annoyed", "furious"]);
  */
-export async function rate(
+export async function rate<Level extends string>(
   input: Input,
   instructions: string,
-  levels: readonly string[],
+  levels: readonly Level[],
   call?: ShortcutOptions,
-): Promise<ScoreAnswer & AnswerDetails> {
+): Promise<Rating<Level> & AnswerDetails> {
   return answerTo(input, score(instructions, levels), call);
 }

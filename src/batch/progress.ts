@@ -4,6 +4,7 @@ import { readdir, rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf, InvalidRequestError, SaysoError } from "../core/errors.js";
+import { examplesKey } from "../core/examples.js";
 import { type Questions, questionKey } from "../core/questions.js";
 import { checkWritable, unwritable } from "../files/writable.js";
 import type { Reply } from "../run/reply.js";
@@ -44,7 +45,9 @@ const STORE = "progress.db";
 const UNNAMED_LIFE_MS = 31 * 24 * 3600 * 1000;
 
 function questionsDigest(questions: Questions): string {
-  const keys = Object.entries(questions).map(([name, question]) => JSON.stringify([name, questionKey(question)]));
+  const keys = Object.entries(questions).map(
+    ([name, question]) => JSON.stringify([name, questionKey(question)]) + examplesKey(question),
+  );
   return digestOf(keys.sort().join("\n"));
 }
 

@@ -1,5 +1,5 @@
 import { choiceConfidence, scoreConfidence, topIndex } from "./confidence.js";
-import type { ChoiceQuestion, Outcome, PredicateQuestion, Question, Questions } from "./questions.js";
+import type { ChoiceQuestion, JsonQuestions, Outcome, Question } from "./questions.js";
 import { recordOf } from "./records.js";
 
 export type PredicateAnswer = {
@@ -22,11 +22,16 @@ export type ScoreAnswer = {
   type: "score";
   /** The mean level, counted from 0. */
   score: number;
+  /** The name of the likeliest level. A model may leave it to `decide()`. */
+  level?: string;
   /** One for each level, lowest first. */
   probabilities: number[];
   /** 0 when the probabilities are spread over the scale, 1 when one level is certain. */
   confidence: number;
 };
+
+/** A score's answer as `decide()` gives it. */
+export type Rating<Level extends string = string> = ScoreAnswer & { level: Level };
 
 export type Answer = PredicateAnswer | ChoiceAnswer | ScoreAnswer;
 
@@ -35,13 +40,24 @@ export interface Refusal {
   type: "refusal";
 }
 
-export type AnswerTo<Q extends Question> = Q extends PredicateQuestion
+type NamesOf<Options> = `${Exclude<keyof Options, symbol>}`;
+
+/** A `type` from a JSON file says nothing, so there the other members tell. Options `true` and `false` may be either's. */
+export type AnswerTo<Q> = Q extends { type: "predicate" }
   ? PredicateAnswer
   : Q extends ChoiceQuestion<infer Name>
     ? ChoiceAnswer<Name>
-    : ScoreAnswer;
+    : Q extends { levels: readonly (infer Level extends string)[] }
+      ? Rating<Level>
+      : Q extends { options: infer Options }
+        ? ChoiceAnswer<NamesOf<Options>> | PredicateWith<NamesOf<Options>>
+        : keyof Q extends "type" | "instructions"
+          ? PredicateAnswer
+          : Answer;
 
-export type AnswersTo<Q extends Questions> = { -readonly [Name in keyof Q]: AnswerTo<Q[Name]> };
+type PredicateWith<Name> = [Name] extends ["true" | "false"] ? PredicateAnswer : never;
+
+export type AnswersTo<Q extends JsonQuestions> = { -readonly [Name in keyof Q]: AnswerTo<Q[Name]> };
 
 export function predicateAnswer(probability: number): PredicateAnswer {
   return { type: "predicate", probability, confidence: choiceConfidence([1 - probability, probability]) };
@@ -58,10 +74,11 @@ export function choiceAnswer(names: readonly string[], probabilities: readonly n
   };
 }
 
-export function scoreAnswer(probabilities: readonly number[]): ScoreAnswer {
+export function scoreAnswer(levels: readonly string[], probabilities: readonly number[]): Rating {
   return {
     type: "score",
     score: probabilities.reduce((mean, p, level) => mean + p * level, 0),
+    level: levels[topIndex(probabilities)] ?? "",
     probabilities: [...probabilities],
     confidence: scoreConfidence(probabilities),
   };
@@ -70,7 +87,7 @@ export function scoreAnswer(probabilities: readonly number[]): ScoreAnswer {
 /** The answer that a distribution over `outcomesOf(question)` stands for. */
 export function answerFrom(question: Question, distribution: readonly number[]): Answer {
   if (question.type === "predicate") return predicateAnswer(distribution[1] ?? 0);
-  if (question.type === "score") return scoreAnswer(distribution);
+  if (question.type === "score") return scoreAnswer(question.levels, distribution);
   return choiceAnswer(Object.keys(question.options), distribution);
 }
 

@@ -18,7 +18,7 @@ function rebuilt(question: Question, answer: Record<string, unknown>): Answer | 
     const whole = Array.isArray(probabilities) && probabilities.length === question.levels.length;
     if (!whole || !isDistribution(probabilities)) return "no probability from 0 to 1 for each level";
     const inRange = typeof score === "number" && score >= 0 && score <= probabilities.length - 1;
-    return { ...scoreAnswer(probabilities), ...(inRange && { score }) };
+    return { ...scoreAnswer(question.levels, probabilities), ...(inRange && { score }) };
   }
   if (typeof choice !== "string" || !isRecord(probabilities)) return "no choice with probabilities";
   const stray = [choice, ...Object.keys(probabilities)].find((name) => !Object.hasOwn(question.options, name));

@@ -6,7 +6,7 @@ import { quote, suggest } from "./suggest.js";
 
 const MEMBERS: Record<string, readonly string[]> = {
   predicate: ["type", "instructions", "options"],
-  choice: ["type", "instructions", "options", "catchAll"],
+  choice: ["type", "instructions", "options", "catchAll", "examples"],
   score: ["type", "instructions", "levels"],
 };
 
@@ -45,7 +45,36 @@ function checkSides(options: unknown, place: string): void {
   }
 }
 
-function checkOptions({ options, catchAll }: Record<string, unknown>, question: string): void {
+function checkExamples(examples: unknown, names: readonly string[], place: string): void {
+  const fix = 'List texts by option: {"refund": ["Give me my money back"]}.';
+  const fewer = "Keep the most typical, or give them all to `sayso learn`.";
+  if (!isRecord(examples) || Symbol.iterator in examples) reject(place, "is not an object", fix);
+  const owners = new Map<string, string>();
+  let count = 0;
+  for (const [name, texts] of Object.entries(examples)) {
+    const list = `${place}[${quote(name)}]`;
+    if (!names.includes(name)) reject(list, "is for none of the options", suggest(name, names));
+    if (texts === undefined) continue;
+    if (!Array.isArray(texts)) reject(list, "is not an array", fix);
+    if (texts.length > LIMITS.examplesPerOption) {
+      reject(list, `has ${texts.length} texts, over the limit of ${LIMITS.examplesPerOption}`, fewer);
+    }
+    count += texts.length;
+    if (count > LIMITS.examples) reject(place, `is over the limit of ${LIMITS.examples} texts`, fewer);
+    for (const [index, text] of texts.entries()) {
+      const item = `${list}[${index}]`;
+      if (typeof text === "string" && text.length > LIMITS.exampleCharacters) {
+        reject(item, `is over the limit of ${LIMITS.exampleCharacters} characters`, "Keep the part that decides.");
+      }
+      checkWording(text, item, fix);
+      const owner = owners.get(text) ?? name;
+      if (owner !== name) reject(item, `is an example of ${quote(owner)} too`, "Give each text to one option.");
+      owners.set(text, name);
+    }
+  }
+}
+
+function checkOptions({ options, catchAll, examples }: Record<string, unknown>, question: string): void {
   const place = `${question}.options`;
   const fix = 'Give each option a name and a description or null: {"refund": "Wants money back", "other": null}.';
   if (!isRecord(options)) reject(place, options === undefined ? "is missing" : "is not an object", fix);
@@ -58,6 +87,7 @@ function checkOptions({ options, catchAll }: Record<string, unknown>, question: 
     checkWording(name, `an option's name in ${place}`, fix);
     if (options[name] !== null) checkWording(options[name], `${place}[${quote(name)}]`, fix);
   }
+  if (examples !== undefined) checkExamples(examples, names, `${question}.examples`);
   if (catchAll === undefined) return;
   if (typeof catchAll !== "string") reject(`${question}.catchAll`, "is not a string", "Give an option's name.");
   if (!names.includes(catchAll)) reject(`${question}.catchAll`, "is none of the options", suggest(catchAll, names));

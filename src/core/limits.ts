@@ -8,6 +8,10 @@ export const LIMITS = {
   levels: 255,
   /** Of one instruction, option name, description or level. */
   wordingCharacters: 64 * 1024,
+  /** Of one choice. */
+  examples: 2000,
+  examplesPerOption: 100,
+  exampleCharacters: 2000,
   /** Of a call's metadata as JSON. */
   metadataBytes: 16 * 1024,
   /** Of the names and values of a call's headers together. */

@@ -1,5 +1,5 @@
-import type { Answer, AnswersTo, Refusal } from "./answers.js";
-import type { Input, Question, Questions } from "./questions.js";
+import type { Answer, AnswersTo, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "./answers.js";
+import type { Input, JsonQuestions, Question, Questions } from "./questions.js";
 
 export interface DecisionRequest {
   input: Input;
@@ -8,21 +8,21 @@ export interface DecisionRequest {
 
 export interface CallOptions {
   /** Aborting rejects the call at once, with the signal's reason. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Where the call comes from, for the journal: `code`, `cli`, `edge`, `tools`, `nudge`, `batch` or `server`. */
-  origin?: string;
+  origin?: string | undefined;
   /** The questions' names mean nothing to the caller, so a wire that can do without names leaves them out. */
   unnamed?: boolean;
   /** An embedded or learned model answers from the start of an input that is too long for it, and does not refuse. */
-  truncate?: boolean;
+  truncate?: boolean | undefined;
   /** An embedded or learned model reads mail and HTML as they are, with their markup, quotes and signatures. */
-  verbatim?: boolean;
+  verbatim?: boolean | undefined;
   /** False keeps the call out of the journal. */
-  journal?: boolean;
+  journal?: boolean | undefined;
   /** Notes that the journal keeps with the decision, as a JSON object. No endpoint is sent them. */
-  metadata?: Record<string, unknown>;
+  metadata?: Record<string, unknown> | undefined;
   /** Sent to a hosted model's endpoint, and never recorded. A fallback gets them only after a model on this machine. */
-  headers?: Record<string, string | undefined>;
+  headers?: Record<string, string | undefined> | undefined;
 }
 
 /** What one request to a model may hold. A limit that is left out is sayso's own. */
@@ -95,7 +95,7 @@ export interface DecisionResult<Answers = Record<string, Answer>> {
   raw: unknown[];
 }
 
-export type ResultOf<Q extends Questions> = DecisionResult<AnswersTo<Q>>;
+export type ResultOf<Q extends JsonQuestions> = DecisionResult<AnswersTo<Q>>;
 
 /** A model's result, in which any question may have been refused. */
 export type ModelResult = DecisionResult<Record<string, Answer | Refusal>>;
@@ -108,4 +108,19 @@ export interface DecisionModel {
   decide(request: DecisionRequest, options?: CallOptions): Promise<ModelResult>;
   /** Frees what the model holds. No program has to call it in order to exit. */
   close?(): Promise<void> | void;
+}
+
+/** An answer as a model of one's own may give it, without what follows from its probabilities. */
+export type BareAnswer =
+  | Pick<PredicateAnswer, "type" | "probability">
+  | Pick<ChoiceAnswer, "type" | "choice" | "probabilities">
+  | Pick<ScoreAnswer, "type" | "probabilities">;
+
+export interface BareResult extends Partial<Omit<ModelResult, "answers">> {
+  answers: Record<string, BareAnswer | Answer | Refusal>;
+}
+
+/** A model of one's own. It need only give answers: sayso fills in the rest of a result. */
+export interface CustomModel extends Omit<DecisionModel, "decide"> {
+  decide(request: DecisionRequest, options?: CallOptions): Promise<BareResult>;
 }

@@ -1,3 +1,5 @@
+import { recordOf } from "./records.js";
+
 /** What a question is about: a text, or a JSON object or array. */
 export type Input = string | object;
 
@@ -17,20 +19,41 @@ export interface ChoiceQuestion<Name extends string = string> {
   options: Record<Name, string | null>;
   /** The option for input that fits no other. By default, one named `other`, `none` or `oos`. */
   catchAll?: string;
+  /** Typical texts, for any of the options. */
+  examples?: Examples;
 }
 
+export type Examples<Name extends string = string> = { readonly [Option in Name]?: readonly string[] | undefined };
+
+/** What a choice may have beside its options. */
+export interface ChoiceExtras<Name extends string> {
+  catchAll?: Name | undefined;
+  examples?: Examples<Name> | undefined;
+}
+
+/** The options' names, alone or each with its description. */
+export type GivenOptions<Key extends string | number> = readonly Key[] | Record<Key, string | null>;
+
 /** A place on an ordered scale. */
-export interface ScoreQuestion {
+export interface ScoreQuestion<Level extends string = string> {
   type: "score";
   instructions: string;
   /** The scale, lowest first. */
-  levels: readonly string[];
+  levels: readonly Level[];
 }
 
 export type Question = PredicateQuestion | ChoiceQuestion | ScoreQuestion;
 
 /** Questions by name. Answers come back under the same names. */
 export type Questions = Record<string, Question>;
+
+/** Questions as TypeScript sees those of an imported JSON file, where a `type` is any string. */
+export type JsonQuestions = Record<string, { type: string; instructions: string }>;
+
+/** A question whose `type` is written out has to be right. The others are checked when they are asked. */
+export type WellFormed<Q extends JsonQuestions> = {
+  [Name in keyof Q]: string extends Q[Name]["type"] ? unknown : Question;
+};
 
 /**
  * A yes/no question. Ask it in the affirmative.
@@ -40,25 +63,37 @@ export function predicate(instructions: string, options?: PredicateQuestion["opt
   return { type: "predicate", instructions, ...(options && { options }) };
 }
 
+const isListOfNames = (options: unknown): options is (string | number)[] =>
+  Array.isArray(options) && options.every((name) => typeof name === "string" || typeof name === "number");
+
 /**
  * A pick of one option. A model picks one even when none fits, so offer an `other`.
  * @example choice("Which team?", { refund: "The customer wants money back", other: null })
+ * @example choice("Which team?", ["refund", "technical"], { examples: { technical: ["The app will not open"] } })
  */
 export function choice<Key extends string | number>(
   instructions: string,
-  options: Record<Key, string | null>,
-  { catchAll }: { catchAll?: NoInfer<`${Key}`> } = {},
+  options: GivenOptions<Key>,
+  { catchAll, examples }: NoInfer<ChoiceExtras<`${Key}`>> = {},
 ): ChoiceQuestion<`${Key}`> {
   // An object's numeric keys are strings at run time.
-  const named = options as Record<string, string | null>;
-  return { type: "choice", instructions, options: named, ...(catchAll !== undefined && { catchAll }) };
+  const named = isListOfNames(options)
+    ? recordOf(options.map(String), () => null)
+    : (options as Record<string, string | null>);
+  return {
+    type: "choice",
+    instructions,
+    options: named,
+    ...(catchAll !== undefined && { catchAll }),
+    ...(examples !== undefined && { examples }),
+  };
 }
 
 /**
  * A place on a scale, whose levels go from lowest to highest.
  * @example score("How upset is the writer?", ["calm", "annoyed", "furious"])
  */
-export function score(instructions: string, levels: readonly string[]): ScoreQuestion {
+export function score<Level extends string>(instructions: string, levels: readonly Level[]): ScoreQuestion<Level> {
   return { type: "score", instructions, levels };
 }
 
@@ -80,7 +115,10 @@ export function outcomesOf(question: Question): Outcome[] {
   return question.type === "choice" ? Object.keys(question.options) : question.levels.map((_, index) => index);
 }
 
-/** A text that is the same for two questions exactly when they ask the same, whatever the order of the options. */
+/**
+ * A text that is the same for two questions exactly when they ask the same, whatever the order of the options. Examples
+ * have no part in it: they change a model's answers, but not the right one, so labels outlast them.
+ */
 export function questionKey(question: Question): string {
   if (question.type === "score") return JSON.stringify(["score", question.instructions, question.levels]);
   const options = Object.entries(question.options ?? {})

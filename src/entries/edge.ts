@@ -4,7 +4,7 @@ export { type DecideOptions, decide } from "../api/decide.js";
 export { type HostedModelOptions, hostedModel } from "../api/hosted-model.js";
 export { type AnswerDetails, choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
 export { withBudget, withCache, withFallback, withRetry } from "../api/wrappers.js";
-export type { Answer, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "../core/answers.js";
+export type { Answer, ChoiceAnswer, PredicateAnswer, Rating, Refusal, ScoreAnswer } from "../core/answers.js";
 export {
   DecisionModelError,
   type FailureKind,
@@ -14,7 +14,14 @@ export {
   SaysoError,
   SettingsError,
 } from "../core/errors.js";
-export type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult } from "../core/model.js";
+export type {
+  CallOptions,
+  CustomModel,
+  DecisionModel,
+  DecisionRequest,
+  DecisionResult,
+  ModelResult,
+} from "../core/model.js";
 export {
   type ChoiceQuestion,
   choice,

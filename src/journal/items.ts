@@ -1,3 +1,5 @@
+import { topIndex } from "../core/confidence.js";
+import type { Question } from "../core/questions.js";
 import type { Database, Parameter } from "./database.js";
 import type { Item } from "./entry.js";
 
@@ -21,6 +23,11 @@ function sharingParser(): <T>(text: string) => T {
   };
 }
 
+const withLevel = (answer: Item["answer"], question: Question): Item["answer"] =>
+  answer.type === "score" && question.type === "score"
+    ? { ...answer, level: question.levels[topIndex(answer.probabilities)] }
+    : answer;
+
 /** The items that `clauses` pick, in which `a` is the answer, `d` its decision and `q` its question. */
 export function selectItems(database: Database, clauses: string, ...parameters: Parameter[]): Item[] {
   const parse = sharingParser();
@@ -40,7 +47,7 @@ export function selectItems(database: Database, clauses: string, ...parameters: 
     name: JSON.parse(row.name),
     questionId: row.questionId,
     question: parse(row.question),
-    answer: JSON.parse(row.answer),
+    answer: withLevel(JSON.parse(row.answer), parse(row.question)),
     source: JSON.parse(row.source),
     drawn: row.drawn,
     isVendors: row.local === 0,

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import { withoutExamples } from "../core/examples.js";
 import type { ModelInfo } from "../core/model.js";
 import type { Question } from "../core/questions.js";
 import { own } from "../core/records.js";
@@ -33,7 +34,8 @@ async function redactQuestion(question: Question): Promise<Question> {
 const storedQuestions = new LRUCache<string, Promise<StoredQuestion>>({
   max: 1000,
   async memoMethod(json) {
-    const question: Question = JSON.parse(json);
+    // One row stands for the question with any examples, so it has none.
+    const question = withoutExamples(JSON.parse(json));
     return { fingerprint: fingerprintOf(question), redacted: JSON.stringify(await redactQuestion(question)) };
   },
 });
@@ -48,6 +50,10 @@ async function prepare(entry: Entry): Promise<Prepared> {
   const metadata = entry.metadata && (await redactJson(entry.metadata));
   return { ...entry, input, metadata, warnings: await redactAll(entry.warnings), questions };
 }
+
+/** A level's name may hold a secret, so it is kept only in the redacted question. */
+const withoutLevel = (name: string, value: unknown): unknown =>
+  name === "level" && typeof value === "string" ? undefined : value;
 
 function insert(database: Database, entry: Prepared): void {
   const idOf = (sql: string, ...parameters: Parameter[]): number =>
@@ -89,8 +95,8 @@ function insert(database: Database, entry: Prepared): void {
       answerer,
       answer.type === "refusal" ? null : answer.confidence,
       source.audit ? Number(source.audit.agrees) : null,
-      JSON.stringify(source),
-      JSON.stringify(answer),
+      JSON.stringify(source, withoutLevel),
+      JSON.stringify(answer, withoutLevel),
     );
   }
 }

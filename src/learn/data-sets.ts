@@ -1,6 +1,7 @@
 import { plainInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { InvalidRequestError, messageOf } from "../core/errors.js";
+import { withoutExamples } from "../core/examples.js";
 import { LIMITS } from "../core/limits.js";
 import { type Input, type Outcome, outcomesOf, type Question, type Questions, questionKey } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
@@ -122,7 +123,8 @@ export async function dataSetsFrom(
     const key = `${JSON.stringify(name)} ${keys.get(question)}`;
     const dataSet = dataSets.get(key) ?? {
       name,
-      question,
+      // A head and its certificate rest on the rows alone, and a learned file holds no texts.
+      question: withoutExamples(question),
       rows: new Map(),
       count: 0,
       picked: [],

@@ -13,9 +13,11 @@ export function wrapperOfParts(model: DecisionModel): DecisionModel {
   return checkingRequests(model);
 }
 
+const partFrom = (model: DecisionModel): DecisionModel => (wrappers.has(model) ? model : metered(model));
+
 /** A part for a wrapper: the model itself, or the one that a spec names at the time of each call. */
 export function modelFrom(spec: ModelSpec, place: string): DecisionModel {
-  if (typeof spec !== "string") return wrappers.has(spec) ? spec : metered(checkedModel(spec, place));
+  if (typeof spec !== "string") return partFrom(checkedModel(spec, place));
   let loaded: DecisionModel | undefined;
   return {
     id: spec,

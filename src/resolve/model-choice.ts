@@ -1,13 +1,13 @@
 import { dirname, join, resolve } from "node:path";
 import { checkedModel } from "../core/check-model.js";
 import { SettingsError } from "../core/errors.js";
-import type { DecisionModel } from "../core/model.js";
+import type { CustomModel, DecisionModel } from "../core/model.js";
 import { type Endpoint, endpointOf, endpointOfSpec, namesProvider } from "../settings/endpoint.js";
 import { readSettings, type Settings } from "../settings/settings.js";
 import { checkedSpec } from "../settings/spec.js";
 
 /** A model, or a spec that names one: `local`, `PROVIDER/MODEL`, or the path of a `.sayso.json` file. */
-export type ModelSpec = string | DecisionModel;
+export type ModelSpec = string | CustomModel;
 
 /** One model, found but not yet loaded. */
 export type Target =

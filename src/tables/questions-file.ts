@@ -60,7 +60,11 @@ const isSystemOne = (question: unknown): question is Record<string, unknown> =>
 export function respelt(question: unknown, place: string): unknown {
   if (!isSystemOne(question)) return question;
   // `serve` passes over other members. In a file they are slips, such as `options` beside `criteria`.
-  checkMembers(question, ["type", "instructions", "criteria"], place);
+  checkMembers(
+    question,
+    ["type", "instructions", "criteria", ...(question.type === "choice" ? ["examples"] : [])],
+    place,
+  );
   return readQuestion(question, place);
 }
 

@@ -68,7 +68,7 @@ export const SUBMIT: ToolDefinition = {
   title: "Ask a decision model",
   description: `Ask a decision model typed questions about one text (a ticket, a paragraph, a plan) and get probabilities instead of forming an opinion. The model sees only \`input\` and the question, and writes no prose.
 - Yes/no: {"type": "predicate", "instructions": "Is it urgent?"} gives the probability of yes. Ask in the affirmative ("Is it safe?", not "Isn't it unsafe?"), one thing a question.
-- Choice: {"type": "choice", "instructions": "Which team?", "choices": [{"value": "billing", "description": "Charges and refunds"}, {"value": "other", "description": "None of these"}]}. The model picks an option even when none fits, so offer one for "none of these", named "other".
+- Choice: {"type": "choice", "instructions": "Which team?", "choices": [{"value": "billing", "description": "Charges and refunds"}, {"value": "other", "description": "None of these"}]}. The model picks an option even when none fits, so offer one for "none of these", named "other". It may have typical texts: "examples": {"billing": ["I was charged twice"]}.
 - Score: {"type": "score", "instructions": "How upset is the writer?", "levels": [{"label": "calm"}, {"label": "annoyed"}, {"label": "furious"}]} gives the mean level, counted from 0.
 Put all questions about a text in one call; answers come in their order. By default the call returns a job_id at once: go on working, then read it with decisions_status. With background false it waits for the answers. Nothing is retried: asking again is a second call.`,
   inputSchema: {

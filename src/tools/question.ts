@@ -5,7 +5,7 @@ import { decoded, membersOf } from "./arguments.js";
 
 const MEMBERS: Record<string, readonly string[]> = {
   predicate: ["type", "name", "instructions", "options"],
-  choice: ["type", "name", "instructions", "choices", "options", "catchAll"],
+  choice: ["type", "name", "instructions", "choices", "options", "catchAll", "examples"],
   score: ["type", "name", "instructions", "levels"],
 };
 
@@ -45,7 +45,7 @@ export function readQuestion(written: unknown, place: string): WrittenQuestion {
     throw new InvalidRequestError(`${place}.type ${problem}\n${suggest(type, Object.keys(MEMBERS))}`);
   }
   const required = type === "score" ? ["levels"] : [];
-  const { instructions = "", choices, options, catchAll, levels } = membersOf(entry, known, place, required);
+  const { instructions = "", choices, options, catchAll, examples, levels } = membersOf(entry, known, place, required);
   if (typeof instructions === "string" && instructions.trim() === "") {
     throw new InvalidRequestError(`${place}.instructions is missing\nSay what to decide, such as "Is it urgent?".`);
   }
@@ -64,6 +64,6 @@ export function readQuestion(written: unknown, place: string): WrittenQuestion {
     : offered;
   return {
     onWire: { type, instructions, choices: entriesOf(list, "value", `${place}.choices`) },
-    extras: catchAll === undefined ? undefined : { catchAll },
+    extras: { ...(catchAll !== undefined && { catchAll }), ...(examples !== undefined && { examples }) },
   };
 }

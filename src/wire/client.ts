@@ -100,7 +100,7 @@ export function readChoice(name: string, { options }: ChoiceQuestion, pick: unkn
 
 /** The endpoint's own `score` was taken before rounding, so it is kept where it fits the probabilities. */
 export function readScore(name: string, { levels }: ScoreQuestion, score: unknown, shares: Shares): Answer {
-  const answer = scoreAnswer(distribution(name, [...levels.keys()], shares));
+  const answer = scoreAnswer(levels, distribution(name, [...levels.keys()], shares));
   const top = levels.length - 1;
   if (score === undefined || score === null) return answer;
   if (typeof score !== "number" || score < 0 || score > top + NOISE) {

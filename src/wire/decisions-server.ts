@@ -7,6 +7,7 @@ import {
   bodyOf,
   checkQuestionCount,
   DEFAULT_INSTRUCTIONS,
+  examplesIn,
   type IncomingRequest,
   modelIn,
   modelsOf,
@@ -36,8 +37,12 @@ function entriesOf(list: unknown, param: string): Record<string, unknown>[] {
   return list;
 }
 
-function readChoices(list: unknown, instructions: string, param: string): Pick<Asked, "question" | "values"> {
-  const choices = entriesOf(list, param);
+function readChoices(
+  asked: Record<string, unknown>,
+  instructions: string,
+  param: string,
+): Pick<Asked, "question" | "values"> {
+  const choices = entriesOf(asked.choices, param);
   const given = new Set(choices.map((entry) => entry.value));
   const values = new Map<string, string | boolean>();
   const options = choices.map(({ value, description }, index) => {
@@ -52,7 +57,10 @@ function readChoices(list: unknown, instructions: string, param: string): Pick<A
     values.set(name, value);
     return [name, wordingOf(description, `${place}.description`) ?? null];
   });
-  return { question: { type: "choice", instructions, options: Object.fromEntries(options) }, values };
+  return {
+    question: { type: "choice", instructions, options: Object.fromEntries(options), ...examplesIn(asked) },
+    values,
+  };
 }
 
 function readLevels(list: unknown, instructions: string, param: string): Pick<Asked, "question" | "labels"> {
@@ -77,7 +85,7 @@ function readQuestion(entry: Record<string, unknown>, index: number): Asked {
   }
   const given = readInstructions(entry.instructions, `${param}.instructions`);
   const instructions = given ?? DEFAULT_INSTRUCTIONS[type];
-  if (type === "choice") return { type, name, ...readChoices(entry.choices, instructions, `${param}.choices`) };
+  if (type === "choice") return { type, name, ...readChoices(entry, instructions, `${param}.choices`) };
   if (type === "score") return { type, name, ...readLevels(entry.levels, instructions, `${param}.levels`) };
   if (given === undefined) throw new SchemaError(`${param}.instructions`, "is missing");
   return { type, name, question: { type, instructions } };

@@ -2,7 +2,7 @@ import type { Answer, Refusal } from "../core/answers.js";
 import { InvalidRequestError, SaysoError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import type { DecisionRequest, ModelResult, Source } from "../core/model.js";
-import type { Question } from "../core/questions.js";
+import type { ChoiceQuestion, Examples, Question } from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 
@@ -67,6 +67,11 @@ export const DEFAULT_INSTRUCTIONS: Record<Question["type"], string> = {
   choice: "Which option fits the input best?",
   score: "Which level fits the input best?",
 };
+
+/** A choice's `examples`, which are sayso's own addition to both wires. */
+export const examplesIn = ({ examples }: Record<string, unknown>): Pick<ChoiceQuestion, "examples"> =>
+  // `checkRequest` is still to come.
+  examples === undefined || examples === null ? {} : { examples: examples as Examples };
 
 /** A scale of one level has one possible answer, so it becomes a choice of one option, which needs no model. */
 export function scoreQuestion(instructions: string, levels: string[]): Question {

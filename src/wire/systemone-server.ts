@@ -7,6 +7,7 @@ import {
   bodyOf,
   checkQuestionCount,
   DEFAULT_INSTRUCTIONS,
+  examplesIn,
   type IncomingRequest,
   modelIn,
   modelsOf,
@@ -44,7 +45,7 @@ export function readQuestion(asked: Record<string, unknown>, param: string): Que
   if (type === "choice") {
     if (!isRecord(criteria)) throw new SchemaError(place, "must be an object of labels and their descriptions");
     const options = mapValues(criteria, (description) => wordingOf(description, place) ?? null);
-    return { type, instructions: instructions ?? DEFAULT_INSTRUCTIONS.choice, options };
+    return { type, instructions: instructions ?? DEFAULT_INSTRUCTIONS.choice, options, ...examplesIn(asked) };
   }
   if (type === "score") {
     if (!Array.isArray(criteria)) throw new SchemaError(place, "must be an array of levels, lowest first");

@@ -1,4 +1,5 @@
 // What a chat model is asked. Every prompt about one input begins alike, so that a host's prompt cache serves the rest.
+import { describedOptions } from "../../core/examples.js";
 import type { Input, Question, Questions } from "../../core/questions.js";
 import { recordOf } from "../../core/records.js";
 import type { Prompt } from "../../wire/chat-client.js";
@@ -28,7 +29,7 @@ export function delimited(input: Input): string {
 function meaningsOf(question: Question): readonly (string | undefined)[] {
   if (question.type === "predicate") return [question.options?.false, question.options?.true];
   if (question.type === "score") return question.levels;
-  return Object.entries(question.options).map(([name, description]) =>
+  return Object.entries(describedOptions(question)).map(([name, description]) =>
     description ? `${name}: ${description}` : name,
   );
 }

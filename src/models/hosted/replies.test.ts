@@ -78,7 +78,7 @@ describe.each(["systemone", "decisions"])("a reply on the %s wire", (wire) => {
     expect(answers).toEqual({
       late: { type: "predicate", probability: 0.9, confidence: 0.8 },
       desk: { type: "choice", choice: "post", probabilities: { post: 0.8, sales: 0.1, other: 0.1 }, confidence: 0.7 },
-      mood: { type: "score", score: 0.3, probabilities: [0.8, 0.1, 0.1], confidence: 0.55 },
+      mood: { type: "score", score: 0.3, level: "calm", probabilities: [0.8, 0.1, 0.1], confidence: 0.55 },
     });
     expect(sources.desk).toEqual({ model: "jev-1.14.0" });
     expect(usage).toEqual({ inputTokens: 1000, outputTokens: 0, cost: expect.closeTo(0.000042, 12) });

@@ -1,4 +1,5 @@
 import type { Answer, Refusal } from "../../core/answers.js";
+import { describedOptions, withoutExamples } from "../../core/examples.js";
 import type { Question, Questions } from "../../core/questions.js";
 
 /** Questions under names that a host accepts, and the way back. */
@@ -40,7 +41,7 @@ export function wireNames(asked: readonly [string, Question][], allowed: RegExp 
     if (question.type !== "choice") return [name, question];
     const options = aliases(Object.keys(question.options), (option) => option.toWellFormed());
     optionNames.set(name, options);
-    return [name, { ...question, options: renameKeys(question.options, reversed(options)) }];
+    return [name, { ...withoutExamples(question), options: renameKeys(describedOptions(question), reversed(options)) }];
   });
   return {
     questions: renameKeys(Object.fromEntries(sendable), reversed(names)),

@@ -1,4 +1,5 @@
 import { messageOf, SaysoError } from "../../../core/errors.js";
+import { byExample } from "../by-example.js";
 import { type Embed, type OpenEmbedder, openEmbedder } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
 import { openSafetensors } from "../engine/safetensors.js";
@@ -64,7 +65,8 @@ export function answererIn(store: string, { reader, recipe, precision }: Jobs["d
   return opened(answerers, JSON.stringify([store, folder, recipe, precision]), folder, async () => {
     if (recipe.name === "entailment") {
       const { entailmentAnswerer } = await import("../entailment/distribution.js");
-      return entailmentAnswerer(await readerIn(store, reader, precision), embedIn(store));
+      const [own, embed] = [await readerIn(store, reader, precision), embedIn(store)];
+      return byExample(entailmentAnswerer(own, embed), own, embed);
     }
     const file = adapterFile(recipe.adapter);
     const constants = JSON.parse(openSafetensors(file).metadata.constants ?? "");

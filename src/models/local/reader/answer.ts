@@ -1,4 +1,5 @@
 // The recipe of `local`: the text is read once for each question, with its instructions, by the adapted reader.
+import { withoutExamples } from "../../../core/examples.js";
 import type { Question } from "../../../core/questions.js";
 import { softmax } from "../../../core/softmax.js";
 import { quote } from "../../../core/suggest.js";
@@ -6,6 +7,7 @@ import { grouped } from "../../../text/wording.js";
 import type { Embed } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
 import { remembered } from "../engine/remembered.js";
+import { comparerOf } from "../examples.js";
 import type { Answerer } from "../protocol.js";
 import { FEW_OPTIONS, optionsOf, profilesOf, shortlistOf, similarities } from "../shortlist.js";
 import { inputTooLong, MOST_TOKENS, passagesOf } from "../windows.js";
@@ -21,28 +23,32 @@ type Find = (text: InputText, questions: readonly Question[], signal?: AbortSign
 export function finderOf(reader: Reader, embed: Embed): Find {
   const promptFor = remembered(256, (key) => promptOf(JSON.parse(key), reader));
   const profilesFor = remembered(64, (key) => profilesOf(optionsOf(JSON.parse(key)), embed));
+  const compare = comparerOf(embed);
 
   return ({ members, values }, questions, signal) => {
     let passages: Promise<Float32Array[]> | undefined;
+    function embedded(): Promise<Float32Array[]> {
+      passages ??= Promise.all(passagesOf(values.join("\n")).map((passage) => embed(passage, signal)));
+      return passages;
+    }
     async function shortlistFor(key: string): Promise<NonNullable<Findings["shortlist"]>> {
-      const text = values.join("\n");
-      passages ??= Promise.all(passagesOf(text).map((passage) => embed(passage, signal)));
-      const near = similarities(text, ...(await Promise.all([passages, profilesFor(key)])));
+      const near = similarities(values.join("\n"), ...(await Promise.all([embedded(), profilesFor(key)])));
       return { near, places: shortlistOf(near) };
     }
     // Every wording is checked before anything is read.
     const prompts = questions.map((question) => {
-      const key = JSON.stringify(question);
-      return { type: question.type, key, ...promptFor(key) };
+      const key = JSON.stringify(withoutExamples(question));
+      return { question, key, ...promptFor(key) };
     });
-    const findings = prompts.map(async ({ type, key, asked, branches }) => {
+    const findings = prompts.map(async ({ question, key, asked, branches }) => {
+      const { type } = question;
       const shortlist = type === "choice" && branches.length > FEW_OPTIONS ? await shortlistFor(key) : undefined;
       const prompt = { asked, branches: shortlist?.places.map((place) => branches[place] ?? []) ?? branches };
       const odds = await readInWindows(members, type !== "score", async (ids) => {
         const reads = rowsOf(ids, prompt, reader.start).map((row) => reader.read(row, type, signal));
         return (await Promise.all(reads)).flat();
       });
-      return { odds, shortlist };
+      return { odds, shortlist, likenesses: await compare(question, embedded) };
     });
     return Promise.all(findings);
   };

@@ -1,6 +1,7 @@
 // From what was read to probabilities. `training/calibrate.js` fits the constants, on tasks that were held out.
 import { catchAllOf, type Question } from "../../../core/questions.js";
 import { softmax } from "../../../core/softmax.js";
+import { type Likenesses, withExamples } from "../examples.js";
 import { optionsOf } from "../shortlist.js";
 import { discounted, type Odds } from "./long-text.js";
 
@@ -11,6 +12,8 @@ export interface Findings {
   odds: Odds;
   /** For a long choice: how near each option lies, and the places of those that were read. */
   shortlist?: { near: number[]; places: number[] };
+  /** For a choice with examples. */
+  likenesses?: Likenesses;
 }
 
 type Kind = "predicate" | "score" | "fewOptions" | "manyOptions";
@@ -52,8 +55,9 @@ export function logitsOf(
 ): [number[], nothingFits: boolean] {
   const [kind, features] = featuresOf(question.type, findings, constants.perLogWindow);
   const weights = constants.weights[kind];
-  const logits = features.map((own) => own.reduce((sum, feature, index) => sum + feature * (weights[index] ?? 0), 0));
-  if (question.type !== "choice") return [logits, false];
+  const read = features.map((own) => own.reduce((sum, feature, index) => sum + feature * (weights[index] ?? 0), 0));
+  if (question.type !== "choice") return [read, false];
+  const logits = findings.likenesses ? withExamples(read, findings.likenesses) : read;
   const places = new Map(optionsOf(question).map(([name], place) => [name, place + 1]));
   const nothingFits =
     catchAllOf(question) === undefined && noneFits(findings, softmax(logits)) > (constants.noneFits[kind] ?? 1);
