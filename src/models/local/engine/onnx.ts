@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
 import type * as Onnx from "onnxruntime-common";
 import { messageOf } from "../../../core/errors.js";
 import { mapValues } from "../../../core/records.js";
 import { checkPlatform } from "../pull/runtime.js";
 import { unavailable } from "../pull/unavailable.js";
+import { usableCores } from "./cores.js";
 import type { NewTensor } from "./safetensors.js";
 
 export type Feeds = Record<string, { data: Float32Array | Int32Array | BigInt64Array; dims: number[] }>;
@@ -29,7 +29,7 @@ function loadRuntime(folder: string): typeof Onnx {
 function optionsFor(weightsFolder: string | undefined): Onnx.InferenceSession.SessionOptions {
   const threads = Number(process.env.SAYSO_THREADS);
   return {
-    intraOpNumThreads: Number.isInteger(threads) && threads > 0 ? threads : availableParallelism(),
+    intraOpNumThreads: Number.isInteger(threads) && threads > 0 ? threads : usableCores(),
     logSeverityLevel: 4,
     // Every batch has another shape, so a plan kept for each would only grow.
     enableMemPattern: false,
