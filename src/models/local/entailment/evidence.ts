@@ -6,7 +6,7 @@ import { inputText } from "../../../text/input-text.js";
 import { grouped } from "../../../text/wording.js";
 import type { Embed } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
-import { remembered } from "../engine/remembered.js";
+import { remembered, sharedWork } from "../engine/remembered.js";
 import type { Reading } from "../protocol.js";
 import { inputTooLong, passagesOf, type Window, windowsOf } from "../windows.js";
 import { type Kind, type Look, planFor } from "./plan.js";
@@ -36,12 +36,12 @@ function partsOf(input: Input): [string, string] | undefined {
   return isPair ? [a.slice(0, PART_CHARACTERS), b.slice(0, PART_CHARACTERS)] : undefined;
 }
 
-/** What depends only on the questions is remembered, and shared between calls, so no call's signal may cancel it. */
+/** What depends only on the questions is remembered, and shared between calls. */
 export function evidenceFrom(reader: Reader, embedder: Embed): Gather {
   const statementIds = remembered(4096, (statement) => reader.encode(statement, STATEMENT_TOKENS));
   const blank = reader.encode(BLANK_TEXT, PAIR_TOKENS).ids;
-  const baseline = remembered(4096, (statement) => reader.entails(blank, statementIds(statement).ids));
-  const embed = remembered(4096, (wording) => embedder(wording));
+  const baseline = sharedWork(4096, (statement, signal) => reader.entails(blank, statementIds(statement).ids, signal));
+  const embed = sharedWork(4096, embedder);
   const planned = remembered(256, (key) => {
     const [question, parts] = JSON.parse(key);
     const plan = planFor(question, parts ?? undefined);
@@ -66,8 +66,8 @@ export function evidenceFrom(reader: Reader, embedder: Embed): Gather {
       text: window.text,
       entails: (statement) => reader.entails(window.ids, statementIds(statement).ids, signal),
       vectors: () => Promise.all(passagesOf(window.text).map(vector)),
-      baseline,
-      embed,
+      baseline: (statement) => baseline(statement, signal),
+      embed: (wording) => embed(wording, signal),
     });
     const read = Object.entries(questions).map(async ([name, question]) => {
       const { plan, room, cut } = planned(JSON.stringify([question, question.type === "predicate" ? parts : null]));

@@ -92,7 +92,8 @@ function choicePlan(question: ChoiceQuestion): Plan {
     kind: "manyOptions",
     statements,
     async features({ text, vectors, embed, entails }) {
-      profiles ??= profilesOf(options, embed);
+      // The call that began them may have been given up.
+      profiles = profiles?.catch(() => profilesOf(options, embed)) ?? profilesOf(options, embed);
       const near = similarities(text, ...(await Promise.all([vectors(), profiles])));
       const shortlist = shortlistOf(near);
       const rows = statements.map(async (statement, place) =>

@@ -6,7 +6,7 @@ import { quote } from "../../../core/suggest.js";
 import { grouped } from "../../../text/wording.js";
 import type { Embed } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
-import { remembered } from "../engine/remembered.js";
+import { remembered, sharedWork } from "../engine/remembered.js";
 import { comparerOf } from "../examples.js";
 import type { Answerer } from "../protocol.js";
 import { FEW_OPTIONS, optionsOf, profilesOf, shortlistOf, similarities } from "../shortlist.js";
@@ -19,10 +19,14 @@ import { type InputText, textOf } from "./text.js";
 
 type Find = (text: InputText, questions: readonly Question[], signal?: AbortSignal) => Promise<Findings[]>;
 
-/** What depends only on a question is remembered, and shared between calls, so no call's signal may cancel it. */
+/** What depends only on a question is remembered, and shared between calls. */
 export function finderOf(reader: Reader, embed: Embed): Find {
   const promptFor = remembered(256, (key) => promptOf(JSON.parse(key), reader));
-  const profilesFor = remembered(64, (key) => profilesOf(optionsOf(JSON.parse(key)), embed));
+  // Each wording too, so that calls which give up early still get further each time.
+  const embedWording = sharedWork(4096, embed);
+  const profilesFor = sharedWork(64, (key, signal) =>
+    profilesOf(optionsOf(JSON.parse(key)), (wording) => embedWording(wording, signal)),
+  );
   const compare = comparerOf(embed);
 
   return ({ members, values }, questions, signal) => {
@@ -32,7 +36,7 @@ export function finderOf(reader: Reader, embed: Embed): Find {
       return passages;
     }
     async function shortlistFor(key: string): Promise<NonNullable<Findings["shortlist"]>> {
-      const near = similarities(values.join("\n"), ...(await Promise.all([embedded(), profilesFor(key)])));
+      const near = similarities(values.join("\n"), ...(await Promise.all([embedded(), profilesFor(key, signal)])));
       return { near, places: shortlistOf(near) };
     }
     // Every wording is checked before anything is read.
