@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { resolveModel } from "../../resolve/resolve-model.js";
 import { serveOverStdio } from "../../server/mcp/stdio.js";
-import { decisionTools } from "../../tools/tools.js";
+import { type DecisionTools, decisionTools } from "../../tools/tools.js";
 import { exitSoon } from "../exit-soon.js";
 import { type CostFlags, withMinConfidence } from "../flags/cost.js";
 import { type ModelFlags, withModelFlags } from "../flags/values.js";
 import { warn } from "../render/output.js";
+import { stopSignal } from "../stop-signal.js";
 
 async function run({ model, fallback, minConfidence, truncate, verbatim }: ModelFlags & CostFlags): Promise<void> {
   if (process.stdin.isTTY)
@@ -15,7 +16,14 @@ async function run({ model, fallback, minConfidence, truncate, verbatim }: Model
     truncate,
     verbatim,
   });
-  await serveOverStdio(tools, warn);
+  const inFlight = new Set<Promise<unknown>>();
+  const call: DecisionTools["call"] = (...args) => {
+    const result = tools.call(...args).finally(() => inFlight.delete(result));
+    inFlight.add(result);
+    return result;
+  };
+  await Promise.race([serveOverStdio({ ...tools, call }, warn), stopSignal().then(() => Promise.all(inFlight))]);
+  tools.close();
   exitSoon();
 }
 

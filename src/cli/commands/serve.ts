@@ -4,6 +4,7 @@ import { exitSoon } from "../exit-soon.js";
 import { withMinConfidence } from "../flags/cost.js";
 import { type ModelFlags, repeated, wholeNumber, withModelFlags } from "../flags/values.js";
 import { print, printJson, warn } from "../render/output.js";
+import { stopSignal } from "../stop-signal.js";
 
 interface Flags extends ModelFlags {
   minConfidence?: number;
@@ -16,8 +17,6 @@ interface Flags extends ModelFlags {
   json?: boolean;
 }
 
-const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
-
 function offer(flag: string, earlier = new Map<string, string>()): Map<string, string> {
   const [, name, spec] = /^([^=]+)=(.+)$/.exec(flag) ?? [];
   if (!name || !spec) throw new InvalidArgumentError("Give NAME=SPEC, such as triage=triage.sayso.json.");
@@ -29,17 +28,6 @@ function hostName(flag: string, earlier: readonly string[] = []): string[] {
   const name = URL.parse(flag.includes("://") ? flag : `http://${flag}`)?.hostname;
   if (!name) throw new InvalidArgumentError("Give a host name, such as decisions.example.com.");
   return [...earlier, name];
-}
-
-/** Resolves at the first signal. A second one finds no listener, and so ends the process at once. */
-function stopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = (): void => {
-      for (const signal of STOP_SIGNALS) process.off(signal, stop);
-      resolve();
-    };
-    for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  });
 }
 
 async function run({ token, offer, allowHost, json, ...flags }: Flags): Promise<void> {
