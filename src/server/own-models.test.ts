@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
+import { childrenOf, ended } from "../../test/model-processes.js";
 import { sayso, scratchFolder } from "../../test/run.js";
 import { BODIES, homeWith, metricsOf, on, send, spawnServer, testEndpoint, until } from "./fixtures/servers.js";
 
@@ -53,10 +53,7 @@ it(
     const before = await Promise.all(texts.map((text) => ask(url, text)));
     expect(before.map(({ body }) => body.answers[0].choice)).toEqual(Object.keys(TEXTS));
 
-    const modelProcess = execFileSync("ps", ["-A", "-o", "ppid=,pid="], { encoding: "utf8" })
-      .split("\n")
-      .map((line) => line.trim().split(/ +/).map(Number))
-      .find(([parent]) => parent === child.pid)[1];
+    const [modelProcess] = childrenOf(child.pid);
     // Stopped first, so that it cannot answer before it is killed.
     process.kill(modelProcess, "SIGSTOP");
     const doomed = ask(url, "Whisk the eggs.");
@@ -64,6 +61,24 @@ it(
     process.kill(modelProcess, "SIGKILL");
     expect(await doomed).toMatchObject({ status: 500, body: { error: { message: expect.stringContaining("ended") } } });
     expect((await ask(url, texts[0])).body.answers).toEqual(before[0].body.answers);
+  },
+  WITH_DOWNLOAD,
+);
+
+it(
+  "tells /healthz of a model process that hangs, fails its requests with the cause, and starts another",
+  async () => {
+    const { url, child } = await spawnServer();
+    const before = await ask(url, TEXTS.cooking);
+    const [modelProcess] = childrenOf(child.pid);
+    process.kill(modelProcess, "SIGSTOP");
+    const doomed = ask(url, TEXTS.cooking);
+    const health = () => send(`${url}/healthz`);
+    await until(async () => expect(await health()).toMatchObject({ status: 503, body: { status: "stalled" } }));
+    expect(await doomed).toMatchObject({ status: 500, body: { error: { message: expect.stringContaining("hung") } } });
+    await ended(modelProcess);
+    expect((await health()).status).toBe(200);
+    expect((await ask(url, TEXTS.cooking)).body.answers).toEqual(before.body.answers);
   },
   WITH_DOWNLOAD,
 );

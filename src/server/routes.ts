@@ -6,9 +6,11 @@ import { getPath } from "hono/utils/url";
 import { ask, checkRequest } from "../core/ask.js";
 import { messageOf, SaysoError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
+import { isStalled } from "../models/local/connection.js";
 import { WIRE_NAMES } from "../settings/providers.js";
 import { resultReply, WIRE_SERVERS } from "../wire/respond.js";
 import { readJson, tooLarge } from "./body.js";
+import { hangUpOf } from "./hang-up.js";
 import { errorResponse, HttpError } from "./http-error.js";
 import type { McpEndpoint } from "./mcp/http.js";
 import type { Metrics } from "./metrics.js";
@@ -40,9 +42,6 @@ const METHODS = new Map([
   ["/metrics", "GET"],
 ]);
 
-// 499 is what proxies log when the caller left first. Nobody receives it.
-const HUNG_UP = new HttpError(499, "the caller hung up");
-
 function noSuchRoute(c: Context): never {
   const method = METHODS.get(c.req.path);
   if (method) throw new HttpError(405, `this route takes ${method} only`, { allow: method });
@@ -59,14 +58,10 @@ function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
       const { incoming } = c.env;
       tokens.checkCaller(incoming.headers.authorization);
       const place = queue.enter(incoming);
-      const hangUp = new AbortController();
-      const abort = (): void => hangUp.abort(HUNG_UP);
-      // The request's own signal misses those that are pipelined behind another, of which there may be many.
-      const socket = incoming.socket.setMaxListeners(0).once("close", abort);
+      const hangUp = hangUpOf(incoming.socket);
       try {
-        return await answer(await readJson(incoming, (bytes) => queue.grow(place, bytes)), hangUp.signal, c);
+        return await answer(await readJson(incoming, (bytes) => queue.grow(place, bytes)), hangUp, c);
       } finally {
-        socket.off("close", abort);
         queue.leave(place);
       }
     };
@@ -98,7 +93,10 @@ function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
     tokens.checkCaller(c.req.header("authorization"));
     return metrics.response();
   });
-  app.get("/healthz", (c) => (queue.closed ? c.json({ status: "stopping" }, 503) : c.json({ status: "ok" })));
+  app.get("/healthz", (c) => {
+    if (queue.closed) return c.json({ status: "stopping" }, 503);
+    return isStalled() ? c.json({ status: "stalled" }, 503) : c.json({ status: "ok" });
+  });
 
   app.use(
     "/api/*",

@@ -1,16 +1,23 @@
 // ONNX Runtime blocks its thread and cannot be interrupted, so it runs in a child process.
 import { type ChildProcess, fork } from "node:child_process";
+import type { Socket } from "node:net";
 import { untilAborted } from "../../core/abort.js";
 import { DecisionModelError, SettingsError } from "../../core/errors.js";
 import { modelsFolder, packageFile } from "../../settings/folders.js";
-import type { FromProcess, Jobs } from "./protocol.js";
+import { enterCall } from "./callers.js";
+import { type FromProcess, type Jobs, STOP_SIGNALS } from "./protocol.js";
+import { type Watchdog, watchdog } from "./watchdog.js";
 
 interface Connection {
   child: ChildProcess;
   calls: Map<number, { resolve(reply: unknown): void; reject(error: Error): void }>;
   /** The process is let go as soon as no call waits for it. */
   retiring: boolean;
+  watchdog: Watchdog;
 }
+
+/** The process met a stop signal while it was starting, before it could ignore one. */
+class StoppedEarly extends Error {}
 
 let current: Connection | undefined;
 let lastId = 0;
@@ -19,10 +26,12 @@ function connect(): Connection {
   const child = fork(packageFile("dist/model-process.js"), {
     execArgv: [],
     serialization: "advanced",
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
+    stdio: ["ignore", "pipe", "inherit", "ipc"],
     env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" },
   });
-  const connection: Connection = { child, calls: new Map(), retiring: false };
+  // A child's pipe is a socket.
+  (child.stdout as Socket | null)?.unref?.();
+  const connection: Connection = { child, calls: new Map(), retiring: false, watchdog: watchdog(child.stdout, onHung) };
   child.on("message", (message: FromProcess) => {
     const call = connection.calls.get(message.id);
     if ("reply" in message) return call?.resolve(message.reply);
@@ -31,14 +40,29 @@ function connect(): Connection {
     if (kind === "unavailable" || kind === "settings") connection.retiring = true;
     call?.reject(kind === "settings" ? new SettingsError(text) : new DecisionModelError(text, { kind, truncatable }));
   });
-  const ended = (how: string): void => {
+  // One that was suspended would not notice that its parent has gone.
+  const wake = (): boolean => process.platform !== "win32" && child.kill("SIGCONT");
+  process.once("exit", wake);
+
+  function giveUp(errorOf: () => Error): void {
     if (current === connection) current = undefined;
-    const message = `the embedded model's process ended (${how})\nAsk again, which starts another. It needs about 1 GB of memory.`;
-    for (const call of connection.calls.values()) call.reject(new DecisionModelError(message, { kind: "server" }));
-  };
-  child
-    .on("exit", (code, signal) => ended(signal ?? `exit status ${code}`))
-    .on("error", ({ message }) => ended(message));
+    connection.watchdog.stop();
+    process.off("exit", wake);
+    for (const call of connection.calls.values()) call.reject(errorOf());
+  }
+  function fail(problem: string): void {
+    const message = `the embedded model's process ${problem}\nAsk again, which starts another. It needs about 1 GB of memory.`;
+    giveUp(() => new DecisionModelError(message, { kind: "server" }));
+  }
+  function onHung(seconds: number): void {
+    fail(`hung: it gave no sign of life for ${seconds} seconds, and was ended`);
+    child.kill("SIGKILL");
+  }
+  child.on("error", ({ message }) => fail(`ended (${message})`));
+  child.on("exit", (code, signal) => {
+    if (signal && STOP_SIGNALS.includes(signal)) giveUp(() => new StoppedEarly());
+    else fail(`ended (${signal ?? `exit status ${code}`})`);
+  });
   return connection;
 }
 
@@ -51,7 +75,7 @@ function settle(connection: Connection): void {
   child.channel?.[hold]?.();
   if (calls.size > 0 || !retiring) return;
   if (current === connection) current = undefined;
-  child.kill();
+  if (child.connected) child.disconnect();
 }
 
 /** Has the model process do a job, starting the process if there is none. */
@@ -64,20 +88,28 @@ export async function call<Kind extends keyof Jobs>(
   current ??= connect();
   const connection = current;
   const id = ++lastId;
+  const { caller, leave } = enterCall(signal);
   const reply = new Promise((resolve, reject) => connection.calls.set(id, { resolve, reject }));
   settle(connection);
   // A failed send means that the process is gone, and its exit fails the call.
   const send = (message: object): void => void connection.child.send?.(message, () => {});
   try {
-    send({ id, store: modelsFolder(), job: { kind, request } });
+    send({ id, caller, store: modelsFolder(), job: { kind, request } });
     // The process answers each kind of job with that kind's reply.
     return (await untilAborted(reply, signal)) as Jobs[Kind]["reply"];
+  } catch (error) {
+    if (error instanceof StoppedEarly) return call(kind, request, signal);
+    throw error;
   } finally {
+    leave();
     if (signal?.aborted) send({ cancel: id });
     connection.calls.delete(id);
     settle(connection);
   }
 }
+
+/** Whether the model process has fallen silent. If it stays so, it is ended, and the next call starts another. */
+export const isStalled = (): boolean => current?.watchdog.isStalled() ?? false;
 
 /** Ends the model process once its calls are answered. A later call starts another. */
 export function disconnect(): void {

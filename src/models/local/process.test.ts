@@ -1,7 +1,8 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { childrenOf, ended } from "../../../test/model-processes.js";
 import { root, script } from "../../../test/run.js";
 import { predicate } from "../../core/questions.js";
 import { localModel } from "./index.js";
@@ -12,18 +13,6 @@ const short = { input: "The site is down.", questions };
 const long = { input: "Nothing much happened on that day either. ".repeat(600), questions };
 const ASK = `import { decide, predicate } from "sayso";
 const ask = (input) => decide({ input, questions: { urgent: predicate("Is it urgent?") } });`;
-
-const processes = () =>
-  execFileSync("ps", ["-A", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" })
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state, ...args]) => !state?.startsWith("Z") && args.some((arg) => arg.endsWith("model-process.js")))
-    .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
-const childrenOf = (pid) =>
-  processes()
-    .filter(({ parent }) => parent === pid)
-    .map((child) => child.pid);
-const ended = (pid) => vi.waitFor(() => expect(processes().map((each) => each.pid)).not.toContain(pid), 60_000);
 
 beforeAll(() => model.decide(short));
 afterAll(() => model.close());
@@ -36,6 +25,20 @@ it("leaves the caller's event loop free, and rejects at once on an abort", async
   const nextTurn = new Promise((resolve) => setImmediate(resolve, "still waiting"));
   expect(await Promise.race([outcome, nextTurn])).toEqual(new Error("enough"));
   expect((await model.decide(short)).answers.urgent.type).toBe("predicate");
+});
+
+it.each([
+  ["a long input", (signal) => [model.decide(long, { signal })]],
+  ["a batch", (signal) => Array.from({ length: 256 }, () => model.decide(short, { signal }))],
+])("answers a short question before most of %s that came first", async (_, load) => {
+  const controller = new AbortController();
+  let answered = 0;
+  const calls = load(controller.signal).map((call) => call.then(() => answered++));
+  await new Promise(setImmediate);
+  await model.decide(short);
+  expect(answered).toBeLessThan(calls.length / 2);
+  controller.abort();
+  await Promise.allSettled(calls);
 });
 
 it("lets a script exit by itself, without touching the network", async () => {
@@ -61,6 +64,32 @@ describe.skipIf(process.platform === "win32")("the model process", () => {
     }
     expect((await model.decide(short)).answers).toEqual(before.answers);
     expect(childrenOf(process.pid)).toHaveLength(1);
+  });
+
+  it("starts again for its calls, if a stop signal met it while it was starting", async () => {
+    const [earlier] = childrenOf(process.pid);
+    await model.close();
+    await ended(earlier);
+    const call = model.decide(short);
+    process.kill(childrenOf(process.pid)[0], "SIGTERM");
+    expect((await call).answers.urgent.type).toBe("predicate");
+  });
+
+  it.each(["SIGTERM", "SIGINT"])("answers a program that handles %s to its whole group, then ends", async (signal) => {
+    const source = `${ASK} process.on("${signal}", () => {}); await ask("Hi");
+      const busy = ask(${JSON.stringify(long.input.slice(0, 800))}); console.log("busy"); await busy;
+      process.stdin.resume(); console.log("answered");`;
+    const parent = spawn(process.execPath, ["--input-type=module", "-e", source], { cwd: root, detached: true });
+    await once(parent.stdout, "data");
+    const answered = once(parent.stdout, "data");
+    const [pid] = childrenOf(parent.pid);
+    process.kill(-parent.pid, signal);
+    expect(String(await answered)).toBe("answered\n");
+    expect(childrenOf(parent.pid)).toEqual([pid]);
+    // It must end with its parent even so.
+    process.kill(pid, "SIGSTOP");
+    parent.stdin.end();
+    await ended(pid);
   });
 
   it("ends on close(), but only after the calls in flight", async () => {

@@ -4,6 +4,12 @@ import type { Questions } from "../../core/questions.js";
 import type { EmbedderName, HubModel } from "./pull/pins.js";
 import type { Recipe } from "./recipes.js";
 
+/** How often the process shows that it is alive. */
+export const PULSE_MS = 1000;
+
+/** These reach a whole process group or service. The model process leaves it to its parent when to stop. */
+export const STOP_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
+
 export type Precision = "fp32" | "int8";
 
 /** A reader on the hub, or the absolute path of a folder that holds one. */
@@ -43,7 +49,7 @@ export interface Jobs {
 
 export type Job = { [Kind in keyof Jobs]: { kind: Kind; request: Jobs[Kind]["request"] } }[keyof Jobs];
 
-export type ToProcess = { id: number; store: string; job: Job } | { cancel: number };
+export type ToProcess = { id: number; caller: number; store: string; job: Job } | { cancel: number };
 
 export type FromProcess =
   | { id: number; reply: unknown }

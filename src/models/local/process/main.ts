@@ -1,12 +1,15 @@
 // The model process: it does the jobs of `protocol.ts`, and ends when its parent does.
 import { DecisionModelError, messageOf, SettingsError } from "../../../core/errors.js";
-import type { EmbeddedText, FromProcess, Job, Jobs, ToProcess } from "../protocol.js";
+import { assignCaller } from "../engine/batcher.js";
+import { type EmbeddedText, type FromProcess, type Job, type Jobs, STOP_SIGNALS, type ToProcess } from "../protocol.js";
 import { EMBEDDED_TOKENS } from "../pull/pins.js";
 import { inputTooLong, windowsOf } from "../windows.js";
 import { answererIn, embedderIn } from "./engines.js";
+import { startPulse } from "./pulse.js";
 
 async function embed(request: Jobs["embed"]["request"], store: string, signal: AbortSignal): Promise<EmbeddedText[]> {
   const { encode, embedIds } = await embedderIn(store, request.embedder);
+  signal.throwIfAborted();
   const encoded = request.texts.map((text) => ({ text, tokens: encode(text, request.tokens) }));
   if (!request.truncate && encoded.some(({ tokens }) => tokens.unread > 0)) throw inputTooLong(request.tokens);
   return Promise.all(
@@ -32,12 +35,15 @@ function send(message: FromProcess): void {
 
 process.on("message", async (message: ToProcess) => {
   if ("cancel" in message) return running.get(message.cancel)?.abort();
-  const { id, job, store } = message;
+  const { id, caller, job, store } = message;
   const controller = new AbortController();
   running.set(id, controller);
+  assignCaller(controller.signal, caller);
   try {
     send({ id, reply: await perform(job, store, controller.signal) });
   } catch (error) {
+    // Its other rows may still be waiting.
+    controller.abort();
     const { kind = "server", truncatable } = error instanceof DecisionModelError ? error : {};
     const message = messageOf(error);
     send({ id, failure: { kind: error instanceof SettingsError ? "settings" : kind, message, truncatable } });
@@ -48,5 +54,5 @@ process.on("message", async (message: ToProcess) => {
 process.on("disconnect", () => process.exit());
 // The parent may have died while this file was loading.
 if (!process.connected) process.exit();
-// Ctrl-C reaches the whole process group, and the parent may want to finish what is in flight.
-process.on("SIGINT", () => {});
+for (const signal of STOP_SIGNALS) process.on(signal, () => {});
+startPulse();
