@@ -1,6 +1,7 @@
 // What the benchmarks share. Each compares sayso with a peer in the same run, so only ratios carry over.
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 // Extra certificates double the time of `node -e 0`, which would flatter every ratio to it.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -31,6 +32,18 @@ export async function race(contenders, rounds) {
     for (const [name, own] of times) own.push(await timed(contenders[name]));
   }
   return Object.fromEntries(times.map(([name, own]) => [name, median(own)]));
+}
+
+/** The resident memory of a process and its children. */
+export async function megabytes(pid) {
+  const { stdout } = await promisify(execFile)("ps", ["-A", "-o", "pid=,ppid=,rss="]);
+  const rows = stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(/ +/).map(Number));
+  return Math.round(
+    rows.reduce((sum, [own, parent, rss]) => sum + (own === pid || parent === pid ? rss : 0), 0) / 1024,
+  );
 }
 
 /** Prints a ratio beside its target, which is `{atLeast}` or `{atMost}`. */

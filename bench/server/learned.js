@@ -26,27 +26,34 @@ export const requestFor = (number) =>
     questions: [{ type: "choice", instructions, choices: teams.map((value) => ({ value })) }],
   });
 
-/** Learns a file, and starts `sayso serve` on it. `rate()` sends it every ticket, on 64 connections. */
-export async function learnedServer(env) {
+/** Learns a file. Gives its path, its question, and the arguments of a `sayso batch` on it. */
+export function learnedFile(env) {
   const file = (name, text) => {
     if (text) writeFileSync(join(env.SAYSO_HOME, name), text);
     return join(env.SAYSO_HOME, name);
   };
   const rows = (count) => Array.from({ length: count }, (_, number) => JSON.stringify(ticket(number))).join("\n");
   const options = Object.fromEntries(teams.map((team) => [team, null]));
-  const questions = file("questions.json", JSON.stringify({ type: "choice", instructions, options }));
+  const question = { type: "choice", instructions, options };
+  const questions = file("questions.json", JSON.stringify(question));
   const model = file("teams.sayso.json");
   node([cli, "learn", file("train.jsonl", rows(60)), "--questions", questions, "--no-reader", "--out", model], {
     env,
   });
+  const batch = [cli, "batch", file("rows.jsonl", rows(ROWS)), "--questions", questions, "--model", model];
+  return { model, question, batch: [...batch, "--out", file("out.jsonl"), "--overwrite"] };
+}
+
+/** Starts `sayso serve` on a learned file. `rate()` sends it every ticket, on 64 connections. */
+export async function learnedServer(env) {
+  const { model, batch } = learnedFile(env);
   const server = await start([cli, "serve", "--port", "0", "--json", "--model", model], env);
   function rate(count = ROWS) {
     let number = 0;
     return closedLoop(server.port, 64, () => (number < count ? requestFor(number++) : undefined));
   }
   await rate(128);
-  const batch = [cli, "batch", file("rows.jsonl", rows(ROWS)), "--questions", questions, "--model", model];
-  return { ...server, rate, batch: [...batch, "--out", file("out.jsonl"), "--overwrite"] };
+  return { ...server, rate, batch };
 }
 
 /** The server against `sayso batch`, on the same learned file and rows. */

@@ -1,23 +1,9 @@
-import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
-import { median, report, timed } from "../harness.js";
+import { median, megabytes, report, timed } from "../harness.js";
 import { learnedServer, requestFor } from "./learned.js";
 import { openLoop } from "./load.js";
 
 const SECONDS = 16;
-
-/** Of the server and its model's process. */
-async function megabytes(pid) {
-  const { stdout } = await promisify(execFile)("ps", ["-A", "-o", "pid=,ppid=,rss="]);
-  const rows = stdout
-    .trim()
-    .split("\n")
-    .map((line) => line.trim().split(/ +/).map(Number));
-  return Math.round(
-    rows.reduce((sum, [own, parent, rss]) => sum + (own === pid || parent === pid ? rss : 0), 0) / 1024,
-  );
-}
 
 async function watch({ url, pid }) {
   const seen = { memory: [], health: [] };
