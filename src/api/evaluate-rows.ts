@@ -4,6 +4,7 @@ import { type Case, casesOf, type EvaluateOptions, type Evaluation, evaluate } f
 import { Scorecard } from "../eval/scorecard.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, type LabelledRow, labelledRows } from "../tables/labelled-rows.js";
+import { isFolder } from "../tables/mail-files.js";
 import { type JournalRowsOptions, journalRows } from "./journal-rows.js";
 
 export interface RunOptions
@@ -38,8 +39,8 @@ async function checkedRun(
 
 /** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
 export function evaluateFile(path: string, table: LabelledOptions, options: RunOptions): Promise<Evaluation> {
-  const rereadable = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
-  return checkedRun(() => labelledRows(path, table), rereadable, options);
+  const rereadable = path !== "-" && (isFolder(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === true);
+  return checkedRun(() => labelledRows(path, { ...table, limit: options.limit }), rereadable, options);
 }
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */

@@ -46,7 +46,7 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
     let [texts, bytes, bytesBesideInput, copies] = [0, 0, 0, 1];
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
-      if ("error" in task) tally.add(row.line, task);
+      if ("error" in task && !(task.isEmpty && source.allowsEmpty)) tally.add(row.line, task);
       if ("error" in task || see.run([task.key]).changes === 0) continue;
       const { input } = task;
       if (texts++ === 0) {

@@ -39,7 +39,7 @@ export interface BatchSummary extends Written {
 
 export function namedFormat({ out = "", outFormat }: BatchOptions): OutputFormat | undefined {
   const format = outFormat ?? formatOf(out);
-  if (format !== "json" && format !== "xlsx") return format;
+  if (format === undefined || format === "csv" || format === "tsv" || format === "jsonl") return format;
   throw new InvalidRequestError(`sayso does not write ${extname(out)} files\nEnd --out with .csv, .tsv or .jsonl.`);
 }
 

@@ -5,6 +5,7 @@ import { outcomeOf } from "../core/answers.js";
 import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
 import { mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
+import type { Answered } from "../run/reply.js";
 import { type Counts, recurringText, Tally } from "../run/tally.js";
 import { outcomeText } from "../text/wording.js";
 import type { Asking } from "./ask-all.js";
@@ -16,7 +17,16 @@ const POLL_MS = 20;
 /** Fewer rows than this may well all have one answer. */
 const ROWS_THAT_TELL = 5;
 
+const NO_TEXT: Answered = {
+  answers: {},
+  sources: {},
+  usage: { inputTokens: 0, outputTokens: 0 },
+  warnings: ["the row has no text"],
+};
+
 export interface Written extends Omit<Counts, "warnings"> {
+  /** Rows that have no text, where that is no failure. */
+  empty: number;
   /** For each question, how many rows got each answer. */
   spread: Record<string, Record<string, number>>;
   warnings: string[];
@@ -43,6 +53,7 @@ interface Answers {
 export async function writeAnswers(path: string, answers: Answers): Promise<Written> {
   const { source, store, asking, questions, layout, bom } = answers;
   const tally = new Tally();
+  let empty = 0;
   const outcomes = mapValues(questions, () => new Map<Outcome, number>());
   async function* lines(): AsyncGenerator<string> {
     yield (bom ? "\ufeff" : "") + layout.header;
@@ -51,6 +62,11 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
       const task = taskOf(row, source.textColumns);
       while ("key" in task && !asking.isSettled(index, task)) await sleep(POLL_MS);
       index++;
+      if ("error" in task && task.isEmpty && source.allowsEmpty) {
+        empty++;
+        yield layout.line(row, NO_TEXT);
+        continue;
+      }
       const reply = "error" in task ? task : (store.reply(task.key) ?? { error: "the row was not asked about" });
       tally.add(row.line, reply);
       for (const [name, answer] of Object.entries("error" in reply ? {} : reply.answers)) {
@@ -69,5 +85,5 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
   });
   const counts = tally.counts();
   const warnings = [...counts.warnings.map((it) => recurringText(it)), ...Object.entries(spread).flatMap(oneSided)];
-  return { ...counts, spread, warnings };
+  return { ...counts, empty, spread, warnings };
 }

@@ -1,7 +1,9 @@
 import Papa from "papaparse";
 import { FileError } from "../core/errors.js";
-import { extent, findHeader, type GridLine, gridTable, holdsExpected, SAMPLE_LINES } from "./grid.js";
-import { MOST_ROW_CHARACTERS, type Table } from "./table.js";
+import { gridTable } from "./grid.js";
+import { findHeader, holdsExpected, SAMPLE_LINES } from "./grid-header.js";
+import { extent, type GridLine } from "./grid-line.js";
+import { MOST_ROW_CHARACTERS, type Table, type TableOptions } from "./table.js";
 
 interface Dialect {
   delimiter: string;
@@ -131,16 +133,17 @@ function fitOf(sample: readonly GridLine[], { delimiter }: Dialect, expected: re
 export function csvTable(
   name: string,
   { start, chunks }: { start: string; chunks: AsyncIterable<string> },
-  { tabsFirst, expected }: { tabsFirst: boolean; expected: readonly string[] },
+  options: TableOptions,
 ): Table {
+  const { format, expected = [] } = options;
   const unquoted = start.replace(/"[^"]*("|$)/g, "");
   const newline: Dialect["newline"] = unquoted.includes("\r") && !unquoted.includes("\n") ? "\r" : "\n";
-  const { dialect, sample } = [...(tabsFirst ? ["\t"] : []), ", ", ",", "; ", ";", "\t", "|"]
+  const { dialect, sample } = [...(format === "tsv" ? ["\t"] : []), ", ", ",", "; ", ";", "\t", "|"]
     .map((delimiter) => {
       const dialect = { delimiter, newline };
       const sample = sampleOf(start, dialect);
       return { dialect, sample, fit: fitOf(sample, dialect, expected) };
     })
     .reduce((best, other) => (other.fit > best.fit ? other : best));
-  return gridTable(name, { sample, lines: linesOf(chunks, name, dialect), separator: dialect.delimiter }, expected);
+  return gridTable(name, { sample, lines: linesOf(chunks, name, dialect), separator: dialect.delimiter }, options);
 }

@@ -1,59 +1,15 @@
-// What CSV and xlsx share: lines of text cells, one of which is the header.
+// What CSV and xlsx share: lines of text cells, among which are a header, rows and notes.
 import { FileError } from "../core/errors.js";
-import { isBlank, looseName } from "./columns.js";
-import type { Row, Table } from "./table.js";
+import { counted } from "../text/wording.js";
+import { isBlank } from "./columns.js";
+import { Footer } from "./grid-footer.js";
+import { columnNames, findHeader, holdsExpected, lowerHeaderLines } from "./grid-header.js";
+import { bare, extent, filledCells, type GridLine, isSameLine } from "./grid-line.js";
+import type { Row, Table, TableOptions } from "./table.js";
 import { unguarded } from "./write-rows.js";
 
-export interface GridLine {
-  line: number;
-  cells: string[];
-}
-
-/** How many lines are looked at to find the separator and the header. */
-export const SAMPLE_LINES = 100;
-const MOST_TITLE_LINES = 30;
-
-const filled = ({ cells }: GridLine): number => cells.filter((cell) => !isBlank(cell)).length;
-
-/** The number of cells, but for empty ones at the end. */
-export const extent = ({ cells }: GridLine): number => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
-
-export function holdsExpected(cells: readonly string[], expected: readonly string[]): boolean {
-  const names = expected.map(looseName);
-  return cells.some((cell) => cell.length < 1000 && names.includes(looseName(cell)));
-}
-
-/** Whether a line that spells an expected name is a row all the same: it holds a number, or the name comes again below. */
-function isData(line: GridLine, sample: readonly GridLine[], expected: readonly string[]): boolean {
-  const recurs = (cell: string, at: number): boolean =>
-    holdsExpected([cell], expected) && sample.some((other) => other.line > line.line && other.cells[at] === cell);
-  return line.cells.some((cell, at) => /^\s*-?\d[\d.,]*$/.test(cell) || recurs(cell, at));
-}
-
-/** The header among a grid's first lines. A title above it is narrower, or is set off by an empty line. */
-export function findHeader(sample: readonly GridLine[], expected: readonly string[]): GridLine | undefined {
-  const top = sample.slice(0, MOST_TITLE_LINES);
-  const named = top.find((line, at) => {
-    if (!holdsExpected(line.cells, expected)) return false;
-    const isRow = isData(line, sample, expected);
-    // By extent, since pandas leaves the name of its index empty.
-    const isTitle = (other: GridLine): boolean =>
-      extent(other) < extent(line) || (!isRow && filled(other) === 1 && filled(line) > 2);
-    const above = top.slice(0, at);
-    const setOff = isRow ? -1 : above.findLastIndex((other) => filled(other) === 0);
-    return above.slice(setOff + 1).every(isTitle);
-  });
-  const extents = sample.map(extent).filter((width) => width > 0);
-  const usual = extents.sort((a, b) => a - b)[Math.floor(extents.length / 2)] ?? 1;
-  const header = named ?? top.find((line) => extent(line) >= usual) ?? sample.find((line) => extent(line) > 0);
-  // A header may lack its last name. The first row is then wider, and must not take its place.
-  const above = header && sample[sample.indexOf(header) - 1];
-  const isShort = above && filled(above) > 1 && extent(above) === extent(header) - 1;
-  return isShort && isData(header, sample, expected) ? above : header;
-}
-
 function rowOf(source: GridLine, columns: readonly string[], separator: string, textOf: (cell: string) => string): Row {
-  const { line, cells } = source;
+  const [line, cells] = [source.line, [...source.cells]];
   let problem: string | undefined;
   const width = columns.length;
   if (cells.length > width && extent(source) > width) {
@@ -75,20 +31,59 @@ interface Grid {
   separator: string;
 }
 
-export function gridTable(name: string, { sample, lines, separator }: Grid, expected: readonly string[]): Table {
+export function gridTable(name: string, { sample, lines, separator }: Grid, options: TableOptions): Table {
+  const { expected = [], headerRows, footerRows } = options;
   const header = findHeader(sample, expected);
   if (!header) throw new FileError(`${name} is empty\nGive a table with a header and rows.`);
+  const headers = [header, ...lowerHeaderLines(name, sample, header, headerRows)];
+  const headerEnd = Math.max(...headers.map(({ line }) => line));
   // Where the header has a space after each separator, that space is no part of a text.
   const isSpaced = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
   const textOf = (cell: string): string => unguarded(isSpaced ? cell.replace(/^ /, "") : cell);
-  const columns = header.cells.map(textOf);
-  const headerLine = header.line;
-  async function* rows(): AsyncGenerator<Row> {
-    for await (const some of lines) {
-      for (const line of some)
-        if (line.line > headerLine && extent(line) > 0) yield rowOf(line, columns, separator, textOf);
-    }
+  const headings = headers.map(({ cells }) => cells.map(textOf));
+  const columns = columnNames(headings);
+  const holdsText = (at: number): boolean => headings.some((names) => holdsExpected([names[at] ?? ""], expected));
+  const footer = new Footer(name, columns, [...columns.keys()].filter(holdsText), footerRows);
+  const notes: string[] = [];
+  const note = (count: number, where: string): void => {
+    if (count > 0) notes.push(`left out ${counted(count, "line")} ${where}`);
+  };
+  note(sample.filter((line) => line.line < header.line && extent(line) > 0).length, `above the header of ${name}`);
+  note(headers.length - 1, `of ${name} as more of its header\nIf they are rows, add --header-rows 1.`);
+
+  const names = new Set(columns.map(bare));
+  /** Whether a line is the header again, as where pages or files were joined. A lone word may as well be a row. */
+  function isRepeat(line: GridLine): boolean {
+    if (columns.length === 1) return false;
+    if (headers.some((other) => isSameLine(line, other))) return true;
+    if (!line.cells.every((cell) => isBlank(cell) || names.has(bare(cell)))) return false;
+    if (new Set(filledCells(line)).size < Math.max(2, names.size - 1)) return false;
+    throw new FileError(
+      `${name} line ${line.line} is a second header, with other columns than the first\nSave each table as a file of its own.`,
+    );
   }
-  const titleLines = sample.filter((line) => line.line < headerLine && extent(line) > 0).length;
-  return { name, isJson: false, columns, titleLines, rows: rows() };
+
+  const toRow = (line: GridLine): Row => rowOf(line, columns, separator, textOf);
+  async function* rows(): AsyncGenerator<Row> {
+    let repeats = 0;
+    try {
+      for await (const some of lines) {
+        for (const line of some) {
+          if (line.line <= headerEnd) continue;
+          if (extent(line) > 0 && isRepeat(line)) repeats++;
+          else for (const row of footer.rowsUpTo(line)) yield toRow(row);
+        }
+      }
+    } catch (error) {
+      // A reader that needs only the rows above the fault never meets it.
+      yield* footer.release().map(toRow);
+      throw error;
+    }
+    yield* footer.lastRows().map(toRow);
+    note(repeats, `of ${name} where its header comes again`);
+    const { count, from } = footer.notes();
+    note(count, `of notes under the rows of ${name}, from line ${from}\nIf they are rows, add --footer-rows 0.`);
+  }
+  const first = sample.filter((line) => line.line > headerEnd && extent(line) > 0).map(toRow);
+  return { name, isJson: false, columns, lowerHeaders: headings.slice(1), sample: first, notes, rows: rows() };
 }

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { choice, predicate, score } from "../core/questions.js";
@@ -125,4 +126,66 @@ it("leaves attachments out of a row's input, and says so once", async () => {
 it("keeps every digit of a 64-bit id", async () => {
   const rows = await read("a.jsonl", '{"id":1234567890123456789,"input":"x","label":true}', { questions: { urgent } });
   expect(rows).toMatchObject([{ id: "1234567890123456789" }]);
+});
+
+describe("labels as lists", () => {
+  const labelled = (labels, options) =>
+    read("a.jsonl", jsonl(...labels.map((label) => ({ text: "x", label }))), { questions: { team }, ...options });
+
+  it("takes a list of one for that label, and an empty one for none", async () => {
+    const ones = [
+      ["refund"],
+      ["refund", "refund"],
+      '["refund"]',
+      "['refund']",
+      [{ name: "refund" }],
+      '{"choices":["refund"]}',
+    ];
+    expect((await labelled([...ones, [], "[]", [""]])).map((row) => row.label)).toEqual(ones.map(() => "refund"));
+  });
+
+  it("refuses several for a question with one answer", async () => {
+    await expect(labelled([["refund", "tech_support"]])).rejects.toThrow(/line 1 has 2 labels/);
+  });
+
+  it("reads an option whose name looks like a list", async () => {
+    const questions = { range: choice("Which?", { "[1, 5]": null, other: null }) };
+    expect(await labelled(["[1, 5]"], { questions })).toMatchObject([{ label: "[1, 5]" }]);
+  });
+
+  it.each([
+    ["label-lists.jsonl", {}, ["billing", "shipping"]],
+    ["nested.json", { column: "data.text", label: "annotations.0.result.0.value.choices.0" }, ["billing"]],
+  ])("reads those of %s", async (name, options, labels) => {
+    const path = fileURLToPath(new URL(`fixtures/exports/${name}`, import.meta.url));
+    const questions = { team: choice("Which team?", { billing: null, shipping: null }) };
+    expect((await collect(labelledRows(path, { questions, ...options }))).map((row) => row.label)).toEqual(labels);
+  });
+});
+
+describe("bad rows", () => {
+  const content = "input,label\na,yes\nb,maybe\n,no\nc,no\nd,no,extra\n";
+  const questions = { urgent };
+
+  it("lists them all at once, and names the flag that skips them", async () => {
+    await expect(read("a.csv", content, { questions })).rejects.toThrow(
+      /has 3 bad rows\n.*line 3 .*"maybe".*\n.*line 4: input is empty.*\n.*line 6 has 3 cells.*\n.*--skip-bad-rows/,
+    );
+  });
+
+  it("leaves them out when told, and still lists them", async () => {
+    const warnings = [];
+    const rows = await read("a.csv", content, { questions, skipBadRows: true, onWarning: (it) => warnings.push(it) });
+    expect(rows.map(({ input }) => input)).toEqual(["a", "c"]);
+    expect(warnings).toEqual([expect.stringMatching(/left out 3 bad rows.*line 3.*line 4.*line 6/s)]);
+  });
+
+  it.each(["b,maybe", "b,no,extra", '"b,no', "\nNote: x"])("does not meet %j below the limit", async (line) => {
+    expect(await read("a.csv", `input,label\na,yes\n${line}\n`, { questions, limit: 1 })).toHaveLength(1);
+  });
+});
+
+it("reads a row's own question in the System One spelling", async () => {
+  const row = { input: "x", question: { type: "noul", instructions: "Is it urgent?" }, label: true };
+  expect(await read("a.jsonl", jsonl(row))).toMatchObject([{ question: urgent }]);
 });

@@ -1,4 +1,3 @@
-import { plainInput } from "../core/check-input.js";
 import { checkQuestion } from "../core/check-questions.js";
 import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
 import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
@@ -6,13 +5,14 @@ import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { parseJson } from "../text/parse-json.js";
 import { counted } from "../text/wording.js";
+import { BadRows } from "./bad-rows.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import { exactCells } from "./exact-cells.js";
-import { type ColumnOption, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
-import { readLabel, truthOf } from "./labels.js";
+import { type ColumnOption, checkedInput, expectedColumns, inputColumns } from "./input-columns.js";
+import { labelsIn, readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
 import { respelt } from "./questions-file.js";
-import type { Row, Table, TableOptions } from "./table.js";
+import type { ReadingOptions, Row, Table } from "./table.js";
 import { cellText } from "./write-rows.js";
 
 export interface LabelledRow {
@@ -31,7 +31,7 @@ export interface LabelledRow {
   recorded?: Record<string, unknown>;
 }
 
-export interface LabelledOptions extends Pick<TableOptions, "encoding" | "format" | "sheet"> {
+export interface LabelledOptions extends ReadingOptions {
   /** For rows that carry no `question` of their own. */
   questions?: Questions;
   column?: ColumnOption;
@@ -39,7 +39,11 @@ export interface LabelledOptions extends Pick<TableOptions, "encoding" | "format
   label?: string;
   /** The number by which labels mean a score's lowest level. By default 0, unless the levels are numerals. */
   levelsFrom?: number;
-  /** Hears of rows and questions without a label, and of attachments that were left out. */
+  /** Only this many labelled rows, from the top. Those below are not read. */
+  limit?: number;
+  /** Leaves out the rows that are wrong, rather than throwing. */
+  skipBadRows?: boolean;
+  /** Hears of rows and questions without a label, and of lines and attachments that were left out. */
   onWarning?: (message: string) => void;
 }
 
@@ -90,18 +94,19 @@ function ownQuestion(cell: unknown, place: string, hasShared: boolean): Question
   return question;
 }
 
-function checkedInput(row: Row, columns: readonly string[], place: string): ReturnType<typeof plainInput> {
+function placedInput(row: Row, columns: readonly string[], place: string): ReturnType<typeof checkedInput> {
   try {
-    return plainInput(inputOf(row, columns));
+    return checkedInput(row, columns);
   } catch (error) {
     throw new InvalidRequestError(`${place}: ${messageOf(error)}`);
   }
 }
 
-/** Each labelled question of each row of a table. A row that is wrong throws; one without a label is left out. */
+/** Each labelled question of each row of a table. Wrong rows throw, together, at the end; one without a label is left out. */
 export async function* labelledRows(path: string, options: LabelledOptions = {}): AsyncGenerator<LabelledRow> {
-  const { column, label, levelsFrom, onWarning } = options;
-  const table = await openTable(path, { ...options, expected: expectedColumns(column) });
+  const { questions = {}, column, label, levelsFrom, limit, skipBadRows, onWarning } = options;
+  const wanted = label === undefined ? ["label", ...Object.keys(questions)] : [label];
+  const table = await openTable(path, { ...options, expected: expectedColumns(column), wanted });
   const textColumns = inputColumns(table, column);
   const shared = sharedQuestions(table, options);
   const [idColumn, recordedColumn, randomColumn] = ["id", "recorded", "random"].map((name) => findColumn(table, name));
@@ -110,6 +115,12 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   const unlabelled = { count: 0, firstLine: 0 };
   const numbered = new Map<string, { count: number; lowest: number }>();
   let attachments: string | undefined;
+
+  const noQuestion = (place: string): Error =>
+    new InvalidRequestError(`${place} has no question\nGive --questions FILE, or a "question" in each row.`);
+  // These would be the fault of every row.
+  if (shared.length === 0 && !table.columns.includes(questionColumn)) throw noQuestion(table.name);
+  if (shared.length === 0) requireColumn(table, label ?? "label", "--label");
 
   function askedIn(row: Row, place: string): Asked[] {
     const cell = textColumns.includes(questionColumn) ? undefined : cellOf(row, questionColumn);
@@ -120,40 +131,60 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
       return [{ name: typeof name === "string" && name !== "" ? name : "answer", question, column }];
     }
     if (shared.length > 0) return shared;
-    throw new InvalidRequestError(`${place} has no question\nGive --questions FILE, or a "question" in each row.`);
+    throw noQuestion(place);
   }
 
-  for await (const row of table.rows) {
-    const { line } = row;
-    const place = `${table.name} line ${line}`;
-    if (row.problem) throw new FileError(`${place} ${row.problem}`);
-    const labelled = askedIn(row, place).filter((asked) => !isBlank(cellOf(row, asked.column)));
-    if (labelled.length === 0) {
-      if (unlabelled.count++ === 0) unlabelled.firstLine = line;
-      continue;
-    }
-    const { input, warnings } = checkedInput(row, textColumns, place);
-    attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
+  function extrasOf(row: Row): Partial<LabelledRow> {
     const id = idColumn && (exactCells(row).get(idColumn) ?? cellOf(row, idColumn));
     const recorded = recordedColumn && cellOf(row, recordedColumn);
     const time = isExport && new Date(cellText(cellOf(row, "time"))).toJSON();
-    const extras = {
+    return {
       ...(time && { time }),
       ...(!isBlank(id) && { id: String(id) }),
       ...(isRecord(recorded) && { recorded }),
       ...(randomColumn && { random: truthOf(cellText(cellOf(row, randomColumn)).trim()) ?? !isExport }),
     };
-    for (const { name, question, column } of labelled) {
+  }
+
+  function labelledIn(row: Row): LabelledRow[] {
+    const { line } = row;
+    const place = row.file ?? `${table.name} line ${line}`;
+    if (row.problem) throw new FileError(`${place} ${row.problem}`);
+    const labelled = askedIn(row, place).filter((asked) => labelsIn(cellOf(row, asked.column)).length > 0);
+    if (labelled.length === 0) return [];
+    const { input, warnings } = placedInput(row, textColumns, place);
+    attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
+    const extras = extrasOf(row);
+    return labelled.map(({ name, question, column }) => {
       const where = shared.length > 1 ? `${place}, column ${quote(column)},` : place;
-      const read = readLabel(question, cellText(cellOf(row, column)), where, levelsFrom);
+      const read = readLabel(question, cellOf(row, column), where, levelsFrom);
       if (read.counted) {
         const { count, lowest } = numbered.get(name) ?? { count: 0, lowest: Number.POSITIVE_INFINITY };
         numbered.set(name, { count: count + 1, lowest: Math.min(lowest, Number(read.outcome)) });
       }
-      yield { line, input, name, question, label: read.outcome, ...extras };
-    }
+      return { line, input, name, question, label: read.outcome, ...extras };
+    });
   }
 
+  const bad = new BadRows(table.name);
+  let taken = 0;
+  for await (const row of table.rows) {
+    let found: LabelledRow[] | undefined;
+    try {
+      found = labelledIn(row);
+    } catch (error) {
+      if (!(error instanceof FileError || error instanceof InvalidRequestError)) throw error;
+      bad.add(error);
+    }
+    if (found?.length === 0 && unlabelled.count++ === 0) unlabelled.firstLine = row.line;
+    if (found && (skipBadRows || bad.count === 0)) yield* found;
+    const counts = found ? found.length > 0 : !skipBadRows;
+    if (counts && ++taken === limit) break;
+  }
+
+  if (bad.count > 0 && !skipBadRows) throw bad.error();
+  if (bad.count > 0) onWarning?.(bad.warning());
+  for (const note of table.notes) onWarning?.(note);
   if (attachments) onWarning?.(attachments);
   if (unlabelled.count > 0) {
     const rows = counted(unlabelled.count, "row");

@@ -1,7 +1,10 @@
 import { InvalidRequestError } from "../core/errors.js";
 import type { Outcome, Question } from "../core/questions.js";
+import { isRecord } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
-import { matchesOf } from "./columns.js";
+import { parseJson } from "../text/parse-json.js";
+import { isBlank } from "./columns.js";
+import { matchesOf } from "./names.js";
 
 const YES = /^(y|yes|t|true|1([.,]0+)?)$/i;
 const NO = /^(n|no|f|false|0([.,]0+)?)$/i;
@@ -26,6 +29,25 @@ function indexIn(names: readonly string[], text: string): number | undefined {
     isNumeral(tidy(name)) ? String(Number(tidy(name))).replace("-", "−") : tidy(name);
   const matches = matchesOf(names.map(plain), plain(text));
   return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** A list as Python prints it, which is how pandas saves one in a CSV. */
+const PYTHON_LIST = /^\[\s*(?:(?:'[^']*'|"[^"]*")[,\s]*)+\]$/;
+
+/**
+ * The different labels in a cell: one, or a list of any length. A list may be written in a text, as JSON or by Python.
+ * An object is its `name`, as in an issue's labels, or its `choices`, as in Label Studio.
+ */
+export function labelsIn(cell: unknown): string[] {
+  if (isBlank(cell)) return [];
+  if (Array.isArray(cell)) return [...new Set(cell.flatMap(labelsIn))];
+  if (isRecord(cell))
+    return "name" in cell || "choices" in cell ? labelsIn(cell.name ?? cell.choices) : [JSON.stringify(cell)];
+  const text = String(cell).trim();
+  if (PYTHON_LIST.test(text) && parseJson(text) === undefined)
+    return labelsIn(text.match(/'[^']*'|"[^"]*"/g)?.map((quoted) => quoted.slice(1, -1)));
+  const json = /^(\[|\{\s*"choices")/.test(text) ? parseJson(text) : undefined;
+  return json === undefined ? [String(cell)] : labelsIn(json);
 }
 
 export interface ReadLabel {
@@ -55,7 +77,16 @@ function levelOf(levels: readonly string[], text: string, first?: number): ReadL
  * counts the levels. With `levelsFrom`, the number of a score's lowest level, a number always counts.
  */
 export function readLabel(question: Question, cell: unknown, place: string, levelsFrom?: number): ReadLabel {
-  const text = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
+  const written = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
+  // An answer's own name may look like a list.
+  const answers = question.type === "score" ? question.levels : Object.keys(question.options ?? {});
+  const labels = answers.includes(written) ? [written] : labelsIn(cell);
+  if (labels.length > 1) {
+    throw new InvalidRequestError(
+      `${place} has ${labels.length} labels, ${labels.slice(0, 3).map(quote).join(", ")}, but the question has one answer\nKeep the right one.`,
+    );
+  }
+  const [text = written] = labels;
   const reject = (what: string, fix: string): never => {
     throw new InvalidRequestError(`${place} has the label ${quote(text)}, which is ${what}\n${fix}`);
   };

@@ -37,7 +37,10 @@ describe("CSV and TSV", () => {
 
   it("reads the example in the docs", async () => {
     const table = await open("a.csv", docExample("docs/tables.md", "Support tickets"));
-    expect([table.titleLines, inputColumns(table, "ticket_body")]).toEqual([1, ["Ticket Body"]]);
+    expect([table.notes, inputColumns(table, "ticket_body")]).toEqual([
+      [expect.stringContaining("1 line above")],
+      ["Ticket Body"],
+    ]);
     expect((await collect(table.rows)).map((row) => row.line)).toEqual([4, 7]);
   });
 

@@ -6,8 +6,7 @@ import { isRecord, mapValues } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { MOST_LEVELS } from "../text/parse-json.js";
 import { readQuestion } from "../wire/systemone-server.js";
-import { notJson } from "./json-document.js";
-import { TOO_DEEP } from "./json-rows.js";
+import { notJson, TOO_DEEP } from "./json-values.js";
 import { textChunks, textUpTo } from "./text-chunks.js";
 
 const MOST_CHARACTERS = 8 * 2 ** 20;

@@ -14,7 +14,7 @@ export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+export function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {

@@ -67,7 +67,7 @@ async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<voi
 
 export function define(command: Command): void {
   command
-    .argument("[file]", "a CSV, TSV, JSONL, JSON or xlsx file, or - for stdin", "-")
+    .argument("[file]", "a CSV, TSV, JSONL, JSON, xlsx or mbox file, a folder of .eml files, or - for stdin", "-")
     .requiredOption("--questions <file>", "a JSON file of questions")
     .option("--out <file>", "a .csv, .tsv or .jsonl file (default: stdout)");
   withPaceFlags(withTableFlags(command))
@@ -75,6 +75,7 @@ export function define(command: Command): void {
     .option("--bom", "start the output with a byte-order mark, by which Excel knows UTF-8")
     .option("--overwrite", "replace --out, and drop progress made with other questions or another model")
     .option("--limit <n>", "only the first rows", wholeNumber(1))
+    .option("--allow-empty", "a row with no text is no failure, as in a survey")
     .option("--dry-run", "show the rows, the estimated cost and the first request; send nothing")
     .addOption(
       new Option("--redis <url>", "have `sayso worker`s on this Redis answer the rows").conflicts([

@@ -29,7 +29,7 @@ function spreadRows(name: string, counts: Record<string, number>): string[][] {
 /** What a batch did, for a person. */
 export function summaryText(summary: BatchSummary): string {
   const { rows, asked, usage, seconds } = summary;
-  const outcomes = (["answered", "refused", "failed"] as const)
+  const outcomes = (["answered", "empty", "refused", "failed"] as const)
     .filter((outcome) => outcome === "answered" || summary[outcome] > 0)
     .map((outcome) => `${grouped(summary[outcome])} ${outcome}`);
   const models = Object.entries(summary.models);
