@@ -1,11 +1,9 @@
+import { argumentOf, type ToolCall, todosIn } from "../nudge/actions.js";
 import { isGoAhead } from "../nudge/request.js";
 import type { HostStop } from "../nudge/turn.js";
 import type { SkipReason } from "../nudge/verdict.js";
 import { isNudge } from "../nudge/wording.js";
-import { at, listAt, stringAt } from "./payload.js";
 import { typedPart } from "./typed.js";
-
-type ToolCall = NonNullable<HostStop["calls"]>[number];
 
 /** What matters in a conversation. Each host turns its own messages into these, latest first. */
 export type Step =
@@ -35,25 +33,6 @@ export interface Turn {
   /** The host has woken the agent, or passed it an aside, and so may know the turn by another id. */
   woken: boolean;
   skip?: SkipReason;
-}
-
-const firstString = (value: unknown, names: string): string | undefined =>
-  names
-    .split(" ")
-    .map((name) => stringAt(value, name))
-    .find(Boolean);
-
-const argumentOf = (input: unknown): string =>
-  firstString(input, "command cmd pattern file_path filePath path query url") ?? listAt(input, "command").join(" ");
-
-export const isOpen = (status: unknown): boolean => status === "pending" || status === "in_progress";
-
-/** The open items, if this call writes the whole to-do list. */
-function todosIn(name: string, input: unknown): string[] | undefined {
-  if (!/^(?:todo_?write|write_todos|update_plan)$/i.test(name)) return undefined;
-  return [...listAt(input, "todos"), ...listAt(input, "plan")]
-    .filter((item) => isOpen(at(item, "status")))
-    .flatMap((item) => firstString(item, "content description step") ?? []);
 }
 
 /** The user's messages, latest first, back to one that stands by itself. With asides they make one request. */

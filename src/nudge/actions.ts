@@ -1,3 +1,4 @@
+import { isRecord } from "../core/records.js";
 import type { StopInput } from "../models/stop-judge/stop-input.js";
 import { opening } from "./excerpt.js";
 
@@ -15,6 +16,29 @@ export interface Actions {
   calls?: readonly ToolCall[];
   /** The items still open on the agent's to-do list. */
   todos?: readonly string[];
+}
+
+const memberOf = (value: unknown, name: string): unknown => (isRecord(value) ? value[name] : undefined);
+
+const listIn = (value: unknown, name: string): unknown[] => [memberOf(value, name)].filter(Array.isArray).flat();
+
+const firstString = (value: unknown, names: string): string | undefined =>
+  names
+    .split(" ")
+    .map((name) => memberOf(value, name))
+    .find((member): member is string => typeof member === "string" && member !== "");
+
+export const argumentOf = (input: unknown): string =>
+  firstString(input, "command cmd pattern file_path filePath path query url") ?? listIn(input, "command").join(" ");
+
+export const isOpen = (status: unknown): boolean => status === "pending" || status === "in_progress";
+
+/** The open items, if this call writes the whole to-do list. */
+export function todosIn(name: string, input: unknown): string[] | undefined {
+  if (!/^(?:todo_?write|write_todos|update_plan)$/i.test(name)) return undefined;
+  return [...listIn(input, "todos"), ...listIn(input, "plan")]
+    .filter((item) => isOpen(memberOf(item, "status")))
+    .flatMap((item) => firstString(item, "content description step") ?? []);
 }
 
 const MOST = { calls: 12, todos: 8, characters: 120 };

@@ -1,5 +1,6 @@
+import { isOpen } from "../../nudge/actions.js";
 import type { SkipReason } from "../../nudge/verdict.js";
-import { isOpen, lastTurn, type Step, stopOf } from "../conversation.js";
+import { lastTurn, type Step, stopOf } from "../conversation.js";
 import type { Dialect, Payload } from "../hook/dialect.js";
 import { onceWritten, rowsBackward } from "../hook/transcript.js";
 import { at, listAt, stringAt, wordsOf } from "../payload.js";
