@@ -51,7 +51,7 @@ export async function judgeStop(stop: Stop, options: JudgeStopOptions = {}): Pro
   try {
     checkStop(stop);
     checkMembers(options, OPTIONS, "the second argument of judgeStop()");
-    const policy = policyFrom(options);
+    const policy = policyFrom({ ...options, keepReader: true });
     if (isSwitchedOff()) return unjudged("off");
     return permitted(await judged({ ...stop, nudges: stop.nudges ?? [] }, policy), policy);
   } catch (error) {

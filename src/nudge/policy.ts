@@ -88,7 +88,7 @@ export async function judged(stop: Stop, policy: Policy): Promise<Verdict> {
     const input = { ...texts, ...(told && (await digestOf(stop, stop.nudges?.length ?? 0))) };
     const { progress, ...first } = QUESTIONS;
     const questions = input.previous_reply === undefined ? first : { ...first, progress };
-    const result = await ask(judge, { input, questions }, { signal, origin: "nudge" });
+    const result = await ask(judge, { input, questions }, { signal, origin: "nudge", verbatim: true });
     if (judge.id === STOP_JUDGE_ID && result.answers.nudge?.type === "refusal") return unjudged("language");
     return verdictOn(signalsIn(withoutRefusals(result)), policy.threshold);
   } catch (error) {

@@ -13,6 +13,8 @@ interface JudgeChoice {
   model?: JudgeSource;
   /** The judge while `nudge.model` is left out. By default `local`. */
   defaultModel?: JudgeSource;
+  /** The embedded reader stays loaded, since the program may be asking it other questions. */
+  keepReader?: boolean;
 }
 
 export interface PolicyOptions extends JudgeChoice {
@@ -57,7 +59,7 @@ export async function resolveJudge(choice: JudgeChoice, { many = false } = {}): 
   if (target.kind === "given") return target.model;
   if (!isStopJudge(target)) return (await import("./resolve-model.js")).modelOf(target, { retry: many });
   const { shippedStopJudge } = await import("../models/stop-judge/index.js");
-  return shippedStopJudge(takesReader(target) ? () => readerIfThere(many) : undefined);
+  return shippedStopJudge(takesReader(target) ? () => readerIfThere(choice.keepReader ?? many) : undefined);
 }
 
 function inRange(name: string, value: number, least: number, most: number): number {
