@@ -9,7 +9,7 @@ export interface DecisionRequest {
 export interface CallOptions {
   /** Aborting rejects the call at once, with the signal's reason. */
   signal?: AbortSignal | undefined;
-  /** Where the call comes from, for the journal: `code`, `cli`, `edge`, `tools`, `nudge`, `batch` or `server`. */
+  /** Where the call comes from, for the journal: `code`, `cli`, `edge`, `guard`, `tools`, `nudge`, `batch` or `server`. */
   origin?: string | undefined;
   /** The questions' names mean nothing to the caller, so a wire that can do without names leaves them out. */
   unnamed?: boolean;

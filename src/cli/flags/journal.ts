@@ -29,7 +29,7 @@ export function withJournalFilters(command: Command): Command {
   return command
     .option("--question <name>", "only the journal's questions of this name")
     .option("--since <when>", "only the journal's decisions since an age (7d) or a date (2026-01-31)", time)
-    .option("--origin <name>", "only those from code, cli, edge, tools, nudge, batch or server");
+    .option("--origin <name>", "only those from code, cli, edge, guard, tools, nudge, batch or server");
 }
 
 /** Adds the flags of every command that can take its labelled rows from the journal. */
