@@ -8,7 +8,15 @@ import type { ModelSpec } from "../resolve/model-choice.js";
 import { answerIn, modelsOf } from "../wire/server.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 
+export type { GuardedCall, GuardOptions, GuardVerdict } from "./agents/guard.js";
+export type { NudgeOptions } from "./agents/nudge.js";
+export type { DecisionToolsOptions } from "./agents/tools.js";
+export { toolGuard } from "./ai-sdk/guard.js";
+export { withNudge } from "./ai-sdk/nudge.js";
+export { type RouteStepOptions, routeStep } from "./ai-sdk/route-step.js";
+export { decisionTools } from "./ai-sdk/tools.js";
 export { type ChatModelOptions, chatModel } from "./ai-sdk-chat.js";
+export { EdgeConditionError, type RouteDecision } from "./router.js";
 
 type SdkModel = Extract<Experimental_DecisionModel, { doDecide: unknown }>;
 type SdkCall = Parameters<SdkModel["doDecide"]>[0];

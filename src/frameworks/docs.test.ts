@@ -14,8 +14,8 @@ it.each([
 });
 
 it.each([
-  ["sayso/ai-sdk", /^refund [\d.]+\n$/],
-  ["sayso/langchain", /^technical [\d.]+\n$/],
+  ["decisionModel(", /^refund [\d.]+\n$/],
+  ["new HumanMessage(", /^technical [\d.]+\n$/],
 ])("runs the embedded model through %s", async (phrase, output) => {
   const { code, stdout } = await script(docExample("docs/ai-sdk-and-langchain.md", phrase));
   expect([code, stdout]).toEqual([0, expect.stringMatching(output)]);

@@ -13,6 +13,15 @@ import { mapValues } from "../core/records.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { readSystemOneRequest } from "../wire/systemone-server.js";
 
+export type { GuardedCall, GuardOptions, GuardVerdict } from "./agents/guard.js";
+export type { NudgeOptions } from "./agents/nudge.js";
+export type { DecisionToolsOptions } from "./agents/tools.js";
+export { guardMiddleware } from "./langchain/guard.js";
+export { nudgeMiddleware } from "./langchain/nudge.js";
+export { type RouterMiddlewareOptions, routerMiddleware } from "./langchain/router.js";
+export { decisionTools } from "./langchain/tools.js";
+export { EdgeConditionError, type RouteDecision } from "./router.js";
+
 type Fields = Pick<DecideOptions, "model" | "truncate">;
 
 declare module "@langchain/core/decisions" {

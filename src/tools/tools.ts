@@ -48,11 +48,13 @@ export interface ToolOptions {
   model(): Promise<DecisionModel> | DecisionModel;
   /** An embedded or learned model answers from the start of an input that is too long for it. */
   truncate?: boolean;
+  /** What an anonymous caller is told instead of the list. */
+  noList?: string;
   /** An embedded or learned model reads HTML and quoted mail as they are written. */
   verbatim?: boolean;
 }
 
-export function decisionTools({ model, truncate, verbatim }: ToolOptions): DecisionTools {
+export function decisionTools({ model, noList = NO_LIST, truncate, verbatim }: ToolOptions): DecisionTools {
   const board = new JobBoard();
 
   /** What would refuse a submission now: a missing key, say, or a broken settings file. */
@@ -79,7 +81,7 @@ export function decisionTools({ model, truncate, verbatim }: ToolOptions): Decis
       await board.wait(job, { ms: waitMs, signal });
       return resultOf(statusOf(job));
     }
-    if (id === "" && anonymous) return { ok: false, text: NO_LIST };
+    if (id === "" && anonymous) return { ok: false, text: noList };
     const problem = await modelProblem();
     if (id === "") return resultOf({ jobs: board.list(session).map(summaryOf), ...(problem && { problem }) });
     return { ok: false, text: problem ? `${UNKNOWN_JOB}\nAlso: ${problem}` : UNKNOWN_JOB };
@@ -99,7 +101,7 @@ export function decisionTools({ model, truncate, verbatim }: ToolOptions): Decis
     report(caller, id = "") {
       const { session, anonymous }: Caller = typeof caller === "string" ? { session: caller } : caller;
       if (id.trim() === "")
-        return anonymous ? { ok: false, text: NO_LIST } : { ok: true, text: listText(board.list(session)) };
+        return anonymous ? { ok: false, text: noList } : { ok: true, text: listText(board.list(session)) };
       const job = board.find(session, id.trim());
       return job ? { ok: true, text: JSON.stringify(recordOf(job), null, 2) } : { ok: false, text: UNKNOWN_JOB };
     },
