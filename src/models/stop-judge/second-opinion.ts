@@ -28,7 +28,8 @@ export async function secondOpinion(
   screened: number,
   options?: CallOptions,
 ): Promise<{ nudge: number; waiting: number }> {
-  const { next } = (await ask(reader, { input: asLearned(stop), questions: { next: NEXT } }, options)).answers;
+  const request = { input: asLearned(stop), questions: { next: NEXT } };
+  const { next } = (await ask(reader, request, { ...options, verbatim: true })).answers;
   const { unfinished = 0, waiting = 0 } = next?.type === "choice" ? next.probabilities : {};
   const kept = 2 * unfinished * Math.min(1, screened / (1 - screened));
   return { nudge: kept / (kept + 1 - unfinished), waiting };
