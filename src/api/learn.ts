@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { checkMembers, checkQuestions } from "../core/check-questions.js";
+import { checkMembers, checkQuestions, checkSwitch } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { JsonQuestions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
@@ -32,6 +32,7 @@ const MEMBERS = [
   "out",
   "overwrite",
   "truncate",
+  "verbatim",
   "maxError",
   "catchAllShare",
   "embedder",
@@ -48,6 +49,7 @@ function check(options: LearnOptions): void {
   if (typeof rows !== "object" || rows === null || !(Symbol.iterator in rows || Symbol.asyncIterator in rows)) {
     throw new InvalidRequestError("rows is not a list\nGive an array or another iterable of { input, label }.");
   }
+  checkSwitch(options.verbatim, "verbatim");
   if (questions !== undefined) checkQuestions(questions);
   if (out !== undefined && !(typeof out === "string" && out.endsWith(".sayso.json"))) {
     throw new InvalidRequestError(
@@ -80,7 +82,8 @@ export async function learnFrom(reads: readonly string[], options: LearnOptions)
   // Before the work, so that none is lost to a wrong path.
   if (out) checkOut(out, overwrite, reads);
   const feature = { id: READER.repository, revision: READER.revision, recipe: LATEST };
-  const reader = options.reader === false ? undefined : { model: localModel({ recipe: LATEST }), feature };
+  const reader =
+    options.reader === false ? undefined : { model: localModel({ recipe: LATEST, asGiven: true }), feature };
   const result = await learnFile(options, { embedder: embedder(options.embedder ?? "english"), reader });
   signal?.throwIfAborted();
   // Its hashes and centroids give away something of the rows.

@@ -21,6 +21,11 @@ it.each([
   expect([code, stdout]).toEqual([0, expect.stringMatching(output)]);
 });
 
+it("runs the LangGraph page's example that takes its model from the run", async () => {
+  const { code, stdout } = await script(docExample("docs/langgraph.md", "config.configurable.model"));
+  expect([code, stdout]).toEqual([0, "Your refund is on its way.\n"]);
+});
+
 it("routes the example's dozen emails with no key, and escalates the unclear ones", async () => {
   const { code, stdout } = await run(process.execPath, ["examples/email-router.js"]);
   const routes = stdout

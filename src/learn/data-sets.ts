@@ -8,9 +8,11 @@ import { isRecord, own } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import type { TextFeatures } from "../models/learned/features.js";
 import type { TextVector } from "../models/learned/head.js";
+import { readInput, type StoredReading } from "../models/learned/reading.js";
 import { textHash } from "../models/learned/seen.js";
 import { readLabel } from "../tables/labels.js";
 import { inputText } from "../text/input-text.js";
+import { scopeOf } from "../text/readings.js";
 import type { Pause } from "./pacing.js";
 
 /** One input, and the true answer to one question about it. */
@@ -42,6 +44,7 @@ export interface DataSet {
   name: string;
   question: Question;
   rows: DataRow[];
+  reading: StoredReading;
   /** How many rows were left out because another had the same text and label. */
   repeats: number;
   /** The times of the rows that were not picked at random. */
@@ -65,6 +68,7 @@ interface OpenDataSet {
   name: string;
   question: Question;
   rows: Map<string, DataRow>;
+  reading: StoredReading;
   count: number;
   picked: string[];
   warnings: Set<string>;
@@ -91,9 +95,11 @@ function plainAt(input: unknown, place: string): ReturnType<typeof plainInput> {
   }
 }
 
-function add(to: OpenDataSet, { label, time, random = true, ...row }: LearnRow, place: string): void {
-  const { input, warnings } = plainAt(row.input, place);
+async function add(to: OpenDataSet, { label, time, random = true, ...row }: LearnRow, place: string): Promise<void> {
+  const { input: given, warnings } = plainAt(row.input, place);
   if (to.warnings.size === 0 && warnings[0]) to.warnings.add(`${place} is the first where ${warnings[0]}`);
+  const { asRow: input, hasContext } = await readInput(given, { ...to.reading, context: true });
+  to.reading.context ||= hasContext;
   const text = inputText(input);
   const index = outcomesOf(to.question).indexOf(readLabel(to.question, label, place).outcome);
   const key = `${textHash(text).toString("base64")} ${index}`;
@@ -114,6 +120,7 @@ export async function dataSetsFrom(
   rows: Iterable<LearnRow> | AsyncIterable<LearnRow>,
   questions: Questions,
   pause: Pause,
+  verbatim = false,
 ): Promise<DataSet[]> {
   const dataSets = new Map<string, OpenDataSet>();
   const keys = new WeakMap<Question, string>();
@@ -126,6 +133,7 @@ export async function dataSetsFrom(
       // A head and its certificate rest on the rows alone, and a learned file holds no texts.
       question: withoutExamples(question),
       rows: new Map(),
+      reading: { scope: verbatim ? "verbatim" : scopeOf(question), context: false },
       count: 0,
       picked: [],
       warnings: new Set<string>(),
@@ -141,7 +149,7 @@ export async function dataSetsFrom(
     const place = `row ${++number}`;
     if (!isRecord(row)) throw new InvalidRequestError(`${place} is not an object\nGive each row as { input, label }.`);
     const dataSet = dataSetFor(...questionOf(row, questions, place), place);
-    add(dataSet, row, place);
+    await add(dataSet, row, place);
     if (dataSet.rows.size > MOST_ROWS) {
       throw new InvalidRequestError(
         `${quote(dataSet.name)} has over ${MOST_ROWS} rows\nLearn from a random sample of them.`,
@@ -150,7 +158,7 @@ export async function dataSetsFrom(
     await pause();
   }
   const names = new Set<string>();
-  return sortedValues(dataSets).map(({ name, question, rows: distinct, count, picked, warnings }) => {
+  return sortedValues(dataSets).map(({ name, question, rows: distinct, reading, count, picked, warnings }) => {
     let unique = name;
     for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
     names.add(unique);
@@ -158,6 +166,7 @@ export async function dataSetsFrom(
       name: unique,
       question,
       rows: sortedValues(distinct),
+      reading,
       repeats: count - distinct.size,
       picked,
       warnings: [...warnings],

@@ -1,6 +1,7 @@
 import { inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { WRAPPERS } from "../../bench/mail/wrappers.js";
 import { outcomeOf } from "../core/answers.js";
 import { ask } from "../core/ask.js";
 import { DecisionModelError } from "../core/errors.js";
@@ -13,6 +14,7 @@ import { modelOfFile } from "../models/learned/model.js";
 import { localModel } from "../models/local/index.js";
 import { ENTAILMENT } from "../models/local/recipes.js";
 import { seededRandom, shuffled } from "../stats/random.js";
+import { markLatestTurn } from "../text/latest-turn.js";
 import { rememberingEmbedder as embedder, smallTalk, TOO_LONG, team, tickets } from "./fixtures/tickets.js";
 import { heldCount, labelsToHold } from "./hold-out.js";
 import { learnFile } from "./learn-file.js";
@@ -28,7 +30,7 @@ async function learned(question, rows, { reader, ...options } = {}) {
   };
   const result = await learnFile({ rows, questions: { q: question }, ...options }, encoders);
   const model = modelOfFile(readLearnedFile(result.file, "file"), embedder, reader);
-  const decide = (input) => ask(model, { input, questions: { q: question } });
+  const decide = (input, call) => ask(model, { input, questions: { q: question } }, call);
   const answer = async (input) => (await decide(input)).answers.q;
   async function accuracy(cases) {
     const right = await Promise.all(cases.map(async ({ input, label }) => outcomeOf(await answer(input)) === label));
@@ -36,6 +38,51 @@ async function learned(question, rows, { reader, ...options } = {}) {
   }
   return { ...result, report: result.reports.q, decide, answer, accuracy };
 }
+
+describe("mail and conversations", () => {
+  const wrappers = Object.values(WRAPPERS);
+  const otherThan = (label) => training.find((row) => row.label !== label).input;
+  const asMail = (rows) =>
+    rows.map(({ input, label }, at) => ({ input: wrappers[at % wrappers.length](input, otherThan(label)), label }));
+  const asChat = (...texts) =>
+    markLatestTurn(texts.map((content, at) => ({ role: at % 2 ? "assistant" : "user", content }))).input;
+
+  it("are learned from and answered as their clean texts are", async () => {
+    const [clean, mailed] = [await learned(team, training), await learned(team, asMail(training))];
+    expect(mailed.file).toBe(clean.file);
+    expect(await clean.accuracy(asMail(fresh))).toBeGreaterThanOrEqual((await clean.accuracy(fresh)) - 0.02);
+  });
+
+  it("are decided by the latest turn, or by the exchange that it goes on from", async () => {
+    const { accuracy } = await learned(team, training);
+    const chats = (...more) =>
+      fresh.map(({ input, label }) => ({ input: asChat(otherThan(label), "Done.", input, ...more), label }));
+    expect(await accuracy(chats())).toBeGreaterThan(0.9);
+    expect(await accuracy(chats("Which one?", "yes, that one"))).toBeGreaterThan(0.9);
+    expect(await accuracy(chats("Which one?", "the blue one"))).toBeGreaterThan(0.85);
+  });
+
+  it("are decided by the rest of the state where the rows were", async () => {
+    const byPlan = (rows) =>
+      rows.map(({ input }, at) => ({
+        input: { context: { plan: at % 2 ? "gold" : "free" }, ...asChat(input) },
+        label: at % 2 === 1,
+      }));
+    const { accuracy } = await learned(predicate("Do they come first?"), byPlan(training.slice(0, 60)));
+    expect(await accuracy(byPlan(fresh.slice(0, 20)))).toBeGreaterThan(0.9);
+  });
+
+  it("stay as they are for a file that was learned verbatim, and for a verbatim call, which is not certified", async () => {
+    const input = `<div style="color:red">${fresh[0].input}</div>`;
+    const tidy = await learned(team, tickets, { maxError: 0.2 });
+    const verbatim = await learned(team, tickets, { maxError: 0.2, verbatim: true });
+    const [asWords, asItIs] = [await tidy.decide(input), await tidy.decide(input, { verbatim: true })];
+    expect([asWords.sources.q.certified, asItIs.sources.q.certified]).toEqual([true, undefined]);
+    expect(asWords.answers.q).toEqual(await tidy.answer(fresh[0].input));
+    expect(asItIs.answers.q).not.toEqual(asWords.answers.q);
+    expect(await verbatim.answer(input)).toEqual(asItIs.answers.q);
+  });
+});
 
 describe("a choice", () => {
   it("is answered right on rows that it never saw", async () => {

@@ -26,6 +26,8 @@ export interface LearnFileOptions extends QuestionOptions {
   questions?: Questions;
   /** Learns from the start of a text that is too long to read, and does not refuse it. */
   truncate?: boolean;
+  /** Reads mail and HTML as they are, as the file then does with every input. */
+  verbatim?: boolean;
   /** Aborting rejects with the signal's reason, and writes nothing. */
   signal?: AbortSignal;
   onProgress?: (progress: LearnProgress) => void;
@@ -130,11 +132,11 @@ function learnable(dataSets: readonly DataSet[], warn: (message: string) => void
 
 /** Learns every question that has labels. */
 export async function learnFile(options: LearnFileOptions, { embedder, reader }: Encoders): Promise<LearnResult> {
-  const { signal, truncate, onProgress } = options;
+  const { signal, truncate, verbatim, onProgress } = options;
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
   const pause = pacing(signal);
-  const dataSets = learnable(await dataSetsFrom(options.rows, options.questions ?? {}, pause), warn);
+  const dataSets = learnable(await dataSetsFrom(options.rows, options.questions ?? {}, pause, verbatim), warn);
   const embed = batchedEmbedding(embedder.embedWindows);
   const embedded = new Map<string, TextFeatures>();
   const allRows = dataSets.flatMap(({ rows }) => rows);
@@ -157,7 +159,8 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
       pause,
       report,
     });
-    entries.push(learned.entry);
+    const { head, ...about } = learned.entry;
+    entries.push({ ...about, reading: dataSet.reading, head });
     reports.push([dataSet.name, learned.report]);
     report(1);
   }

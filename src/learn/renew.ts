@@ -6,6 +6,7 @@ import { quote } from "../core/suggest.js";
 import type { LearnedFile, LearnedQuestion } from "../models/learned/file.js";
 import { entryFor, mismatch } from "../models/learned/match.js";
 import { modelOfFile } from "../models/learned/model.js";
+import { readInput } from "../models/learned/reading.js";
 import type { Embedder } from "../models/local/embedder.js";
 import { concurrencyFor, runRows } from "../run/pool.js";
 import { binomialTail } from "../stats/binomial.js";
@@ -68,7 +69,8 @@ export async function renew(
       { input, questions: { [name]: question } },
       { signal, truncate: true },
     );
-    const [answer, source, text] = [answers[name], sources[name], inputText(input)];
+    const { asRow } = await readInput(input, entry.reading);
+    const [answer, source, text] = [answers[name], sources[name], inputText(asRow)];
     if (!source?.certified || !answer || answer.type === "refusal") return;
     sample.answers.push({ ...markOf({ answer, label }), random, time, source });
     if (random && !source.seen && !isPickedOver({ time, source }) && text.length > sample.longest.length)

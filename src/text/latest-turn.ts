@@ -5,7 +5,7 @@ import { type Turn, turnsOf } from "./messages.js";
 
 /** A conversation or a mail, with the turn that is decided on set apart. The adapter was trained on these names. */
 export interface MarkedTurn {
-  /** The rest of a state, or a mail's greeting and signature. */
+  /** The rest of the state. */
   context?: unknown;
   earlier: Turn[];
   latest: Turn;

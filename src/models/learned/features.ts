@@ -5,6 +5,8 @@ import { DecisionModelError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel } from "../../core/model.js";
 import { type Input, outcomesOf, type Question } from "../../core/questions.js";
 import type { EmbeddedText, Embedder } from "../local/embedder.js";
+import { isFlat } from "../local/reader/distribution.js";
+import { ENTAILMENT } from "../local/recipes.js";
 import { directionOf } from "./centroids.js";
 import type { TextVector } from "./head.js";
 
@@ -97,8 +99,8 @@ export async function readerScores(
   const { answer } = answers;
   if (!answer || answer.type === "refusal")
     throw new DecisionModelError(`${reader.id} gave no answer`, { kind: "refused" });
-  if (warnings.some((warning) => warning.includes(" is unsure"))) return { warnings };
-  const scoreOf = (outcome: string | number | boolean): number =>
-    Math.log(Math.max(LEAST_PROBABILITY, probabilityOfOutcome(answer, outcome)));
-  return { scores: Float32Array.from(outcomesOf(question), scoreOf), warnings };
+  const distribution = outcomesOf(question).map((outcome) => probabilityOfOutcome(answer, outcome));
+  const mayFlatten = reader.info?.revision !== ENTAILMENT.name;
+  if (mayFlatten && warnings.length > 0 && isFlat(distribution)) return { warnings };
+  return { scores: Float32Array.from(distribution, (p) => Math.log(Math.max(LEAST_PROBABILITY, p))), warnings };
 }

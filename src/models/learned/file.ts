@@ -7,6 +7,7 @@ import { isRecord, own, recordOf } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
 import { ENTAILMENT } from "../local/recipes.js";
 import type { Head } from "./head.js";
+import { storedReading } from "./reading.js";
 import { restoreSeen } from "./seen.js";
 import { restoreHead, storedHead } from "./stored-head.js";
 
@@ -39,6 +40,7 @@ const entry = z.object({
   order: z.array(z.string()).optional(),
   rows: z.int(),
   certified: bound.optional(),
+  reading: storedReading.optional(),
   head: storedHead,
 });
 
@@ -159,6 +161,7 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
       if (stored.head.reader && !features.reader) throw new Error("the reader is not named");
       const head = restoreHead(stored.head, outcomesOf(stored.question).length, features.embedder.dimensions);
       digest.update(JSON.stringify([stored.name, questionKey(stored.question), stored.order, stored.head]));
+      if (stored.reading) digest.update(JSON.stringify(stored.reading));
       return { ...stored, question: version === 1 ? stored.question : inOrder(stored.question, stored.order), head };
     } catch (problem) {
       throw damaged(path, `in ${quote(stored.name)}, ${messageOf(problem).split("\n")[0]}`);

@@ -27,7 +27,7 @@ export function encodersOf(file: LearnedFile): [Embedder, DecisionModel] {
     throw lacking(`the reader ${reader.id} at ${reader.revision}`);
   if (reader?.recipe.name === "adapter" && !isKnown(reader.recipe))
     throw lacking(`the reader's adapter ${reader.recipe.adapter}`);
-  return [known, localModel({ recipe: reader?.recipe })];
+  return [known, localModel({ recipe: reader?.recipe, asGiven: true })];
 }
 
 function reading<T>(path: string, read: () => T): T {

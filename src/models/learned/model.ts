@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import { type Answer, answerFrom, outcomeOf } from "../../core/answers.js";
 import type { DecisionModel, DecisionRequest, Source } from "../../core/model.js";
-import { outcomesOf, type Question } from "../../core/questions.js";
+import { type Input, outcomesOf, type Question } from "../../core/questions.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
-import { batchedEmbedding, readerScores, sentencesOf, startOf } from "./features.js";
+import { batchedEmbedding, readerScores, sentencesOf, startOf, type TextFeatures } from "./features.js";
 import type { LearnedFile, LearnedQuestion } from "./file.js";
 import { distributionOf, type Head } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
+import { isSettled, readInput, type StoredReading } from "./reading.js";
 import { UnknownQuestionError } from "./unknown-question.js";
 import { asLearned, firstWindows, NGRAM_CHARACTERS } from "./version-1.js";
 
@@ -61,6 +62,16 @@ function isCertified(
   return !isUntaught(head, learned, answer);
 }
 
+/** Does `work` once for each key, which by default is its argument. */
+function once<Given, Result>(work: (given: Given) => Result, keyOf = (given: Given): unknown => given) {
+  const results = new Map<unknown, Result>();
+  return (given: Given): Result => {
+    const result = results.get(keyOf(given)) ?? work(given);
+    results.set(keyOf(given), result);
+    return result;
+  };
+}
+
 /** The model of a learned file. It embeds each input once, however many questions there are. */
 export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: DecisionModel): DecisionModel {
   const id = basename(file.path);
@@ -84,33 +95,49 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     id,
     info: { local: true, revision, pricePerToken: 0, certificates },
     close: embedder.close,
-    async decide(request, { signal, truncate } = {}) {
+    async decide(request, { signal, truncate, verbatim } = {}) {
       const questions = matched(id, file.questions, request);
       const options = { signal, truncate: isOld || truncate };
-      const whole = inputText(request.input);
-      const read = await embed(whole, options);
-      const seen = hasSeen ? hasSeen(whole) || undefined : null;
-      const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
-      const byStart = questions.every(({ entry }) => entry.head.byStart);
-      const sentences = byStart ? undefined : await sentencesOf(embedder.embedWindows, read, signal);
-      const all = { ...read, text, input: request.input };
+      const readAs = once((reading: StoredReading | undefined) => readInput(request.input, reading), JSON.stringify);
+      const embedded = once((text: string) => embed(text, options));
+      const sentencesIn = once((read: TextFeatures) => sentencesOf(embedder.embedWindows, read, signal));
+      async function weigh(input: Input, { head }: LearnedQuestion, learned: Question) {
+        const read = await embedded(inputText(input));
+        const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
+        const all = { ...read, text, input };
+        const part = head.byStart ? startOf(all) : { ...all, sentences: await sentencesIn(read) };
+        const reading = head.reader && (await readerScores(reader, part.input, learned, options));
+        return {
+          ...all,
+          distribution: distributionOf(learned, head, { ...part, reader: reading?.scores }),
+          cut: read.cut || (text.length < read.text.length && Boolean(head.ngrams ?? head.reader)),
+          ofReader: reading?.warnings ?? [],
+        };
+      }
       const warnings = new Set<string>();
       async function answer({ name, asked, entry }: Matched): Promise<[string, Answer, Source]> {
-        const { head } = entry;
         const learned = await questionOf(entry);
-        const part = head.byStart ? startOf(all) : { ...all, sentences };
-        const reading = head.reader && (await readerScores(reader, part.input, learned, options));
-        const features = { ...part, reader: reading?.scores };
-        const answer = answerTo(asked, learned, distributionOf(learned, head, features));
-        const cut = read.cut || (text.length < read.text.length && Boolean(head.ngrams ?? head.reader));
+        const { asRow } = await readAs(entry.reading);
+        const { followUp, alone, withEarlier } = await readAs(
+          entry.reading && verbatim ? { ...entry.reading, scope: "verbatim" } : entry.reading,
+        );
+        const first = await weigh(alone, entry, learned);
+        const stands =
+          followUp === "no" || isSettled(learned, entry.head, followUp, first.embedding, first.distribution);
+        const { input, distribution, cut, windows, ofReader } = stands
+          ? first
+          : await weigh(withEarlier, entry, learned);
+        const answer = answerTo(asked, learned, distribution);
         if (cut)
           warnings.add(
             `${id} read only the start of the input${isOld ? "\nLearn it again, and it reads long texts whole." : ""}`,
           );
-        for (const warning of reading?.warnings ?? []) warnings.add(warning);
+        for (const warning of ofReader) warnings.add(warning);
+        const seen = hasSeen ? hasSeen(inputText(asRow)) || undefined : null;
+        const isReadAsRows = input === asRow || inputText(input) === inputText(asRow);
         // The adapted reader warns only when it cut the input or was out of its depth.
         const certified =
-          !cut && (isOld || !reading?.warnings.length) && isCertified(entry, learned, answer, read.windows);
+          !cut && isReadAsRows && (isOld || ofReader.length === 0) && isCertified(entry, learned, answer, windows);
         return [
           name,
           answer,

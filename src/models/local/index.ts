@@ -2,11 +2,13 @@ import { answerFrom } from "../../core/answers.js";
 import { SettingsError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
+import type { Questions } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
+import { answerInContext, READING_REVISION } from "./in-context.js";
 import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
@@ -28,22 +30,32 @@ export interface LocalOptions {
   reader?: string;
   /** For a stored file that names one. By default the latest adapter, which fits the pinned reader alone. */
   recipe?: Recipe;
+  /**
+   * Input goes to the recipe as it is: for a learned file, which has read mail and conversations its own way, and for
+   * what was stored with the entailment recipe, which knew of neither.
+   */
+  asGiven?: boolean;
 }
 
 /** The embedded model. All instances share one process. */
-export function localModel({ reader: name, recipe: asked = LATEST }: LocalOptions = {}): DecisionModel {
+export function localModel(options: LocalOptions = {}): DecisionModel {
+  const { reader: name, recipe: asked = LATEST, asGiven = asked.name === "entailment" } = options;
   const reader = readerSource(name);
   const [id, recipe] = name === undefined ? ["local", asked] : [`local/${name}`, ENTAILMENT];
   const ofRecipe = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
-  const revision = typeof reader === "string" ? revisionOfFolder(reader) : ofRecipe;
+  const ofReader = typeof reader === "string" ? revisionOfFolder(reader) : ofRecipe;
+  const revision = asGiven ? ofReader : `${ofReader}.${READING_REVISION}`;
   return {
     id,
     info: { local: true, revision, pricePerToken: 0 },
     limits: { options: LIMITS.options },
     close: disconnect,
-    async decide({ input, questions }, { signal, truncate } = {}) {
-      const job = { input: JSON.stringify(input), questions, truncate, reader, recipe, precision: precision(reader) };
-      const { distributions, tokens, warnings } = await call("decide", job, signal);
+    async decide({ input, questions }, { signal, truncate, verbatim = false } = {}) {
+      const job = { truncate, reader, recipe, precision: precision(reader) };
+      const read = (json: string, some: Questions) => call("decide", { ...job, input: json, questions: some }, signal);
+      const { distributions, tokens, warnings } = await (asGiven
+        ? read(JSON.stringify(input), questions)
+        : answerInContext(input, questions, verbatim, read));
       const answers = Object.entries(questions).map(([name, question], index) => [
         name,
         answerFrom(question, distributions[index] ?? []),

@@ -69,3 +69,7 @@ export function flattened(logits: readonly number[]): number[] {
   const spread = Math.max(...logits) - Math.min(...logits);
   return logits.map((logit) => logit * Math.min(1, UNSURE_SPREAD / spread));
 }
+
+/** Whether probabilities lie as close together as `flattened` leaves them. */
+export const isFlat = (distribution: readonly number[]): boolean =>
+  Math.log(Math.max(...distribution) / Math.min(...distribution)) <= UNSURE_SPREAD + 1e-9;
