@@ -18,7 +18,7 @@ import { print, printJson, warn } from "../render/output.js";
 interface Flags
   extends LabelledFlags,
     JournalFlags,
-    Pick<LearnOptions, "maxError" | "catchAllShare" | "embedder" | "reader" | "overwrite" | "truncate"> {
+    Pick<LearnOptions, "maxError" | "catchAllShare" | "embedder" | "reader" | "overwrite" | "truncate" | "verbatim"> {
   out: string;
   catchAll?: string;
   json?: boolean;
@@ -53,7 +53,7 @@ function stageBars(): { update(progress: LearnProgress): void; stop(): void } {
 }
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {
-  const { out, overwrite, truncate, maxError, catchAllShare, embedder, reader } = flags;
+  const { out, overwrite, truncate, verbatim, maxError, catchAllShare, embedder, reader } = flags;
   const journal = journalOptions(file, flags);
   const table = await labelledOptions(flags);
   const questions = withCatchAll(table.questions, flags.catchAll);
@@ -80,6 +80,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     out,
     overwrite,
     truncate,
+    verbatim,
     maxError,
     catchAllShare,
     embedder,
