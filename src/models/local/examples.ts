@@ -3,7 +3,7 @@
 import { examplesOf } from "../../core/examples.js";
 import { type ChoiceQuestion, catchAllOf, type Question } from "../../core/questions.js";
 import type { Embed } from "./engine/embedder.js";
-import { remembered } from "./engine/remembered.js";
+import { sharedWork } from "./engine/remembered.js";
 import weights from "./examples.weights.json" with { type: "json" };
 import { cosine, FEW_OPTIONS, nearest, optionsOf } from "./shortlist.js";
 
@@ -42,16 +42,21 @@ export const namesOf = (question: ChoiceQuestion): (string | undefined)[] => [
   ...optionsOf(question).map(([name]) => name),
 ];
 
-type Compare = (question: Question, passages: () => Promise<Float32Array[]>) => Promise<Likenesses | undefined>;
+type Compare = (
+  question: Question,
+  passages: () => Promise<Float32Array[]>,
+  signal?: AbortSignal,
+) => Promise<Likenesses | undefined>;
 
-/** Compares a text with a question's examples, if it has any. Calls share their vectors, so no signal cancels those. */
+/** Compares a text with a question's examples, if it has any. Calls share their vectors. */
 export function comparerOf(embed: Embed): Compare {
-  const vectorOf = remembered(REMEMBERED_EXAMPLES, (text) => embed(text));
-  return async (question, passages) => {
+  const vectorOf = sharedWork(REMEMBERED_EXAMPLES, embed);
+  return async (question, passages, signal) => {
     if (question.type !== "choice" || !question.examples) return undefined;
     const texts = namesOf(question).map((name) => (name === undefined ? [] : examplesOf(question, name)));
     if (texts.every((own) => own.length === 0)) return undefined;
-    const [text, ...vectors] = await Promise.all([passages(), ...texts.map((own) => Promise.all(own.map(vectorOf)))]);
+    const embedded = texts.map((own) => Promise.all(own.map((example) => vectorOf(example, signal))));
+    const [text, ...vectors] = await Promise.all([passages(), ...embedded]);
     return vectors.map((own) => likenessOf(text, own));
   };
 }

@@ -52,7 +52,7 @@ export function finderOf(reader: Reader, embed: Embed): Find {
         const reads = rowsOf(ids, prompt, reader.start).map((row) => reader.read(row, type, signal));
         return (await Promise.all(reads)).flat();
       });
-      return { odds, shortlist, likenesses: await compare(question, embedded) };
+      return { odds, shortlist, likenesses: await compare(question, embedded, signal) };
     });
     return Promise.all(findings);
   };
