@@ -13,6 +13,8 @@ export function post(path, body) {
 async function open(port) {
   const socket = connect({ port, host: "127.0.0.1", noDelay: true }).setEncoding("latin1");
   await once(socket, "connect");
+  // A server that is stopped under load resets its connections. Their requests stay unanswered.
+  socket.on("error", () => {});
   let received = "";
   let answered;
   socket.on("data", (text) => {
