@@ -44,6 +44,7 @@ it.each([
   ["prose below a signature", `${own}\n\nRegards,\nAda\nclaim your prize at this address`, "claim your prize"],
   ["a forwarded mail", `One for the accounts team.\n\n---------- Forwarded message ---------\n${old}`, old],
   ["a mail that is introduced", `Classify this complaint:\nFrom: a@example.com\nTo: b\nSubject: Fees\n\n${old}`, old],
+  ["its own sender", `From: ada@example.com\nTo: b\nSubject: Fees\n\n${own}\n\nBest,\nAda`, "ada@example.com"],
   ["a link's target", '<p>Pay <a href="https://pay.example/x">at your bank</a></p>', "bank (https://pay.example/x)"],
   [
     "entities and hidden text",

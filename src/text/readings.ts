@@ -13,7 +13,7 @@ const ABOUT_SOURCE =
   /<\/?\w+>|\b(?:x?html|xml|css|markup|javascript|xss|injection|malicious|snippet|programming|well-formed|tracking pixel|alt text|(?:script|style|meta|img|closing|unclosed) (?:tag|element)s?|(?:this|the|source|contains?|includes?|any|it|of|valid) code)\b/i;
 const ABOUT_LATEST = /\b(?:latest|newest|last (?:message|reply)|ignor(?:e|ing))\b/i;
 const ABOUT_ALL =
-  /\b(?:anywhere|ever|so far|earlier|previous(?:ly)?|quoted|forwarded|signature|signed|greeting|disclaimer|polite|formal)\b/i;
+  /\b(?:anywhere|ever|so far|earlier|previous(?:ly)?|quoted|forwarded|signature|signed|greeting|disclaimer|polite|formal|phishing|sender)\b/i;
 /** Of a predicate: one that looks for something, which may be anywhere. */
 const LOOKS_FOR = /\b(?:contains?|includes?|mention(?:s|ed)?|thread|is there an?)\b/i;
 

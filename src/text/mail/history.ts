@@ -5,7 +5,7 @@ import EmailReplyParser from "email-reply-parser";
 const LINE_CHARACTERS = 240;
 const MOST_LINES = 2000;
 
-const QUOTED = /^(?:> ?)+/;
+const QUOTED = /^>[> ]*/;
 const ADDRESS = /\w@\w[\w-]*\.\w/;
 /** An essay says who wrote and in which year. A mail program gives the hour or the weekday. */
 const WHEN = /\d[:h]\d\d|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? .{0,12}\d/;
@@ -94,5 +94,8 @@ export function mailsIn(text: string): [MailLines, ...MailLines[]] {
 }
 
 export const isForwarded = ({ heading }: MailLines): boolean => /^(?:-+ ?|begin )forwarded/i.test(heading[0] ?? "");
+
+/** Who sent a mail may decide a question about it. */
+export const senderOf = ({ heading }: MailLines): string[] => heading.filter((line) => SENDER.test(line));
 
 export const subjectOf = ({ heading }: MailLines): string[] => heading.filter((line) => SUBJECT.test(line));

@@ -1,6 +1,6 @@
 import type { MarkedTurn } from "../latest-turn.js";
 import type { Turn } from "../messages.js";
-import { isForwarded, type MailLines, mailsIn, subjectOf } from "./history.js";
+import { isForwarded, type MailLines, mailsIn, senderOf, subjectOf } from "./history.js";
 import { withoutSignature } from "./signature.js";
 
 export { withoutMarkup } from "./html.js";
@@ -18,6 +18,6 @@ export function markMail(text: string): MarkedTurn | undefined {
   const shown = first && (isForwarded(first) || message.at(-1)?.endsWith(":")) ? quoted.splice(0, 1) : [];
   return {
     earlier: quoted.map((mail) => turnOf(linesOf(mail))).reverse(),
-    latest: turnOf([...subjectOf(own), ...message, ...shown.flatMap(linesOf)]),
+    latest: turnOf([own, ...shown].flatMap((mail) => [...senderOf(mail), ...linesOf(mail)])),
   };
 }
