@@ -99,10 +99,12 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
       const questions = matched(id, file.questions, request);
       const options = { signal, truncate: isOld || truncate };
       const readAs = once((reading: StoredReading | undefined) => readInput(request.input, reading), JSON.stringify);
+      const textOf = once(inputText);
+      const isSeen = once((text: string) => (hasSeen ? hasSeen(text) || undefined : null));
       const embedded = once((text: string) => embed(text, options));
       const sentencesIn = once((read: TextFeatures) => sentencesOf(embedder.embedWindows, read, signal));
       async function weigh(input: Input, { head }: LearnedQuestion, learned: Question) {
-        const read = await embedded(inputText(input));
+        const read = await embedded(textOf(input));
         const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
         const all = { ...read, text, input };
         const part = head.byStart ? startOf(all) : { ...all, sentences: await sentencesIn(read) };
@@ -133,8 +135,8 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
             `${id} read only the start of the input${isOld ? "\nLearn it again, and it reads long texts whole." : ""}`,
           );
         for (const warning of ofReader) warnings.add(warning);
-        const seen = hasSeen ? hasSeen(inputText(asRow)) || undefined : null;
-        const isReadAsRows = input === asRow || inputText(input) === inputText(asRow);
+        const seen = isSeen(textOf(asRow));
+        const isReadAsRows = textOf(input) === textOf(asRow);
         // The adapted reader warns only when it cut the input or was out of its depth.
         const certified =
           !cut && isReadAsRows && (isOld || ofReader.length === 0) && isCertified(entry, learned, answer, windows);
