@@ -1,4 +1,5 @@
 import { type RunnableInterface, RunnableLambda } from "@langchain/core/runnables";
+import type { LangGraphRunnableConfig as RunConfig } from "@langchain/langgraph";
 import { isRecord, own } from "../core/records.js";
 import {
   checkName,
@@ -6,7 +7,6 @@ import {
   GraphValidationError,
   type RouteDecision,
   type RoutingOptions,
-  type RunConfig,
   router,
   type START,
 } from "./router.js";
@@ -17,7 +17,8 @@ export { EdgeConditionError, GraphValidationError, type RouteDecision } from "./
 type Known<Node extends string> = [Exclude<Node, typeof START>] extends [never] ? string : Node;
 type Destination<Node extends string> = Exclude<Known<Node>, typeof START> | typeof END;
 
-export interface DecisionEdgeOptions<State, Node extends string> extends RoutingOptions<State, Destination<Node>> {
+export interface DecisionEdgeOptions<State, Node extends string>
+  extends RoutingOptions<State, Destination<Node>, Destination<Node>, RunConfig> {
   /** The node that the edge leaves, or START. */
   from: Known<Node> | typeof START;
 }
@@ -57,14 +58,17 @@ export function decisionEdge<State, Node extends string = never, Route extends s
   ...options
 }: DecisionEdgeOptions<State, NoInfer<Node>> & { routes: OnlyKnown<Route, Node> }): ConditionalEdge<State, Node> {
   checkName(from, "from");
-  const { arrows, route, arrowFor } = router<State>(from, options);
-  const path = named<State>(options.instructions, async (state, config) => arrowFor(await route(state, config)) ?? "");
+  const { arrows, route, arrowFor } = router<State, RunConfig>(from, options);
+  const path = named<State>(
+    options.instructions,
+    async (state, config = {}) => arrowFor(await route(state, config)) ?? "",
+  );
   // The options' type has held each name to the graph's nodes.
   return { source: from as Node, path, pathMap: arrows as Record<string, Node> };
 }
 
 export interface DecisionNodeOptions<State, Name, Key, Route extends string, Other extends string>
-  extends RoutingOptions<State, Route, Other> {
+  extends RoutingOptions<State, Route, Other, RunConfig> {
   /** The name of the node that asks. */
   name: Name;
   /** The key of the state that takes the `RouteDecision`. The state has to declare it. */
@@ -99,7 +103,7 @@ export function decisionNode<
 }: DecisionNodeOptions<State, Name, Key, Route, Other>): DecisionNode<State, Name, Key, Route | Other> {
   checkName(name, "name");
   checkName(into, "into");
-  const { arrows, route, arrowFor } = router<State>(name, options);
+  const { arrows, route, arrowFor } = router<State, RunConfig>(name, options);
 
   async function follow(state: Partial<Record<Key, unknown>>): Promise<string> {
     const stored = own<unknown>(state, into);
@@ -115,7 +119,7 @@ export function decisionNode<
   return {
     name,
     // A computed key loses its literal type, and a decision leads where the arrows do.
-    node: async (state, config) =>
+    node: async (state, config = {}) =>
       ({ [into]: await route(state, config) }) as Record<Key, RouteDecision<Route | Other>>,
     // The arrows lead to the routes, the fallback and `onError`.
     edge: { source: name, path: named(into, follow), pathMap: arrows as Record<string, Route | Other> },

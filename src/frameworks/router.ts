@@ -1,4 +1,3 @@
-import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import { type DecideOptions, decide } from "../api/decide.js";
 import { checkCall } from "../core/check-call.js";
 import { checkedModel } from "../core/check-model.js";
@@ -38,11 +37,11 @@ export class EdgeConditionError extends SaysoError {
 }
 
 /** A value, or a function that gives one for each run. */
-type ForEachRun<Value, State> = Value | ((state: State, config: RunConfig) => Value | Promise<Value>);
+type ForEachRun<Value, State, Config> = Value | ((state: State, config: Config) => Value | Promise<Value>);
 
-export interface RoutingOptions<State, Route extends string, Other extends string = Route> {
+export interface RoutingOptions<State, Route extends string, Other extends string = Route, Config = RunConfig> {
   /** A spec or a `DecisionModel`. By default, the default model. */
-  model?: ForEachRun<ModelSpec | undefined, State>;
+  model?: ForEachRun<ModelSpec | undefined, State, Config>;
   instructions: string;
   /** Each node, or END, and when to go there; null when the name says enough. The model reads the names too. */
   routes: { readonly [Name in Route]?: string | null };
@@ -58,15 +57,15 @@ export interface RoutingOptions<State, Route extends string, Other extends strin
   /** Where the run goes on an outage, a refusal or bad input. Without it the run fails, as on a wrong model or key. */
   onError?: Other;
   /** What the model reads. By default the whole state. Of a list of messages in it, the latest user turn decides. */
-  state?: (state: State, config: RunConfig) => Input | Promise<Input>;
+  state?: (state: State, config: Config) => Input | Promise<Input>;
   /** An embedded or learned model reads the start of a state that is too long for it. Otherwise that is bad input. */
   truncate?: boolean;
   /** An embedded or learned model reads mail and HTML as they are. */
   verbatim?: boolean;
   /** Notes that the journal keeps with the decision. */
-  metadata?: ForEachRun<CallOptions["metadata"], State>;
+  metadata?: ForEachRun<CallOptions["metadata"], State, Config>;
   /** Sent to a hosted model's endpoint. */
-  headers?: ForEachRun<CallOptions["headers"], State>;
+  headers?: ForEachRun<CallOptions["headers"], State, Config>;
 }
 
 /** One routing decision, as plain JSON. It speaks of nodes by their own names, END included. */
@@ -87,13 +86,18 @@ export interface RouteDecision<Route extends string = string> extends Partial<So
   error?: string;
 }
 
-/** LangGraph's config for one run. */
-export type RunConfig = LangGraphRunnableConfig;
+/** A run's config, without LangGraph's types, which a program on the AI SDK does not have. */
+export interface RunConfig {
+  configurable?: Record<string, unknown> | undefined;
+  context?: unknown;
+  signal?: AbortSignal | undefined;
+  writer?: ((chunk: unknown) => void) | undefined;
+}
 
-interface Router<State> {
+interface Router<State, Config> {
   /** Each arrow's label and the node that it leads to. */
   arrows: Record<string, string>;
-  route(state: State, config?: RunConfig): Promise<RouteDecision>;
+  route(state: State, config: Config): Promise<RouteDecision>;
   /** The label of the arrow that a decision takes, if there is one. */
   arrowFor(decision: Partial<Record<"route" | "reason", unknown>>): string | undefined;
 }
@@ -121,7 +125,11 @@ export function checkName(name: unknown, member: string): void {
   if (typeof name !== "string" || name === "") reject(`${member} is not a name`, "Give it as a string.");
 }
 
-function checkOptions<State>({ routes, minConfidence = 0, ...options }: RoutingOptions<State, string>): void {
+function checkOptions<State, Config>({
+  routes,
+  minConfidence = 0,
+  ...options
+}: RoutingOptions<State, string, string, Config>): void {
   if (!isRecord(routes) || Object.keys(routes).length === 0) {
     reject("there are no routes", 'Give each node a description or null: { refund: "Wants money back", other: null }.');
   }
@@ -159,8 +167,8 @@ function freeWord(words: readonly string[], routes: object): string {
   return free ?? freeWord([`${words.at(-1)}!`], routes);
 }
 
-function questionFor<State>(
-  { instructions, routes, catchAll }: RoutingOptions<State, string>,
+function questionFor<State, Config>(
+  { instructions, routes, catchAll }: RoutingOptions<State, string, string, Config>,
   endWord: string,
 ): ChoiceQuestion {
   const optionFor = (node: string): string => (node === END ? endWord : node);
@@ -209,15 +217,18 @@ function asSetup(check: () => void): void {
   }
 }
 
-const isForEachRun = <Value, State>(
-  given: ForEachRun<Value, State>,
-): given is (state: State, config: RunConfig) => Value | Promise<Value> => typeof given === "function";
+const isForEachRun = <Value, State, Config>(
+  given: ForEachRun<Value, State, Config>,
+): given is (state: State, config: Config) => Value | Promise<Value> => typeof given === "function";
 
-const fixed = <Value, State>(given: ForEachRun<Value, State>): Value | undefined =>
+const fixed = <Value, State, Config>(given: ForEachRun<Value, State, Config>): Value | undefined =>
   isForEachRun(given) ? undefined : given;
 
 /** What `decisionEdge` and `decisionNode` share: one choice a traversal, and the route that follows from it. */
-export function router<State>(from: string, options: RoutingOptions<State, string>): Router<State> {
+export function router<State, Config extends RunConfig = RunConfig>(
+  from: string,
+  options: RoutingOptions<State, string, string, Config>,
+): Router<State, Config> {
   checkOptions(options);
   const { model, routes, minConfidence = 0, fallback, onError, truncate, verbatim, metadata, headers } = options;
   const endWord = freeWord(["finish", "end", "stop"], routes);
@@ -273,8 +284,8 @@ export function router<State>(from: string, options: RoutingOptions<State, strin
       ...Object.keys(routes).map((node) => [node, node]),
       ...sideArrows.flatMap(({ label, node }) => (node === undefined ? [] : [[label, node]])),
     ]),
-    async route(state, config = {}) {
-      const now = async <Value>(given: ForEachRun<Value, State>): Promise<Value> =>
+    async route(state, config) {
+      const now = async <Value>(given: ForEachRun<Value, State, Config>): Promise<Value> =>
         isForEachRun(given) ? given(state, config) : given;
       const chosen = { model: await now(model), metadata: await now(metadata), headers: await now(headers) };
       asSetup(() => checkRun(chosen));
