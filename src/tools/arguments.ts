@@ -5,7 +5,7 @@ import { parseJson } from "../text/parse-json.js";
 import { LONGEST_WAIT_SECONDS, STATUS } from "./definitions.js";
 
 /** The members that are never text, so that a string there is JSON. */
-const STRUCTURED = ["questions", "choices", "options", "levels", "background", "wait_seconds"];
+const STRUCTURED = ["questions", "choices", "options", "examples", "levels", "background", "wait_seconds"];
 
 /** What a model meant that wrote JSON as a string, even twice over. Any other value stays as it is. */
 export function decoded(value: unknown): unknown {

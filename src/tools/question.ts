@@ -1,5 +1,5 @@
 import { InvalidRequestError } from "../core/errors.js";
-import { isRecord, own } from "../core/records.js";
+import { isRecord, mapValues, own } from "../core/records.js";
 import { suggest } from "../core/suggest.js";
 import { decoded, membersOf } from "./arguments.js";
 
@@ -33,6 +33,8 @@ function entriesOf(list: unknown, key: "value" | "label", place: string): Member
   });
 }
 
+const listsIn = (examples: unknown): unknown => (isRecord(examples) ? mapValues(examples, decoded) : examples);
+
 export function readQuestion(written: unknown, place: string): WrittenQuestion {
   const entry = decoded(written);
   if (!isRecord(entry)) {
@@ -64,6 +66,9 @@ export function readQuestion(written: unknown, place: string): WrittenQuestion {
     : offered;
   return {
     onWire: { type, instructions, choices: entriesOf(list, "value", `${place}.choices`) },
-    extras: { ...(catchAll !== undefined && { catchAll }), ...(examples !== undefined && { examples }) },
+    extras: {
+      ...(catchAll !== undefined && { catchAll }),
+      ...(examples !== undefined && { examples: listsIn(examples) }),
+    },
   };
 }

@@ -187,13 +187,13 @@ describe("a call as agents write it", () => {
       URGENT,
       { ...URGENT, options: { true: "Today" } },
       { type: "choice", instructions: "Which?", choices: [{ value: "a", description: "null" }, { value: "12" }, "{}"] },
-      { type: "choice", instructions: "Which?", options: { a: null, b: null } },
+      { type: "choice", instructions: "Which?", options: { a: null, b: null }, examples: { a: ["Pump"] } },
       { type: "score", instructions: "How bad?", levels: [{ label: "fine" }, { label: "bad", description: "Broken" }] },
     ],
     background: false,
   };
   const unusedIn = (object) => {
-    if ("type" in object) return ["name", "choices", "levels", "options", "catchAll"];
+    if ("type" in object) return ["name", "choices", "levels", "options", "catchAll", "examples"];
     if ("value" in object || "label" in object) return ["description"];
     return "true" in object ? ["false"] : [];
   };

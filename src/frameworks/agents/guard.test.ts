@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { DecisionModelError } from "../../core/errors.js";
 import { choice } from "../../core/questions.js";
 import { scriptedModel } from "../../testing/scripted-model.js";
 import { blockedText, guard } from "./guard.js";
@@ -47,6 +48,11 @@ it("leaves nothing out of a call that looks like an attachment", async () => {
   const file = { type: "file", path: "/etc/hosts", data: "A".repeat(200) };
   await guard({ block, model }).judge({ ...CALL, arguments: { overwrite: file } });
   expect(JSON.parse(model.calls[0].input).arguments.overwrite).toEqual(file);
+});
+
+it("blocks a call that is too long for the model, and does not advise cutting it", async () => {
+  const tooLong = new DecisionModelError("too long\nUse truncate.", { kind: "invalid_request", truncatable: true });
+  expect(await verdictOn(tooLong)).toMatchObject({ action: "block", error: expect.not.stringContaining("truncate") });
 });
 
 it("blocks when its state cannot be had", async () => {

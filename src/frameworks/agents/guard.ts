@@ -2,7 +2,7 @@ import { decide } from "../../api/decide.js";
 import { plainInput } from "../../core/check-input.js";
 import { checkedModel } from "../../core/check-model.js";
 import { checkMembers, checkQuestion } from "../../core/check-questions.js";
-import { InvalidRequestError, messageOf, RefusalError } from "../../core/errors.js";
+import { DecisionModelError, InvalidRequestError, messageOf, RefusalError } from "../../core/errors.js";
 import type { Source } from "../../core/model.js";
 import { type Input, type PredicateQuestion, predicate } from "../../core/questions.js";
 import type { ModelSpec } from "../../resolve/model-choice.js";
@@ -95,6 +95,12 @@ function wholeCall({ tool, arguments: args }: GuardedCall): Input {
   return plainInput(input).warnings.length === 0 ? input : JSON.stringify(input);
 }
 
+/** The usual advice for a long input is to cut it, which a guard never does. */
+function failureText(error: unknown): string {
+  const isTooLong = error instanceof DecisionModelError && error.truncatable;
+  return isTooLong ? `${error.message.split("\n")[0]}\nGive the guard a model that reads more.` : messageOf(error);
+}
+
 function outcomeOf({ reason, probability = 0 }: Finding): string {
   if (reason === "refused" || reason === "error") return "got no answer";
   return `${reason === "unsure" ? "got no sure answer" : `was answered ${reason}`} (${percent(probability)} yes)`;
@@ -119,7 +125,7 @@ export function guard<Message>(options: GuardOptions<Message>): Guard<Message> {
       return { reason, probability, ...sources.block, id, warnings };
     } catch (error) {
       signal?.throwIfAborted();
-      if (!(error instanceof RefusalError)) return { reason: "error", warnings: [], error: messageOf(error) };
+      if (!(error instanceof RefusalError)) return { reason: "error", warnings: [], error: failureText(error) };
       return { reason: "refused", id: error.result.id, warnings: error.result.warnings };
     }
   }

@@ -1,11 +1,11 @@
 import { tool as langchainTool } from "@langchain/core/tools";
 import { createAgentUIStream, generateText, type InferAgentUIMessage, jsonSchema, ToolLoopAgent, tool } from "ai";
 import { autoModeMiddleware, createAgent, createMiddleware, fakeModel } from "langchain";
+import { choice, predicate } from "sayso";
+import { decisionTools, routeStep, toolGuard, withNudge } from "sayso/ai-sdk";
+import * as langchain from "sayso/langchain";
 import { expectTypeOf } from "vitest";
 import { z } from "zod";
-import { choice, predicate } from "../../core/questions.js";
-import { decisionTools, routeStep, toolGuard, withNudge } from "../ai-sdk.js";
-import * as langchain from "../langchain.js";
 
 const block = "Could this call destroy data?";
 const instructions = "What does the user want?";
@@ -73,7 +73,7 @@ const result = await createAgent({
     autoModeMiddleware({ classifier, tools: [find] }),
   ],
 }).invoke({ messages: "Hello" });
-expectTypeOf(result.messages[0]?.text).toEqualTypeOf<string | undefined>();
+expectTypeOf(result.messages.map(({ text }) => text)).toEqualTypeOf<string[]>();
 expectTypeOf(result.visits).toEqualTypeOf<number>();
 // @ts-expect-error the state stays typed
 result.nothing;
