@@ -227,6 +227,8 @@ describe("notes under the rows", () => {
   it.each([
     `${idFirst}Total,,2\n`,
     `${idFirst}(2 rows)\n`,
+    `${textFirst}Total,,2\n`,
+    `${textFirst}---\n`,
     `${idFirst},,\nStand: März,,\nNur intern,,\n`,
     `${idFirst}\nExported by,Ada\n`,
     `${textFirst}\nOpen cases,,\nGenerated on 2 March,,\n`,
@@ -304,6 +306,10 @@ describe("rows in JSON", () => {
       const path = saved("a.jsonl", `${JSON.stringify(row)}\n`.repeat(2));
       expect((await read(path)).texts).toEqual([chat, chat]);
     }
+  });
+
+  it("reads a data frame in which a column lacks a row", async () => {
+    expect((await json({ id: { 0: 1, 1: 2 }, body: { 1: "b" } })).texts).toEqual(["", "b"]);
   });
 
   it("marks a page that is an error", async () => {

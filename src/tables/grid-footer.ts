@@ -9,9 +9,12 @@ const MOST_NOTES = 30;
 const TOTAL = /^((grand |sub)?totals?|total (général|general)|sum|summe|gesamt|average|count):?$/i;
 /** The first cell of a note in two cells, such as `Exported by,Ada`. */
 const CAPTION = /^((report )?(generated|exported|printed|downloaded)( by| on| at)?:?|(source|notes?|filters?):)$/i;
+/** A line of dashes, or the end of a Markdown block. */
+const RULE = /^[-=`]{3,}$/;
 /** How reports begin their notes, and people hardly a message. */
 const NOTE = new RegExp(
   `^(${[
+    RULE,
     /©|copyright\W+(c\b|\d{4})|.{0,80}all rights reserved\.?$/,
     /confidential( information\b|$| -)|for internal use|end of report/,
     /(report |data )?(generated|exported|printed|downloaded)(:| (by|on|at|from)\b| \d)/,
@@ -67,7 +70,9 @@ export class Footer {
     if (filled.length === 0) return [];
     const isShort = line.cells.length < this.#columns.length;
     const worded = isWorded(filled, isShort || (isSetOff && !this.#texts.includes(0) && filled.length === 2));
-    const isText = (cell = ""): boolean => !isBlank(cell) && !(worded && isFigure(cell));
+    const isSum = filled.length > 1 && filled.length < this.#columns.length;
+    const isText = (cell = ""): boolean =>
+      !isBlank(cell) && !(worded && (isFigure(cell) || RULE.test(cell) || (isSum && TOTAL.test(cell))));
     const mayBeNote = worded || filled.length === 1 || (isShort && (isSetOff || this.#held.length > 0));
     this.#held.push({ line, isSetOff, isWorded: worded, hasText: this.#texts.some((at) => isText(line.cells[at])) });
     return this.release(this.#held.length - (this.#count ?? (mayBeNote ? MOST_NOTES : 0)));

@@ -29,6 +29,10 @@ export const isConversation = (list: unknown): boolean =>
 export const holds = (value: unknown, expected: readonly string[]): boolean =>
   isRecord(value) && expected.some((name) => valueAt(value, stepsOf(name)) !== undefined);
 
+/** Whether a list of names has an expected one. */
+export const namesOne = (names: unknown, expected: readonly string[]): boolean =>
+  Array.isArray(names) && holds(Object.fromEntries(names.map((name) => [name, ""])), expected);
+
 /** A page has none. A ticket has one, and the list in it is its comments. */
 const hasId = (value: unknown): boolean => holds(value, ["id", "key", "number"]);
 
@@ -39,12 +43,14 @@ export function namesBeside(parent: unknown): string[] | undefined {
   return names.length > 0 && names.every((name) => name !== undefined) ? names.map(String) : undefined;
 }
 
-/** Whether an object is a data frame's columns: lists of one length, or objects with the same keys. */
+/** Whether an object is a data frame's columns: lists of one length, or objects with numbers or the same names for keys. */
 export function isByColumn(value: unknown, expected: readonly string[]): boolean {
   const columns = isRecord(value) ? Object.values(value) : [];
   const [first] = columns;
   if (isScalar(first) || first === undefined || columns.some(isScalar)) return false;
   if (!isRecord(value) || (!holds(value, expected) && columns.some((column) => holds(column, expected)))) return false;
+  // Numbered rows tell, even where a column lacks some.
+  if (columns.every((column) => isRecord(column) && Object.keys(column).some(isIndex))) return true;
   const keys = Object.keys(first ?? {});
   const isAlike = (column: unknown): boolean =>
     Array.isArray(column) === Array.isArray(first) &&
@@ -52,7 +58,7 @@ export function isByColumn(value: unknown, expected: readonly string[]): boolean
     keys.every((key) => Object.hasOwn(column ?? {}, key));
   if (!columns.every(isAlike) || columns.some(isConversation)) return false;
   if (Array.isArray(first)) return columns.some((column) => itemsOf(column).every(isScalar));
-  return keys.every(isIndex) || (columns.length > 1 && holds(value, expected));
+  return keys.length === 0 || (columns.length > 1 && holds(value, expected));
 }
 
 /** Whether an object has a row under each key, as pandas' `index` and Firebase save them. */
@@ -74,8 +80,6 @@ interface Place {
 
 /** Every place in an object, itself included, where there could be rows. */
 function* placesIn(value: Members, expected: readonly string[], path: string[] = []): Generator<Place> {
-  const isNamed = (names: unknown): boolean =>
-    Array.isArray(names) && holds(Object.fromEntries(names.map((name) => [name, ""])), expected);
   const rowsFit = (rows: unknown): boolean => itemsOf(rows).some((row) => holds(row, expected));
   if (isByColumn(value, expected) && (holds(value, expected) || !Object.values(value).some(rowsFit))) {
     yield { path, value, fits: holds(value, expected) };
@@ -87,7 +91,9 @@ function* placesIn(value: Members, expected: readonly string[], path: string[] =
   for (const [name, member] of Object.entries(value).slice(0, SAMPLE_ITEMS)) {
     if (Array.isArray(member)) {
       const [first] = member;
-      const fits = Array.isArray(first) ? isNamed(namesBeside(value) ?? first) || rowsFit(first) : rowsFit(member);
+      const fits = Array.isArray(first)
+        ? namesOne(namesBeside(value) ?? first, expected) || rowsFit(first)
+        : rowsFit(member);
       yield { path: [...path, name], value: member, fits };
       const pages = fits || path.length >= MOST_STEPS ? [] : member.slice(0, 3).filter(isRecord);
       if (!pages.some(hasId)) for (const page of pages) yield* placesIn(page, expected, [...path, name, "*"]);
@@ -129,7 +135,7 @@ export function pathInDocument(
   }
   // It has the column itself, which may be the export's own description, or hold all the texts.
   const isOwn = ({ path, value }: Place): boolean =>
-    holds({ [path.join(".")]: "" }, expected) && itemsOf(value).length > 1 && !isConversation(value);
+    namesOne([path.join(".")], expected) && itemsOf(value).length > 1 && !isConversation(value);
   // One column of a data frame, with names for its rows, looks like one input with members.
   const [only, another] = Object.entries(value);
   if (only && !another && only[0] !== "input") places.push({ path: [only[0]], value: only[1], fits: false });
@@ -157,10 +163,6 @@ export function pathInPages(
     .filter(({ value }) => Array.isArray(value) && !isConversation(value));
   const isWrapper = values.every((value) => Object.keys(value).length === 1);
   const wrapped = isWrapper ? places.filter(({ value }) => itemsOf(value).some(isRecord)) : [];
-  return (
-    theOnly(
-      file,
-      places.filter(({ fits }) => fits),
-    ) ?? theOnly(file, wrapped)
-  );
+  const fitting = places.filter(({ fits }) => fits);
+  return theOnly(file, fitting) ?? theOnly(file, wrapped);
 }

@@ -1,7 +1,7 @@
 import { FileError } from "../core/errors.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
-import { holds, isByColumn, isConversation, namesBeside, pathInDocument, pathInPages } from "./json-shape.js";
+import { isByColumn, isConversation, namesBeside, namesOne, pathInDocument, pathInPages } from "./json-shape.js";
 import { type Parsed, type Part, parsed, split, type Written } from "./json-values.js";
 import { looseName, matchesOf } from "./names.js";
 import { stepsOf, valueAt } from "./paths.js";
@@ -9,6 +9,8 @@ import type { Row, Table, TableOptions } from "./table.js";
 import { peek } from "./text-chunks.js";
 
 const SAMPLE_ROWS = 100;
+/** A page may be long, so fewer of those are held. */
+const SAMPLE_CHARACTERS = 2 ** 24;
 
 /** JSON has no line break inside a string, so this changes no value. */
 const oneLine = (json: string): string => json.replace(/[\r\n]\s*/g, "");
@@ -34,40 +36,29 @@ function* unpaged(item: Parsed): Generator<Parsed> {
 
 /** Makes rows of the items of lists. Items that are lists of cells get `names`, those of a first such item, or numbers. */
 function itemReader(expected: readonly string[]): (item: Parsed, names?: readonly string[], column?: string) => Row[] {
+  // A column's number is no name, though a cell may hold the same.
+  const words = expected.filter((name) => !/^\d+$/.test(name));
   let header: string[] | undefined;
   let isFirst = true;
   return (item, names, column) => {
     const { value } = item;
     const isCells = Array.isArray(value) && (names ?? header ?? value.some((cell) => typeof cell !== "object"));
     if (!isCells) return [...unpaged(item)].map((one) => jsonRow(one, column));
-    if (
-      isFirst &&
-      !names &&
-      holds(
-        Object.fromEntries(value.map((name) => [name, ""])),
-        expected.filter((name) => !/^\d+$/.test(name)),
-      )
-    )
-      header = value.map(String);
+    if (isFirst && !names && namesOne(value, words)) header = value.map(String);
     isFirst = false;
     if (header?.length === value.length && header.every((name, at) => name === value[at])) return [];
-    return [
-      rowFrom(
-        item.line,
-        partsOf(item).map((cell, at) => ({ ...cell, name: (names ?? header)?.[at] ?? cell.name })),
-      ),
-    ];
+    const cells = partsOf(item).map((cell, at) => ({ ...cell, name: (names ?? header)?.[at] ?? cell.name }));
+    return [rowFrom(item.line, cells)];
   };
 }
 
 /** The rows of a data frame's columns, or of an object with a row under each key. Keys that say something are kept. */
 function* rowsOfObject(whole: Written, isFrame: boolean, column: string): Generator<Row> {
   const rows = new Map<string, Part[]>();
+  const rowAt = (key: string): Part[] => rows.get(key) ?? rows.set(key, []).get(key) ?? [];
   for (const part of partsOf(whole)) {
     if (!isFrame) rows.set(part.name, part.json.startsWith("{") ? partsOf(part) : [{ ...part, name: column }]);
-    else
-      for (const cell of partsOf(part))
-        rows.set(cell.name, [...(rows.get(cell.name) ?? []), { ...cell, name: part.name }]);
+    else for (const cell of partsOf(part)) rowAt(cell.name).push({ ...cell, name: part.name });
   }
   const isCounted = [...rows.keys()].every((key, at) => key === `${at}`);
   for (const [key, cells] of rows) {
@@ -81,35 +72,32 @@ function* rowsOfObject(whole: Written, isFrame: boolean, column: string): Genera
 function partAt(whole: Written, [step, ...rest]: readonly string[]): Written[] {
   if (step === undefined) return /^[[{]/.test(whole.json) ? [whole] : [];
   const parts = partsOf(whole);
-  const found =
-    step === "*"
-      ? parts
-      : matchesOf(
-          parts.map(({ name }) => name),
-          step,
-        ).flatMap((at) => parts[at] ?? []);
+  const names = parts.map(({ name }) => name);
+  const found = step === "*" ? parts : matchesOf(names, step).flatMap((at) => parts[at] ?? []);
   return found.flatMap((part) => partAt(part, rest));
 }
 
-async function* jsonRows(name: string, values: AsyncIterable<Parsed>, options: TableOptions): AsyncGenerator<Row> {
+/** The path to the rows in each of a file's values, going by the first. Undefined where the values are the rows. */
+function pathToRows(name: string, head: readonly Parsed[], options: TableOptions): string[] | undefined {
   const { expected = [], rowsIn, format } = options;
-  const { head, all } = await peek(
-    values,
-    (read) =>
-      read.length >= SAMPLE_ROWS || (read.reduce((sum, { json }) => sum + json.length, 0) > 2 ** 24 && read.length > 1),
-  );
-  const [first] = head;
+  if (rowsIn !== undefined) return rowsIn === "." ? undefined : stepsOf(rowsIn);
   const objects = head.map(({ value }) => value).filter(isRecord);
-  let path: string[] | undefined;
-  if (rowsIn !== undefined) path = rowsIn === "." ? undefined : stepsOf(rowsIn);
-  else if (head.length === 1 && !first?.isItem && isRecord(first?.value))
-    path = pathInDocument(name, first.value, expected, format === "jsonl");
-  else path = pathInPages(name, objects, expected);
+  const [document] = head.length === 1 && !head[0]?.isItem ? objects : [];
+  return document ? pathInDocument(name, document, expected, format === "jsonl") : pathInPages(name, objects, expected);
+}
 
+const isSample = (read: readonly Parsed[]): boolean =>
+  read.length >= SAMPLE_ROWS ||
+  (read.length > 1 && read.reduce((sum, { json }) => sum + json.length, 0) > SAMPLE_CHARACTERS);
+
+async function* jsonRows(name: string, values: AsyncIterable<Parsed>, options: TableOptions): AsyncGenerator<Row> {
+  const { expected = [] } = options;
+  const { head, all } = await peek(values, isSample);
+  const path = pathToRows(name, head, options);
   const rowsOf = itemReader(expected);
   const member = path?.at(-1) ?? "";
   // Bare texts are named by their list, if that is the column which was asked for.
-  const column = holds({ [member]: "" }, expected) ? member : "input";
+  const column = namesOne([member], expected) ? member : "input";
   for await (const page of all) {
     if (!path || page.problem) {
       for (const row of rowsOf(page)) yield row;
