@@ -24,6 +24,9 @@ interface Flight {
   isClaimed?: boolean;
 }
 
+/** Cloudflare Workers drop a call when the request that began it ends, and would leave its sharers with nothing. */
+const CAN_SHARE = Reflect.get(globalThis, "navigator")?.userAgent !== "Cloudflare-Workers";
+
 /** A digest, so that no text is kept. */
 async function keyOf({ input, questions }: DecisionRequest, options: CallOptions): Promise<string> {
   const { truncate, verbatim, unnamed, headers = {} } = options;
@@ -70,7 +73,7 @@ export function withCache(
         return { result, kept };
       });
       flight = { done, controller, callers: 0 };
-      flights.set(key, flight);
+      if (CAN_SHARE) flights.set(key, flight);
     }
     flight.callers++;
     try {
