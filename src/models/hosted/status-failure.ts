@@ -26,7 +26,7 @@ const FLAGGED = /^(flagged|content_policy_violation|content_filter|refusal)$/;
 
 export const isHtml = (text: string | undefined): boolean => /^\s*</.test(text ?? "");
 
-function retryAfterMs({ headers }: Reply): number | undefined {
+export function retryAfterMs({ headers }: Pick<Reply, "headers">): number | undefined {
   const exact = headers.get("retry-after-ms")?.trim();
   if (exact && Number(exact) >= 0) return Number(exact);
   const after = headers.get("retry-after")?.trim();
