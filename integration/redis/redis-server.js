@@ -1,14 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+import { freePort } from "../free-port.js";
 
 /** Starts the machine's own `redis-server` on a free loopback port, with its files in `folder`. */
 export async function startRedis(folder, { password, flags = [] } = {}) {

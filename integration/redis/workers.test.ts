@@ -13,7 +13,8 @@ import {
 } from "../../src/batch/fixtures/desk.js";
 import { DecisionModelError } from "../../src/core/errors.js";
 import { docExample } from "../../test/doc-examples.js";
-import { scratchFolder } from "../../test/run.js";
+import { run, sayso, scratchFolder } from "../../test/run.js";
+import { freePort } from "../free-port.js";
 import { startRedis } from "./redis-server.js";
 
 const PASSWORD = "made-up-password";
@@ -271,4 +272,23 @@ it("says why Redis cannot be used, without showing the password", async () => {
     "ECONNREFUSED",
   ]);
   expect(messages.join()).not.toContain("s3cret");
+});
+
+it("refuses a Redis Cluster in words, at any of its nodes, and leaves nothing in it", async () => {
+  const desk = await openDesk(tickets(1));
+  const nodes = [];
+  while (nodes.length < 3) {
+    const flags = ["--cluster-enabled", "yes", "--cluster-port", await freePort()];
+    nodes.push(await startRedis(scratchFolder(), { flags }));
+    onTestFinished(nodes.at(-1).kill);
+  }
+  const addresses = nodes.map(({ port }) => `127.0.0.1:${port}`);
+  expect((await run("redis-cli", ["--cluster", "create", ...addresses, "--cluster-yes"])).code).toBe(0);
+  const refusal = {
+    code: 1,
+    stderr: expect.stringMatching(/is a cluster, which sayso cannot use\n.*cluster mode off/),
+  };
+  for (const { url } of nodes) expect(await sayso(["worker", "--redis", url])).toMatchObject(refusal);
+  expect(await desk.sayso([...desk.command, "--redis", `${nodes[0].url}/2`])).toMatchObject(refusal);
+  for (const { url } of nodes) expect((await run("redis-cli", ["-u", url, "dbsize"])).stdout.trim()).toBe("0");
 });

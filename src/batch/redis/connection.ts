@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../../core/errors.js";
+import { KEYS } from "./protocol.js";
 
 export interface RedisOptions {
   /** `redis://` or `rediss://`. It may hold a password, so no message shows it. */
@@ -17,6 +18,7 @@ export interface Connection {
 }
 
 const RECONNECT_MS = 500;
+const IN_A_CLUSTER = /^(CROSSSLOT|MOVED|CLUSTERDOWN)\b|in cluster mode/;
 
 /** Throws a message that says what to install, if the optional packages are not there. */
 async function libraries(): Promise<[Connection["bullmq"], { Redis: typeof Redis }]> {
@@ -59,9 +61,16 @@ export async function connect({ redis, onNote }: RedisOptions): Promise<Connecti
   try {
     await client.connect();
     if (cause) throw cause;
+    // Any cluster turns down a script whose keys lie in two slots, as these do and as a queue's would.
+    await client.eval("return 1", 2, KEYS.workers, KEYS.inbox(""));
   } catch (error) {
     client.disconnect();
     const reason = messageOf(cause ?? error) || codeOf(cause);
+    if (IN_A_CLUSTER.test(reason ?? "")) {
+      throw new SaysoError(
+        `Redis at ${address} is a cluster, which sayso cannot use\nGive a server with cluster mode off. A small one will do: it holds only the rows in flight.`,
+      );
+    }
     throw new SaysoError(
       `cannot use Redis at ${address}: ${reason}\nCheck that it is running, and the URL's password.`,
     );
