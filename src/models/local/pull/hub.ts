@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, SaysoError, SettingsError } from "../../../core/errors.js";
 import { fetchByProxy } from "../../../settings/proxy.js";
 import type { HubFile, HubModel } from "./pins.js";
+import { pastRateLimit } from "./rate-limit.js";
 import { sizeOf } from "./store.js";
 import { COPY_INSTEAD, HOSTED_INSTEAD, unavailable } from "./unavailable.js";
 
@@ -28,7 +29,7 @@ function request(
   // fetch drops the token when a redirect leaves the hub.
   const sent = { ...headers, "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
   const url = `${endpoint()}/${model.repository}/resolve/${model.revision}/${path}`;
-  return fetchByProxy(url, { ...init, headers: sent }, SILENCE_MS);
+  return pastRateLimit(hubName(), () => fetchByProxy(url, { ...init, headers: sent }, SILENCE_MS));
 }
 
 function unreachable(model: HubModel, error: unknown): Error {
@@ -44,7 +45,7 @@ function unreachable(model: HubModel, error: unknown): Error {
 
 function refused(model: HubModel, path: string, status: number): Error {
   const problem = `${hubName()} answered HTTP ${status} for ${path} of ${model.repository}`;
-  const fix = "Check the name, HF_ENDPOINT and HF_TOKEN";
+  const fix = status >= 500 ? "Try again later" : "Check the name, HF_ENDPOINT and HF_TOKEN";
   // A repository without a pin is one that the user named. The hub answers 401 for one that does not exist.
   if (model.revision === "main" && [401, 404].includes(status)) return new SettingsError(`${problem}\n${fix}.`);
   return unavailable(problem, fix, COPY_INSTEAD);

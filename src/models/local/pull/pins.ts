@@ -50,6 +50,8 @@ export const EMBEDDED_TOKENS = 254;
 
 export const RUNTIME = {
   version: "1.31.1",
+  /** The oldest 1.x that runs sayso's graphs. */
+  oldestMinor: 22,
   downloadBytes: 115_400_000,
   diskBytes: 308_000_000,
   integrity: {

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { sayso, scratchFolder } from "../../../../test/run.js";
+import { EMBEDDERS, READER } from "./pins.js";
 import { provide } from "./provide.js";
 import { discardDamaged, pull } from "./pull.js";
 import { checkPlatform, installRuntime } from "./runtime.js";
@@ -121,6 +122,63 @@ it.each([401, 404])("blames the settings for a %i only where the user named the 
   const named = { repository: "test/mistyped", revision: "main", files: [{ path: "w.bin" }] };
   await expect(pull(newStore().store, [named])).rejects.toMatchObject({ name: "SettingsError" });
   await expect(pull(newStore().store, [model])).rejects.toMatchObject({ kind: "unavailable" });
+});
+
+describe("when the hub limits requests", () => {
+  const limiting = (headers, times) =>
+    startHub((request, response, count) =>
+      count > times ? serve(request, response) : response.writeHead(429, headers).end(),
+    );
+  const unpinned = { ...model, files: [{ path: "w.bin" }] };
+
+  it.each([
+    ["Retry-After", { "retry-after": "2" }, model, "2 seconds"],
+    ["its RateLimit header", { ratelimit: '"resolvers";r=0;t=0' }, unpinned, "0 seconds"],
+    ["nothing", {}, model, "1 second"],
+  ])("says so and tries again, told by %s", async (_, headers, wanted, wait) => {
+    const { store, target } = newStore();
+    await limiting(headers, 1);
+    await pull(store, [wanted]);
+    expect(said.join()).toContain(`is limiting requests (HTTP 429); trying again in ${wait}\n`);
+    expect(readFileSync(target).equals(weights)).toBe(true);
+  });
+
+  it.each([
+    ["3600", 1, /for another 3,600 seconds\nTry again later/],
+    ["0", 7, /still after 6 waits\nTry again later/],
+  ])("gives up on Retry-After: %s after %i requests, and does not blame the name", async (after, requests, message) => {
+    const hub = await limiting({ "retry-after": after }, 100);
+    await expect(pull(newStore().store, [model])).rejects.toThrow(message);
+    expect(hub.requests).toHaveLength(requests);
+  });
+});
+
+describe("of a learned file", () => {
+  const fixture = (name) => readFileSync(new URL(`../../learned/fixtures/${name}.sayso.json`, import.meta.url), "utf8");
+  const { english, multilingual } = EMBEDDERS;
+
+  it.each([
+    ["names the reader", fixture("version-1"), READER],
+    ["does not name the reader", fixture("version-2"), english],
+    [
+      "names the multilingual embedder",
+      fixture("version-2")
+        .replace(english.repository, multilingual.repository)
+        .replace(english.revision, multilingual.revision),
+      multilingual,
+    ],
+  ])("that %s, asks first for the right part", async (_, text, part) => {
+    const hub = await startHub((_, response) => response.writeHead(410).end());
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "a.sayso.json"), text);
+    await sayso(["pull", "a.sayso.json"], { cwd, env: { SAYSO_MODELS: newStore().store } });
+    expect(hub.requests[0].url).toContain(part.repository);
+  });
+
+  it("that the settings name, does not say ready without it", async () => {
+    const { code, stderr } = await sayso(["pull"], { env: { SAYSO_MODEL: "missing.sayso.json" } });
+    expect([code, stderr]).toEqual([1, expect.stringContaining("there is no learned file")]);
+  });
 });
 
 it("holds a file without a pin to the hash that the hub states", async () => {

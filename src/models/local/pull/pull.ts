@@ -5,8 +5,9 @@ import { codeOf, messageOf } from "../../../core/errors.js";
 import { progressBar } from "../../../text/progress-bar.js";
 import { describe, download, sha256Of } from "./hub.js";
 import { type HubFile, type HubModel, RUNTIME } from "./pins.js";
-import { checkPlatform, installRuntime } from "./runtime.js";
-import { findRuntime, folderOf, missingFiles, sizeOf } from "./store.js";
+import { checkPlatform, copyRuntime, installRuntime } from "./runtime.js";
+import { say } from "./say.js";
+import { findRuntime, folderOf, missingFiles, pulledRuntime, sizeOf } from "./store.js";
 import { COPY_INSTEAD, HOSTED_INSTEAD, unavailable } from "./unavailable.js";
 
 const OTHER_FOLDER = "set SAYSO_MODELS to another folder";
@@ -18,7 +19,6 @@ interface Wanted {
 }
 
 const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6);
-const say = (line: string): boolean => process.stderr.write(`sayso: ${line}\n`);
 
 async function takeLock(store: string): Promise<() => Promise<void>> {
   // A lock that is lost to a long pause does no harm, since nothing gets its name before its hash is checked.
@@ -32,6 +32,18 @@ async function takeLock(store: string): Promise<() => Promise<void>> {
       if (attempt === 0) say("waiting for another process that is fetching the embedded model");
       await new Promise((resolve) => setTimeout(resolve, 250));
     }
+  }
+}
+
+async function writingTo(store: string, work: () => Promise<void>): Promise<void> {
+  try {
+    await mkdir(store, { recursive: true });
+    const release = await takeLock(store);
+    await work().finally(() => release().catch(() => {}));
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    const remedy = codeOf(error) === "ENOSPC" ? "Free some disk space" : "Make the folder writable";
+    throw unavailable(`cannot store the embedded model in ${store}: ${messageOf(error)}`, remedy, OTHER_FOLDER);
   }
 }
 
@@ -81,15 +93,14 @@ export async function pull(store: string, models: readonly HubModel[]): Promise<
     const problem = `the embedded model is not all in ${store}, and HF_HUB_OFFLINE forbids fetching it`;
     throw unavailable(problem, "Unset HF_HUB_OFFLINE and run `sayso pull`", COPY_INSTEAD, HOSTED_INSTEAD);
   }
-  try {
-    await mkdir(store, { recursive: true });
-    const release = await takeLock(store);
-    await fetchMissing(store, models).finally(() => release().catch(() => {}));
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    const remedy = codeOf(error) === "ENOSPC" ? "Free some disk space" : "Make the folder writable";
-    throw unavailable(`cannot store the embedded model in ${store}: ${messageOf(error)}`, remedy, OTHER_FOLDER);
-  }
+  await writingTo(store, () => fetchMissing(store, models));
+}
+
+/** Copies a project's own runtime into a models folder that has none, so that the folder works without the project. */
+export async function keepRuntime(store: string, runtime: string): Promise<void> {
+  if (pulledRuntime(store)) return;
+  say(`copying the project's onnxruntime-node to ${store}`);
+  await writingTo(store, async () => (pulledRuntime(store) ? undefined : copyRuntime(store, runtime)));
 }
 
 /** Deletes the files whose SHA-256 is not their pin's, so that they are fetched again. */

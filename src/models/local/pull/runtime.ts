@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { codeOf, messageOf } from "../../../core/errors.js";
+import { findPackage, manifestIn } from "../../../settings/find-package.js";
 import { RUNTIME } from "./pins.js";
 import { runtimeFolder } from "./store.js";
 import { COPY_INSTEAD, HOSTED_INSTEAD, unavailable } from "./unavailable.js";
@@ -81,9 +82,9 @@ async function runNpm(cwd: string): Promise<void> {
   }
 }
 
-/** Installs the pinned runtime through the user's npm. It appears whole or not at all. */
-export async function installRuntime(store: string): Promise<void> {
-  const target = runtimeFolder(store);
+/** Has `fill` make a runtime's folder, which appears whole or not at all. */
+async function place(target: string, fill: (folder: string) => Promise<void>): Promise<void> {
+  const store = dirname(target);
   await mkdir(store, { recursive: true });
   for (const leftover of await readdir(store)) {
     if (leftover.startsWith(basename(target))) await rm(join(store, leftover), { recursive: true, force: true });
@@ -92,10 +93,26 @@ export async function installRuntime(store: string): Promise<void> {
   try {
     const project = join(folder, "runtime");
     await mkdir(project);
-    await writeManifests(project);
-    await runNpm(project);
+    await fill(project);
     await rename(project, target);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
+
+/** Installs the pinned runtime through the user's npm. */
+export const installRuntime = (store: string): Promise<void> =>
+  place(runtimeFolder(store), async (folder) => {
+    await writeManifests(folder);
+    await runNpm(folder);
+  });
+
+/** Copies an installed `onnxruntime-node`, with the one package that it needs to run. */
+export const copyRuntime = (store: string, runtime: string): Promise<void> =>
+  place(runtimeFolder(store, String(manifestIn(runtime).version)), async (folder) => {
+    for (const name of Object.keys(RUNTIME.integrity)) {
+      const installed = findPackage(name, runtime);
+      if (!installed) throw unavailable(`${runtime} lacks ${name}`, "Install the project's packages again");
+      await cp(installed, join(folder, "node_modules", name), { recursive: true, dereference: true });
+    }
+  });
