@@ -1,8 +1,9 @@
 // Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.js";
 import { builtInsAtRunTime, edgeFiles } from "./plugins.js";
+import { addTracingHints } from "./tracing.js";
 
 const entries = {
   index: "src/entries/index.ts",
@@ -49,6 +50,10 @@ rmSync("dist", { recursive: true, force: true });
 const { metafile } = await bundle(entries, { "undici/index.js": "./node_modules/undici/index.js" });
 // The hook runs at every stop. Built apart, it shares no code with the others, and loads half as many chunks.
 await bundle({ hook: "src/cli/commands/hook.ts" });
+const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+addTracingHints(
+  Object.entries(exports).flatMap(([subpath, { default: file }]) => (file && subpath !== "./edge" ? [file] : [])),
+);
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
 // The page needs the dev dependencies, which a clone that Command Code made lacks.
