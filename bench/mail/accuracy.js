@@ -7,7 +7,7 @@ import { report } from "../harness.js";
 import { inFlight, openSet, scratch } from "../learn/sets.js";
 import { WRAPPERS } from "./wrappers.js";
 
-const [folder, embeddedRows = 100, learnedRows = 300] = process.argv.slice(2);
+const [folder, embeddedRows = 70, learnedRows = 300] = process.argv.slice(2);
 const SETS = ["banking77", "shop-support", "sms-spam"];
 const TRAINING_ROWS = 500;
 const wrappers = Object.values(WRAPPERS);
