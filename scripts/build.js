@@ -11,6 +11,8 @@ const entries = {
   testing: "src/entries/testing.ts",
   nudge: "src/entries/nudge.ts",
   learn: "src/entries/learn.ts",
+  batch: "src/entries/batch.ts",
+  eval: "src/entries/eval.ts",
   langgraph: "src/frameworks/langgraph.ts",
   "ai-sdk": "src/frameworks/ai-sdk.ts",
   langchain: "src/frameworks/langchain.ts",

@@ -26,7 +26,8 @@ export async function batch(request: BatchRequest): Promise<BatchSummary> {
     );
   }
   // Only the workers need to have the model; here it is a name.
-  const wanted = model?.endsWith(".sayso.json") ? basename(model) : model;
+  const name = typeof model === "object" ? model.id : model;
+  const wanted = name?.endsWith(".sayso.json") ? basename(name) : name;
   const connection = await connect({ ...request, redis });
   try {
     return await runBatch(() => redisAnswerer(connection, { ...request, model: wanted }), request);

@@ -10,11 +10,11 @@ import { concurrencyFor } from "../run/pool.js";
 import { providerNamed } from "../settings/providers.js";
 import { readSettings } from "../settings/settings.js";
 import { describeModel, type TargetDescription } from "./describe-model.js";
-import { resolveModel } from "./resolve-model.js";
+import { type ModelSpec, resolveModel } from "./resolve-model.js";
 
 export interface BatchModelOptions {
-  model?: string;
-  fallback?: string;
+  model?: ModelSpec;
+  fallback?: ModelSpec;
   minConfidence?: number;
   budget?: Budget;
   /** Rows in hand at once. */
@@ -48,11 +48,13 @@ function format1Marks(marks: unknown[][]): string[] {
 }
 
 /** Tells apart the weights that one name, such as `local/./FOLDER`, has stood for. */
-const revisionOf = ({ kind, id }: TargetDescription, recipe: Recipe): string | undefined =>
-  kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : undefined;
+const revisionOf = ({ kind, id, revision }: TargetDescription, recipe: Recipe): string | undefined =>
+  kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : revision;
 
 function partOf(target: TargetDescription, marks: unknown, minConfidence?: number): ModelPart {
   const name = modelName(target);
+  // Like a vendor's, a given model's name may come to stand for another, which only its replies will show.
+  if (target.kind === "given") return { name, hosted: true, digest: digestOf(JSON.stringify(marks)) };
   if (target.kind !== "hosted")
     return { name, spec: target.id, hosted: false, digest: digestOf(JSON.stringify(marks)) };
   // The name of a model at the user's own endpoint starts with that host, which no spec does.

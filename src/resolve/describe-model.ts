@@ -16,6 +16,8 @@ export interface TargetDescription {
   kind: Target["kind"];
   /** A spec, a learned file's whole path, or a given model's own id. */
   id: string;
+  /** Of a given model that has one. */
+  revision?: string;
   /** US dollars for one input token; undefined where that is not known. */
   pricePerToken?: number;
   endpoint?: string;
@@ -47,7 +49,7 @@ function accessTo(endpoint: Endpoint): Pick<TargetDescription, "endpoint" | "key
 
 export function describeTarget(target: Target): TargetDescription {
   const { kind } = target;
-  if (kind === "given") return { kind, id: target.model.id, requests: () => [] };
+  if (kind === "given") return { kind, id: target.model.id, revision: target.model.info?.revision, requests: () => [] };
   if (kind !== "hosted") {
     const id = kind === "learned" ? target.path : ["local", target.reader].filter(Boolean).join("/");
     return { kind, id, pricePerToken: 0, requests: () => [] };

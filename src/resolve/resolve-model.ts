@@ -23,9 +23,9 @@ export interface ResolveOptions {
   fallback?: ModelSpec;
   /** Makes any first model a cascade's, which passes on to the fallback its answers of less confidence. */
   minConfidence?: number;
-  /** What hosted models pay from, for each attempt. */
+  /** What hosted and given models pay from, for each attempt. */
   budget?: Budget;
-  /** Retries a hosted model's passing failures. For commands that go through a whole file. */
+  /** Retries a hosted or given model's passing failures. For commands that go through a whole file. */
   retry?: boolean | RetryOptions;
   /** Sends a hosted model's requests, in place of the built-in `fetch` and any proxy. */
   fetch?: typeof fetch;
@@ -36,12 +36,11 @@ export interface ResolveOptions {
 /** The model itself, with no fallback and no journal. */
 export async function modelOf(target: Target, options: ResolveOptions = {}): Promise<DecisionModel> {
   const { retry, fetch, recipe, budget } = options;
-  if (target.kind === "given") return withFetch(target.model, fetch);
   if (target.kind === "local")
     return (await import("../models/local/index.js")).localModel({ reader: target.reader, recipe });
   if (target.kind === "learned") return (await import("../models/learned/index.js")).learnedModel(target.path);
-  const hosted = withFetch(hostedAt(target.endpoint), fetch);
-  const paid = budget ? charged(hosted, budget) : hosted;
+  const model = withFetch(target.kind === "given" ? target.model : hostedAt(target.endpoint), fetch);
+  const paid = budget ? charged(model, budget) : model;
   return retry ? withRetry(paid, retry === true ? {} : retry) : paid;
 }
 

@@ -1,0 +1,65 @@
+import { isStdout } from "../batch/destination.js";
+import type { BatchSummary, BatchOptions as RunOptions } from "../batch/run.js";
+import { InvalidRequestError } from "../core/errors.js";
+import type { JsonQuestions } from "../core/questions.js";
+import { batch as run } from "./batch.js";
+import {
+  budgetOf,
+  CALLBACK,
+  checkOptions,
+  number,
+  oneOf,
+  QUESTIONS,
+  questionsOf,
+  type Rule,
+  SWITCH,
+  TABLE_RULES,
+  type TableCallOptions,
+  TEXT,
+} from "./table-options.js";
+
+/** The flags of `sayso batch`, in camel case. */
+export interface BatchOptions
+  extends TableCallOptions,
+    Pick<RunOptions, "file" | "outFormat" | "bom" | "overwrite" | "allowEmpty" | "signal" | "onNote"> {
+  /** By name, or the path of their file. */
+  questions: JsonQuestions | string;
+  /** A `.csv`, `.tsv` or `.jsonl` file. */
+  out: string;
+  /** The most hosted requests a second. */
+  rate?: number;
+  /** The URL of a Redis whose workers answer the rows. */
+  redis?: string;
+}
+
+const RULES: Record<keyof BatchOptions, Rule> = {
+  file: TEXT,
+  questions: QUESTIONS,
+  // Writing the rows there would end the program's stdout.
+  out: ["the path of a file", (value) => typeof value === "string" && value !== "" && !isStdout(value)],
+  ...TABLE_RULES,
+  outFormat: oneOf(["csv", "tsv", "jsonl"]),
+  bom: SWITCH,
+  overwrite: SWITCH,
+  allowEmpty: SWITCH,
+  rate: number("requests a second, of at least one an hour", (value) => value >= 1 / 3600),
+  redis: TEXT,
+  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
+  onNote: CALLBACK,
+};
+
+/**
+ * Answers every row of a table, as `sayso batch` does. A call that was cut off goes on from where it stopped.
+ * @example const { failed } = await batch({ file: "tickets.csv", column: "body", questions, out: "answered.csv" });
+ */
+export async function batch(options: BatchOptions): Promise<BatchSummary> {
+  checkOptions(options, RULES, "batch()", ["file", "questions", "out"]);
+  const { questions, redis, model, fallback, minConfidence, maxCost } = options;
+  if (redis && (typeof model === "object" || (fallback ?? minConfidence ?? maxCost) !== undefined)) {
+    throw new InvalidRequestError(
+      "with redis, the workers have the model\nGive model as a name, and give fallback, minConfidence and maxCost to `sayso worker`.",
+    );
+  }
+  const questionsFile = typeof questions === "string" ? questions : undefined;
+  return run({ ...options, questions: await questionsOf(questions), questionsFile, budget: budgetOf(options) });
+}

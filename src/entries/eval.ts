@@ -1,0 +1,1 @@
+export { type EvaluateOptions, type EvaluateResult, evaluate } from "../api/evaluate-call.js";
