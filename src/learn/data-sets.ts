@@ -28,6 +28,17 @@ export interface LearnRow {
   random?: boolean;
   /** When its decision was made, as the journal has it. None up to the last that is not `random` certifies the file later. */
   time?: string;
+  /** True where a model gave the label. It then only teaches, and gives way to a person's label of the same text. */
+  modelLabelled?: boolean;
+  /** These two only come back with a disputed row, to find it by. */
+  line?: number;
+  id?: string;
+}
+
+/** Where a row came from. */
+export interface RowPlace extends Pick<LearnRow, "line" | "id"> {
+  /** Its place in `rows`, counted from 1. */
+  row: number;
 }
 
 export interface DataRow {
@@ -37,6 +48,8 @@ export interface DataRow {
   label: number;
   /** How many times it was picked at random. */
   draws: number;
+  /** Each copy that a person labelled, so none where only a model did. */
+  places: RowPlace[];
 }
 
 /** One question and its distinct rows, in an order that looks random and depends on their texts alone. */
@@ -95,7 +108,8 @@ function plainAt(input: unknown, place: string): ReturnType<typeof plainInput> {
   }
 }
 
-async function add(to: OpenDataSet, { label, time, random = true, ...row }: LearnRow, place: string): Promise<void> {
+async function add(to: OpenDataSet, { label, time, line, id, ...row }: LearnRow, number: number): Promise<void> {
+  const [place, random] = [`row ${number}`, !row.modelLabelled && (row.random ?? true)];
   const { input: given, warnings } = plainAt(row.input, place);
   if (to.warnings.size === 0 && warnings[0]) to.warnings.add(`${place} is the first where ${warnings[0]}`);
   const { asRow: input, hasContext } = await readInput(given, { ...to.reading, context: true });
@@ -105,7 +119,9 @@ async function add(to: OpenDataSet, { label, time, random = true, ...row }: Lear
   const key = `${textHash(text).toString("base64")} ${index}`;
   const earlier = to.rows.get(key);
   const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };
-  to.rows.set(key, { ...kept, draws: (earlier?.draws ?? 0) + Number(random) });
+  const places = earlier?.places ?? [];
+  if (!row.modelLabelled) places.push({ row: number, ...(line && { line }), ...(id && { id }) });
+  to.rows.set(key, { ...kept, places, draws: (earlier?.draws ?? 0) + Number(random) });
   to.count++;
   const picked = !random && time && new Date(time).toJSON();
   if (picked) to.picked.push(picked);
@@ -149,7 +165,7 @@ export async function dataSetsFrom(
     const place = `row ${++number}`;
     if (!isRecord(row)) throw new InvalidRequestError(`${place} is not an object\nGive each row as { input, label }.`);
     const dataSet = dataSetFor(...questionOf(row, questions, place), place);
-    await add(dataSet, row, place);
+    await add(dataSet, row, number);
     if (dataSet.rows.size > MOST_ROWS) {
       throw new InvalidRequestError(
         `${quote(dataSet.name)} has over ${MOST_ROWS} rows\nLearn from a random sample of them.`,
@@ -165,13 +181,21 @@ export async function dataSetsFrom(
     return {
       name: unique,
       question,
-      rows: sortedValues(distinct),
+      rows: withoutOverruled(sortedValues(distinct)),
       reading,
       repeats: count - distinct.size,
       picked,
       warnings: [...warnings],
     };
   });
+}
+
+/** Leaves out a model's label of a text that a person labelled too. */
+function withoutOverruled(rows: DataRow[]): DataRow[] {
+  if (rows.every(({ places }) => places.length > 0)) return rows;
+  const keyOf = ({ text }: DataRow): string => textHash(text).toString("base64");
+  const byPeople = new Set(rows.filter(({ places }) => places.length > 0).map(keyOf));
+  return rows.filter((row) => row.places.length > 0 || !byPeople.has(keyOf(row)));
 }
 
 const sortedValues = <T>(map: ReadonlyMap<string, T>): T[] =>

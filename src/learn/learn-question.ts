@@ -10,6 +10,7 @@ import { type Mark, markOf } from "../stats/marks.js";
 import { metricsOf } from "../stats/metrics.js";
 import { certificateFor, type Sampled } from "../stats/sample.js";
 import type { EmbeddedRow } from "./data-sets.js";
+import { type Dispute, disputesOf } from "./disputes.js";
 import type { FitContext } from "./fit-head.js";
 import { holdOut, labelsToHold } from "./hold-out.js";
 import { fitForAnyLength } from "./long-texts.js";
@@ -27,9 +28,13 @@ export interface QuestionReport {
   type: Question["type"];
   /** The distinct rows that the head was fitted on. Those that certified it are not among them. */
   rows: number;
+  /** How many of those only a model labelled. No other figure of the report counts them. */
+  modelLabelled?: number;
   features: ("embeddings" | "ngrams" | "reader")[];
   /** Measured out of fold, on `rows` of the rows. Left out when no outcome has two examples. */
   crossValidated?: { rows: number; accuracy: number; ece: number };
+  /** The labels among those that are likely wrong, surest first. */
+  disputed: Dispute[];
   /** The options or levels that no row was labelled with. */
   withoutExamples: string[];
   /** With `maxError`. Its `moreLabels` counts all the labels needed, not only those that would be held out. */
@@ -41,6 +46,7 @@ interface Learned {
   head: StoredHead;
   /** Of answers out of fold. */
   marks: Mark[];
+  disputed: Dispute[];
   certificate?: Certificate;
   certified?: StoredQuestion["certified"];
 }
@@ -59,11 +65,11 @@ async function learnFrom(
 ): Promise<Learned> {
   const { head, checks } = await fitForAnyLength(question, rows, options.catchAllShare, context);
   const marks = await mapPaced(
-    checks,
+    checks.filter(({ row }) => row.places.length > 0),
     ({ row, distribution }) => markFor(question, answerFrom(question, distribution), row.label),
     context.pause,
   );
-  return { rows, head: storeHead(head), marks };
+  return { rows, head: storeHead(head), marks, disputed: disputesOf(question, rows, checks) };
 }
 
 /** Marks the head as it will be read from the file, rounding and all, on the rows whose answers could be certified. */
@@ -129,15 +135,23 @@ export async function learnQuestion(
   options: QuestionOptions,
   context: FitContext,
 ): Promise<{ entry: StoredQuestion; report: QuestionReport }> {
-  const { rows, head, marks, certificate, certified } = await learnAndCertify(question, all, options, context);
+  const { rows, head, marks, disputed, certificate, certified } = await learnAndCertify(
+    question,
+    all,
+    options,
+    context,
+  );
   const { accuracy, ece } = metricsOf(marks);
   const seen = new Set(rows.map(({ label }) => label));
   const names = question.type === "score" ? question.levels : outcomesOf(question).map(String);
+  const modelLabelled = rows.filter(({ places }) => places.length === 0).length;
   const report: QuestionReport = {
     type: question.type,
     rows: rows.length,
+    ...(modelLabelled > 0 && { modelLabelled }),
     features: ["embeddings", ...(["ngrams", "reader"] as const).filter((feature) => head[feature])],
-    ...(rows.length > seen.size && { crossValidated: { rows: marks.length, accuracy, ece } }),
+    ...(rows.length > seen.size && marks.length > 0 && { crossValidated: { rows: marks.length, accuracy, ece } }),
+    disputed,
     withoutExamples: names.filter((_, outcome) => !seen.has(outcome)),
     ...(certificate && { certificate }),
   };
