@@ -1,9 +1,11 @@
 import { certificateText } from "../stats/certificate-text.js";
-import { counted, percent } from "../text/wording.js";
+import { counted, grouped, oneLine, outcomeText, percent } from "../text/wording.js";
+import type { Dispute } from "./disputes.js";
 import type { QuestionReport } from "./learn-question.js";
 
 const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };
 const MOST_NAMES = 12;
+const MOST_DISPUTES = 20;
 
 const list = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
@@ -13,6 +15,21 @@ function certificateLines({ certificate, type }: QuestionReport): string[] {
     ? `${certificate.rows} more rows were held out to certify it.`
     : `${certificate.rows} of them could be held out to certify it.`;
   return [source, ...certificateText(certificate, type, true).split("\n")];
+}
+
+function disputeLine({ row, line, id, input, label, suggested, confidence }: Dispute): string {
+  const place = line ? `line ${line}` : (id ?? `row ${row}`);
+  return `  ${place}: ${outcomeText(label)} → ${outcomeText(suggested)} (${confidence.toFixed(2)})  ${oneLine(input, 60)}`;
+}
+
+function disputeLines({ disputed }: QuestionReport): string[] {
+  if (disputed.length === 0) return [];
+  const more = disputed.length - MOST_DISPUTES;
+  return [
+    `${counted(disputed.length, "label")} may be wrong:`,
+    ...disputed.slice(0, MOST_DISPUTES).map(disputeLine),
+    ...(more > 0 ? [`  and ${grouped(more)} more, which --json lists.`] : []),
+  ];
 }
 
 function questionLines(name: string, report: QuestionReport): string {
@@ -28,6 +45,7 @@ function questionLines(name: string, report: QuestionReport): string {
       : []),
     ...(unseen.length > 0 ? [`It saw no example of ${list(unseen)}.`] : []),
     ...certificateLines(report),
+    ...disputeLines(report),
   ].join("\n  ");
 }
 

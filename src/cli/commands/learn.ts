@@ -67,7 +67,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
       : labelledRows(file, table);
   async function* rows(): AsyncGenerator<LearnRow> {
     for await (const read of source) {
-      const row = withLevelNamed(read);
+      // A decision is found by its id.
+      const row = { ...withLevelNamed(read), line: file === undefined ? undefined : read.line };
       yield row.question === table.questions?.[row.name] ? { ...row, question: undefined } : row;
     }
   }
