@@ -1,12 +1,12 @@
 import { type ComponentChildren, h, type JSX } from "preact";
 import { type Answer, probabilityOfOutcome } from "../src/core/answers.js";
-import { type Outcome, outcomesOf, type Question } from "../src/core/questions.js";
+import { outcomesOf, type Question, type SingleOutcome } from "../src/core/questions.js";
 import { own } from "../src/core/records.js";
 import { outcomeText, percent } from "../src/text/wording.js";
 
 /** One outcome of a question, and the probability that the model gave it. */
 export interface Share {
-  outcome: Outcome;
+  outcome: SingleOutcome;
   text: string;
   description?: string | null;
   probability: number;

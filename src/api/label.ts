@@ -1,7 +1,7 @@
 import { outcomeOf } from "../core/answers.js";
 import { checkMembers } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
-import type { Outcome } from "../core/questions.js";
+import { type Outcome, sameOutcome } from "../core/questions.js";
 import { own } from "../core/records.js";
 import type { Item, Label } from "../journal/entry.js";
 import { readLabel } from "../tables/labels.js";
@@ -34,8 +34,9 @@ const TYPES = { question: "string", source: "string", random: "boolean", levelsF
 function checkCall(id: unknown, value: unknown, options: LabelOptions): void {
   const usage = "Call label(result.id, value, { question, source, random }).";
   if (typeof id !== "string") throw new InvalidRequestError(`label() needs a decision's id\n${usage}`);
-  if (value !== null && !["boolean", "string", "number"].includes(typeof value)) {
-    throw new InvalidRequestError(`label() needs a boolean, an option's name or a level\n${usage}`);
+  const isList = Array.isArray(value) && value.every((tag) => typeof tag === "string");
+  if (value !== null && !isList && !["boolean", "string", "number"].includes(typeof value)) {
+    throw new InvalidRequestError(`label() needs a boolean, an option's name, a level or a list of tags\n${usage}`);
   }
   checkMembers(options, Object.keys(TYPES), "the last argument of label()");
   for (const [name, given] of Object.entries(options)) {
@@ -46,15 +47,20 @@ function checkCall(id: unknown, value: unknown, options: LabelOptions): void {
 }
 
 /**
- * Records the truth for one question of a decision in the journal: a boolean, an option's name, or a level's text or
- * number. It replaces an earlier label, and null removes one.
+ * Records the truth for one question of a decision in the journal: a boolean, an option's name, a level's text or
+ * number, or a list of tags. It replaces an earlier label, and null removes one.
  * @example await label(result.id, "refund", { question: "team", source: "agent" });
  */
 export async function label(id: string, value: Outcome | null, options: LabelOptions = {}): Promise<Labelled> {
   checkCall(id, value, options);
   const { source = "code", random, levelsFrom } = options;
   const labelFor = (item: Item): Label => ({
-    value: readLabel(item.question, String(value), `decision ${item.id}`, levelsFrom).outcome,
+    value: readLabel(
+      item.question,
+      typeof value === "object" ? value : String(value),
+      `decision ${item.id}`,
+      levelsFrom,
+    ).outcome,
     source,
     // Correcting a label does not change how the decision was picked.
     random: random ?? item.label?.random ?? false,
@@ -62,7 +68,8 @@ export async function label(id: string, value: Outcome | null, options: LabelOpt
   });
   const { relabel } = await import("../journal/labels.js");
   const item = await relabel(id, options.question, value === null ? () => undefined : labelFor);
-  const correct = item.label && item.answer.type !== "refusal" ? outcomeOf(item.answer) === item.label.value : null;
+  const correct =
+    item.label && item.answer.type !== "refusal" ? sameOutcome(outcomeOf(item.answer), item.label.value) : null;
   return {
     id: item.id,
     question: item.name,

@@ -1,5 +1,5 @@
 // Which model a batch's answers are from, so that no run adds another's to them.
-import { outcomesOf, type Questions } from "../core/questions.js";
+import { isForegone, type Questions } from "../core/questions.js";
 import { own } from "../core/records.js";
 import type { Recipe } from "../models/local/recipes.js";
 import type { Answered } from "../run/reply.js";
@@ -39,9 +39,7 @@ export class Aliases {
   constructor({ parts }: ModelIdentity, questions: Questions) {
     this.#parts = parts;
     // No model is asked a choice of one option.
-    this.#asked = Object.entries(questions).flatMap(([name, question]) =>
-      outcomesOf(question).length > 1 ? name : [],
-    );
+    this.#asked = Object.entries(questions).flatMap(([name, question]) => (isForegone(question) ? [] : name));
     this.#seen = parts.map(() => new Set());
   }
 

@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { outcomeOf } from "../core/answers.js";
-import { type Outcome, outcomesOf, type Questions } from "../core/questions.js";
+import { NO_TAGS, outcomesIn, outcomesOf, type Questions, type SingleOutcome } from "../core/questions.js";
 import { mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import type { Answered } from "../run/reply.js";
@@ -27,8 +27,10 @@ const NO_TEXT: Answered = {
 export interface Written extends Omit<Counts, "warnings"> {
   /** Rows that have no text, where that is no failure. */
   empty: number;
-  /** For each question, how many rows got each answer. */
+  /** For each question, how many rows got each answer, or each tag and `none`. */
   spread: Record<string, Record<string, number>>;
+  /** For each tags question, how many rows were answered, since one row may count under several tags. */
+  tagged?: Record<string, number>;
   warnings: string[];
 }
 
@@ -54,7 +56,8 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
   const { source, store, asking, questions, layout, bom } = answers;
   const tally = new Tally();
   let empty = 0;
-  const outcomes = mapValues(questions, () => new Map<Outcome, number>());
+  const outcomes = mapValues(questions, () => new Map<SingleOutcome, number>());
+  const tagged = new Map<string, number>();
   async function* lines(): AsyncGenerator<string> {
     yield (bom ? "\ufeff" : "") + layout.header;
     let index = 0;
@@ -70,8 +73,10 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
       const reply = "error" in task ? task : (store.reply(task.key) ?? { error: "the row was not asked about" });
       tally.add(row.line, reply);
       for (const [name, answer] of Object.entries("error" in reply ? {} : reply.answers)) {
-        const counts = own(outcomes, name);
-        if (answer.type !== "refusal") counts?.set(outcomeOf(answer), (counts.get(outcomeOf(answer)) ?? 0) + 1);
+        if (answer.type === "refusal") continue;
+        const [counts, said] = [own(outcomes, name), outcomesIn(outcomeOf(answer))];
+        for (const one of said.length > 0 ? said : [NO_TAGS]) counts?.set(one, (counts.get(one) ?? 0) + 1);
+        if (answer.type === "tags") tagged.set(name, (tagged.get(name) ?? 0) + 1);
       }
       yield layout.line(row, reply);
     }
@@ -79,11 +84,10 @@ export async function writeAnswers(path: string, answers: Answers): Promise<Writ
   await pipeline(lines, createWriteStream(path));
   const spread = mapValues(questions, (question, name) => {
     const levels = question.type === "score" ? question.levels : undefined;
-    return Object.fromEntries(
-      outcomesOf(question).map((it) => [outcomeText(it, levels), own(outcomes, name)?.get(it) ?? 0]),
-    );
+    const all = [...outcomesOf(question), ...(question.type === "tags" ? [NO_TAGS] : [])];
+    return Object.fromEntries(all.map((it) => [outcomeText(it, levels), own(outcomes, name)?.get(it) ?? 0]));
   });
   const counts = tally.counts();
   const warnings = [...counts.warnings.map((it) => recurringText(it)), ...Object.entries(spread).flatMap(oneSided)];
-  return { ...counts, empty, spread, warnings };
+  return { ...counts, empty, spread, ...(tagged.size > 0 && { tagged: Object.fromEntries(tagged) }), warnings };
 }

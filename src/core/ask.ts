@@ -5,10 +5,10 @@ import { checkCall } from "./check-call.js";
 import { plainInput } from "./check-input.js";
 import { checkQuestions } from "./check-questions.js";
 import { RefusalError } from "./errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult, Source } from "./model.js";
-import type { Question } from "./questions.js";
+import type { CallOptions, DecisionModel, DecisionRequest, DecisionResult, ModelResult } from "./model.js";
+import { isForegone } from "./questions.js";
 import { mapValues, own } from "./records.js";
-import { modelResult } from "./results.js";
+import { modelResult, sourceOf } from "./results.js";
 
 /** A request as `checkRequest` leaves it. `ask` puts its `warnings` in the result. */
 export interface CheckedRequest extends DecisionRequest {
@@ -38,7 +38,7 @@ function vouchedFor(request: DecisionRequest): DecisionRequest {
   return request;
 }
 
-/** Makes a new model an entry, for a program that calls its `decide`. What comes through `ask` is not checked again. */
+/** Makes a new model of sayso's an entry, for a program that calls its `decide`. What comes through `ask` is not checked again. */
 export function checkingRequests<Model extends DecisionModel>(model: Model): Model {
   const decide = model.decide.bind(model);
   model.decide = async (request, options) => {
@@ -47,16 +47,8 @@ export function checkingRequests<Model extends DecisionModel>(model: Model): Mod
     const result = await decide(vouchedFor(plain), options && checkCall(options));
     return { ...result, warnings: [...warnings, ...(result.warnings ?? [])] };
   };
-  return model;
+  return Object.assign(model, { takesTags: true });
 }
-
-const sourceOf = ({ id, info }: DecisionModel): Source => ({
-  model: id,
-  ...(info?.revision && { revision: info.revision }),
-});
-
-const isForegone = (question: Question): boolean =>
-  question.type === "choice" && Object.keys(question.options).length === 1;
 
 /**
  * The way every use calls a model, with a checked request. It checks the answers, settles a choice of one option without

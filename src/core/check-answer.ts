@@ -1,4 +1,4 @@
-import { type Answer, choiceAnswer, predicateAnswer, type Refusal, scoreAnswer } from "./answers.js";
+import { type Answer, choiceAnswer, predicateAnswer, type Refusal, scoreAnswer, tagsAnswer } from "./answers.js";
 import { DecisionModelError } from "./errors.js";
 import type { Question } from "./questions.js";
 import { isRecord, own } from "./records.js";
@@ -19,6 +19,14 @@ function rebuilt(question: Question, answer: Record<string, unknown>): Answer | 
     if (!whole || !isDistribution(probabilities)) return "no probability from 0 to 1 for each level";
     const inRange = typeof score === "number" && score >= 0 && score <= probabilities.length - 1;
     return { ...scoreAnswer(question.levels, probabilities), ...(inRange && { score }) };
+  }
+  if (question.type === "tags") {
+    const names = Object.keys(question.options);
+    const given = isRecord(probabilities) ? probabilities : {};
+    const stray = Object.keys(given).find((name) => !Object.hasOwn(question.options, name));
+    if (stray !== undefined) return `the tag ${quote(stray)}, which was never offered`;
+    const each = names.map((name) => own(given, name));
+    return each.every(isProbability) ? tagsAnswer(names, each) : "no probability from 0 to 1 for each tag";
   }
   if (typeof choice !== "string" || !isRecord(probabilities)) return "no choice with probabilities";
   const stray = [choice, ...Object.keys(probabilities)].find((name) => !Object.hasOwn(question.options, name));

@@ -1,6 +1,6 @@
 import { InvalidRequestError } from "./errors.js";
 import { LIMITS } from "./limits.js";
-import type { Question, Questions } from "./questions.js";
+import { NO_TAGS, type Question, type Questions, TAG_SEPARATOR } from "./questions.js";
 import { isRecord, own } from "./records.js";
 import { quote, suggest } from "./suggest.js";
 
@@ -8,6 +8,7 @@ const MEMBERS: Record<string, readonly string[]> = {
   predicate: ["type", "instructions", "options"],
   choice: ["type", "instructions", "options", "catchAll", "examples"],
   score: ["type", "instructions", "levels"],
+  tags: ["type", "instructions", "options"],
 };
 
 function reject(place: string, problem: string, fix: string): never {
@@ -93,6 +94,21 @@ function checkOptions({ options, catchAll, examples }: Record<string, unknown>, 
   if (!names.includes(catchAll)) reject(`${question}.catchAll`, "is none of the options", suggest(catchAll, names));
 }
 
+/** A label must be able to spell every set of tags in one way. */
+function checkTags({ options }: Record<string, unknown>, question: string): void {
+  checkOptions({ options }, question);
+  const names = Object.keys(Object(options));
+  for (const name of names) {
+    const place = `${question}.options[${quote(name)}]`;
+    if (name.trim().toLowerCase() === NO_TAGS) {
+      reject(place, "is what a label says for no tags", "Leave it out: an input that fits no tag gets an empty list.");
+    }
+    if (TAG_SEPARATOR.test(name) && name.split(TAG_SEPARATOR).every((part) => names.includes(part.trim()))) {
+      reject(place, "reads as a list of other tags", "Leave it out: an input may have several tags.");
+    }
+  }
+}
+
 function checkLevels(levels: unknown, place: string): void {
   const fix = 'List the levels from lowest to highest: ["calm", "annoyed", "furious"].';
   if (!Array.isArray(levels)) reject(place, levels === undefined ? "is missing" : "is not an array", fix);
@@ -116,6 +132,7 @@ export function checkQuestion(question: unknown, place: string): asserts questio
   checkWording(question.instructions, `${place}.instructions`, 'Say what to decide, such as "Is it urgent?".');
   if (type === "predicate") checkSides(question.options, `${place}.options`);
   else if (type === "choice") checkOptions(question, place);
+  else if (type === "tags") checkTags(question, place);
   else checkLevels(question.levels, `${place}.levels`);
 }
 
@@ -128,7 +145,11 @@ export function checkQuestions(questions: unknown, place = "questions"): asserts
   if (names.length > LIMITS.questions) {
     reject(place, `has ${names.length} questions, over the limit of ${LIMITS.questions}`, "Ask in several calls.");
   }
-  for (const name of names) {
-    checkQuestion(questions[name], /^\w{1,60}$/.test(name) ? `${place}.${name}` : `${place}[${quote(name)}]`);
+  let count = 0;
+  for (const [name, question] of Object.entries(questions)) {
+    checkQuestion(question, /^\w{1,60}$/.test(name) ? `${place}.${name}` : `${place}[${quote(name)}]`);
+    count += question.type === "tags" ? Object.keys(question.options).length : 1;
+    if (count <= LIMITS.questions) continue;
+    reject(place, `is over the limit of ${LIMITS.questions} questions, each tag being one`, "Ask in several calls.");
   }
 }

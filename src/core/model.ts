@@ -1,9 +1,14 @@
-import type { Answer, AnswersTo, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer } from "./answers.js";
-import type { Input, JsonQuestions, Question, Questions } from "./questions.js";
+import type { Answer, AnswersTo, ChoiceAnswer, PredicateAnswer, Refusal, ScoreAnswer, TagsAnswer } from "./answers.js";
+import type { Input, JsonQuestions, Question, Questions, SingleQuestions } from "./questions.js";
 
 export interface DecisionRequest {
   input: Input;
   questions: Questions;
+}
+
+/** A request in which each tag has become a predicate. */
+export interface SingleRequest extends DecisionRequest {
+  questions: SingleQuestions;
 }
 
 export interface CallOptions {
@@ -100,11 +105,13 @@ export type ResultOf<Q extends JsonQuestions> = DecisionResult<AnswersTo<Q>>;
 /** A model's result, in which any question may have been refused. */
 export type ModelResult = DecisionResult<Record<string, Answer | Refusal>>;
 
-/** Anything that answers questions. A wrapper forwards `info`, `limits` and `close`. */
+/** Anything that answers questions. A wrapper forwards `info`, `limits`, `takesTags` and `close`. */
 export interface DecisionModel {
   readonly id: string;
   readonly info?: ModelInfo;
   readonly limits?: ModelLimits;
+  /** A model of one's own is asked a predicate for each tag, unless this says that it takes a tags question whole. */
+  readonly takesTags?: boolean;
   decide(request: DecisionRequest, options?: CallOptions): Promise<ModelResult>;
   /** Frees what the model holds. No program has to call it in order to exit. */
   close?(): Promise<void> | void;
@@ -114,7 +121,8 @@ export interface DecisionModel {
 export type BareAnswer =
   | Pick<PredicateAnswer, "type" | "probability">
   | Pick<ChoiceAnswer, "type" | "choice" | "probabilities">
-  | Pick<ScoreAnswer, "type" | "probabilities">;
+  | Pick<ScoreAnswer, "type" | "probabilities">
+  | Pick<TagsAnswer, "type" | "probabilities">;
 
 export interface BareResult extends Partial<Omit<ModelResult, "answers">> {
   answers: Record<string, BareAnswer | Answer | Refusal>;
@@ -122,5 +130,5 @@ export interface BareResult extends Partial<Omit<ModelResult, "answers">> {
 
 /** A model of one's own. It need only give answers: sayso fills in the rest of a result. */
 export interface CustomModel extends Omit<DecisionModel, "decide"> {
-  decide(request: DecisionRequest, options?: CallOptions): Promise<BareResult>;
+  decide(request: SingleRequest, options?: CallOptions): Promise<BareResult>;
 }

@@ -42,7 +42,19 @@ export interface ScoreQuestion<Level extends string = string> {
   levels: readonly Level[];
 }
 
-export type Question = PredicateQuestion | ChoiceQuestion | ScoreQuestion;
+/** Any number of labels for one input, or none. */
+export interface TagsQuestion<Name extends string = string> {
+  type: "tags";
+  instructions: string;
+  /** Each tag's name and its description; null when the name says enough. */
+  options: Record<Name, string | null>;
+}
+
+/** A question with exactly one right outcome. The wires know no other. */
+export type SingleQuestion = PredicateQuestion | ChoiceQuestion | ScoreQuestion;
+export type SingleQuestions = Record<string, SingleQuestion>;
+
+export type Question = SingleQuestion | TagsQuestion;
 
 /** Questions by name. Answers come back under the same names. */
 export type Questions = Record<string, Question>;
@@ -66,6 +78,10 @@ export function predicate(instructions: string, options?: PredicateQuestion["opt
 const isListOfNames = (options: unknown): options is (string | number)[] =>
   Array.isArray(options) && options.every((name) => typeof name === "string" || typeof name === "number");
 
+// An object's numeric keys are strings at run time.
+const namedOptions = <Key extends string | number>(options: GivenOptions<Key>): Record<string, string | null> =>
+  isListOfNames(options) ? recordOf(options.map(String), () => null) : (options as Record<string, string | null>);
+
 /**
  * A pick of one option. A model picks one even when none fits, so offer an `other`.
  * @example choice("Which team?", { refund: "The customer wants money back", other: null })
@@ -76,14 +92,10 @@ export function choice<Key extends string | number>(
   options: GivenOptions<Key>,
   { catchAll, examples }: NoInfer<ChoiceExtras<`${Key}`>> = {},
 ): ChoiceQuestion<`${Key}`> {
-  // An object's numeric keys are strings at run time.
-  const named = isListOfNames(options)
-    ? recordOf(options.map(String), () => null)
-    : (options as Record<string, string | null>);
   return {
     type: "choice",
     instructions,
-    options: named,
+    options: namedOptions(options),
     ...(catchAll !== undefined && { catchAll }),
     ...(examples !== undefined && { examples }),
   };
@@ -97,6 +109,22 @@ export function score<Level extends string>(instructions: string, levels: readon
   return { type: "score", instructions, levels };
 }
 
+/**
+ * Any number of labels for one input. Each tag is judged by itself, so none needs to apply.
+ * @example tags("What is the feedback about?", { price: "What it costs", speed: null, support: null })
+ */
+export function tags<Key extends string | number>(
+  instructions: string,
+  options: GivenOptions<Key>,
+): TagsQuestion<`${Key}`> {
+  return { type: "tags", instructions, options: namedOptions(options) };
+}
+
+/** What a label says for no tags, since an empty cell is no label. */
+export const NO_TAGS = "none";
+/** What a label may have between its tags. */
+export const TAG_SEPARATOR = /[,;|]/;
+
 const CATCH_ALL_NAMES = ["other", "none", "oos"];
 
 /** The option that wins when nothing else fits, if the question has one. */
@@ -106,13 +134,30 @@ export function catchAllOf({ options, catchAll }: ChoiceQuestion): string | unde
   return CATCH_ALL_NAMES.flatMap((usual) => names.filter((name) => name.toLowerCase() === usual))[0];
 }
 
-/** A question's possible outcomes, as labels spell them: false and true, the option names, or level indexes. */
-export type Outcome = boolean | string | number;
+/** A choice of one option needs no model. */
+export const isForegone = (question: Question): boolean =>
+  question.type === "choice" && Object.keys(question.options).length === 1;
 
-/** Every outcome of a question. Distributions everywhere in sayso follow this order. */
-export function outcomesOf(question: Question): Outcome[] {
+/** One thing that an answer gives a probability to: false or true, an option's or a tag's name, or a level's index. */
+export type SingleOutcome = boolean | string | number;
+
+/** What an answer or a label says. For tags it is a list of names, so compare with `sameOutcome`. */
+export type Outcome = SingleOutcome | readonly string[];
+
+/** Every outcome of a question, or every tag. Probabilities everywhere in sayso follow this order. */
+export function outcomesOf(question: Question): SingleOutcome[] {
   if (question.type === "predicate") return [false, true];
-  return question.type === "choice" ? Object.keys(question.options) : question.levels.map((_, index) => index);
+  return question.type === "score" ? question.levels.map((_, index) => index) : Object.keys(question.options);
+}
+
+/** Those of `outcomesOf` that an outcome says: itself, or its tags. */
+export const outcomesIn = (outcome: Outcome): readonly SingleOutcome[] =>
+  typeof outcome === "object" ? outcome : [outcome];
+
+/** Tags are the same when the whole set is, in whatever order. */
+export function sameOutcome(a: Outcome | null | undefined, b: Outcome | null | undefined): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
+  return a.length === b.length && a.every((tag) => b.includes(tag));
 }
 
 /**

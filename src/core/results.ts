@@ -1,4 +1,4 @@
-import type { ModelResult, Usage } from "./model.js";
+import type { DecisionModel, ModelResult, Source, Usage } from "./model.js";
 import { mapValues } from "./records.js";
 
 /** A whole result from the answers of one model. */
@@ -15,6 +15,12 @@ export function modelResult(
     raw: raw ?? [],
   };
 }
+
+/** The source of an answer for which a model named none. */
+export const sourceOf = ({ id, info }: Pick<DecisionModel, "id" | "info">): Source => ({
+  model: id,
+  ...(info?.revision && { revision: info.revision }),
+});
 
 export function addUsage(a: Usage, b: Usage): Usage {
   const priced = a.cost !== undefined || b.cost !== undefined;

@@ -4,7 +4,15 @@ export { type DecideOptions, decide } from "../api/decide.js";
 export { type HostedModelOptions, hostedModel } from "../api/hosted-model.js";
 export { type AnswerDetails, choose, probabilityOf, rate, type ShortcutOptions } from "../api/shortcuts.js";
 export { withBudget, withCache, withFallback, withRetry } from "../api/wrappers.js";
-export type { Answer, ChoiceAnswer, PredicateAnswer, Rating, Refusal, ScoreAnswer } from "../core/answers.js";
+export type {
+  Answer,
+  ChoiceAnswer,
+  PredicateAnswer,
+  Rating,
+  Refusal,
+  ScoreAnswer,
+  TagsAnswer,
+} from "../core/answers.js";
 export {
   DecisionModelError,
   type FailureKind,
@@ -32,6 +40,8 @@ export {
   type Questions,
   type ScoreQuestion,
   score,
+  type TagsQuestion,
+  tags,
 } from "../core/questions.js";
 export type { BudgetOptions } from "../models/wrappers/budget.js";
 export type { CacheOptions } from "../models/wrappers/cache.js";

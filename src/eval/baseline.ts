@@ -1,5 +1,5 @@
 import { outcomeOf } from "../core/answers.js";
-import type { Outcome } from "../core/questions.js";
+import { type Outcome, sameOutcome } from "../core/questions.js";
 import { own } from "../core/records.js";
 import type { Reply } from "../run/reply.js";
 import { Tally } from "../run/tally.js";
@@ -19,7 +19,7 @@ function saidIn(reply: Reply, name: string): Outcome | null {
 
 const hasSeen = (reply: Reply, name: string): boolean => !("error" in reply) && own(reply.sources, name)?.seen === true;
 
-const harm = ({ label, was, now }: Change): number => Number(was === label) - Number(now === label);
+const harm = ({ label, was, now }: Change): number => Number(sameOutcome(was, label)) - Number(sameOutcome(now, label));
 
 /** Gathers two models' replies to the same rows into a comparison. */
 export class Pairs {
@@ -34,11 +34,11 @@ export class Pairs {
     const [was, now, counts] = [saidIn(baseline, name), saidIn(reply, name), this.#counts];
     counts.rows++;
     if (hasSeen(baseline, name) || hasSeen(reply, name)) counts.seen++;
-    if (was === label) this.#correct++;
-    if (was === now) return;
+    if (sameOutcome(was, label)) this.#correct++;
+    if (sameOutcome(was, now)) return;
     counts.changed++;
-    if (was === label) counts.broken++;
-    if (now === label) counts.fixed++;
+    if (sameOutcome(was, label)) counts.broken++;
+    if (sameOutcome(now, label)) counts.fixed++;
     this.#changes = [...this.#changes, { line, id, input: excerptOf(row), question: askedOf(row), label, was, now }]
       .sort((a, b) => harm(b) - harm(a) || a.line - b.line)
       .slice(0, LISTED);

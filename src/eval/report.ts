@@ -2,7 +2,7 @@ import type { Usage } from "../core/model.js";
 import type { Outcome, Question } from "../core/questions.js";
 import type { Recurring } from "../run/tally.js";
 import type { Certificate } from "../stats/certify.js";
-import type { AtThreshold, Confusion, Metrics, OutcomeMetrics, ReliabilityBin } from "../stats/metrics.js";
+import type { AtThreshold, Confusion, Metrics, OutcomeMetrics, ReliabilityBin, TagsF1 } from "../stats/metrics.js";
 
 /** Which question a figure is about. */
 export interface Asked {
@@ -75,7 +75,7 @@ export interface Report extends Metrics {
   certificate?: Certificate;
   /** Set where the questions are of several types. */
   types?: Partial<Record<Question["type"], Metrics>>;
-  questions: (Asked & Metrics & { options: OutcomeMetrics[]; certificate?: Certificate })[];
+  questions: (Asked & Metrics & { options: OutcomeMetrics[]; f1?: TagsF1; certificate?: Certificate })[];
   confusions: (Confusion & { question: Asked })[];
   /** The wrong answers that the model was surest of. */
   mistakes: Mistake[];

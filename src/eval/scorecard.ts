@@ -9,7 +9,7 @@ import { fingerprintOf } from "../journal/entry.js";
 import type { Reply } from "../run/reply.js";
 import { Tally } from "../run/tally.js";
 import { type Mark, markOf } from "../stats/marks.js";
-import { atThresholds, byOutcome, confusions, metricsOf, reliability } from "../stats/metrics.js";
+import { atThresholds, byOutcome, confusions, metricsOf, reliability, tagsF1 } from "../stats/metrics.js";
 import { certificateFor, type Sampled, type SampleOptions } from "../stats/sample.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 import { inputText } from "../text/input-text.js";
@@ -153,6 +153,7 @@ export class Scorecard {
         ...question,
         ...metricsOf(marks),
         options: byOutcome(marks, unanswered),
+        ...tagsF1(marks),
         ...certificateOf(marks),
       })),
       confusions: groups

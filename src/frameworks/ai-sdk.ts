@@ -36,6 +36,7 @@ function sdkAnswer(answer: Answer | Refusal): SdkAnswer {
   if (answer.type === "predicate") return { type: "boolean", probability: answer.probability };
   if (answer.type === "choice") return { type: "choice", choice: answer.choice, probabilities: answer.probabilities };
   if (answer.type === "refusal") return answer;
+  if (answer.type === "tags") throw new InvalidRequestError("the AI SDK has no tags question\nAsk it with decide().");
   return { type: "score", score: answer.score, probabilities: Object.fromEntries(answer.probabilities.entries()) };
 }
 

@@ -133,6 +133,12 @@ function checkOptions<State, Config>({
   if (!isRecord(routes) || Object.keys(routes).length === 0) {
     reject("there are no routes", 'Give each node a description or null: { refund: "Wants money back", other: null }.');
   }
+  if ("type" in routes && routes.type === "tags" && "options" in routes && isRecord(routes.options)) {
+    reject(
+      "the routes are a tags question, but one route is taken",
+      "Ask tags with decide(), and return the nodes that they name.",
+    );
+  }
   for (const route of isRecord(minConfidence) ? Object.keys(minConfidence) : []) {
     if (!Object.hasOwn(routes, route))
       reject(`minConfidence names "${route}", which is no route`, suggest(route, Object.keys(routes)));

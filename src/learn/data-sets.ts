@@ -115,7 +115,10 @@ async function add(to: OpenDataSet, { label, time, line, id, ...row }: LearnRow,
   const { asRow: input, hasContext } = await readInput(given, { ...to.reading, context: true });
   to.reading.context ||= hasContext;
   const text = inputText(input);
-  const index = outcomesOf(to.question).indexOf(readLabel(to.question, label, place).outcome);
+  const { outcome } = readLabel(to.question, label, place);
+  if (typeof outcome === "object")
+    throw new InvalidRequestError(`${place} is of a tags question, which cannot be learned yet`);
+  const index = outcomesOf(to.question).indexOf(outcome);
   const key = `${textHash(text).toString("base64")} ${index}`;
   const earlier = to.rows.get(key);
   const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };

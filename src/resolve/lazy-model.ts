@@ -27,6 +27,7 @@ export function modelFrom(spec: ModelSpec, place: string): DecisionModel {
     get limits() {
       return loaded?.limits;
     },
+    takesTags: true,
     close: () => loaded?.close?.(),
     async decide(request, options) {
       loaded = metered(await (await import("./resolve-model.js")).bareModel(spec));

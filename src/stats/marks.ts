@@ -1,5 +1,5 @@
 import { type Answer, outcomeOf, probabilityOfOutcome } from "../core/answers.js";
-import type { Outcome } from "../core/questions.js";
+import { type Outcome, sameOutcome } from "../core/questions.js";
 import type { Graded } from "./cuts.js";
 
 /** An answer, and the truth. */
@@ -27,7 +27,7 @@ export function markOf({ answer, label }: Judged): Mark {
     probability: probabilityOfOutcome(answer, said),
     confidence: answer.confidence,
     label,
-    correct: said === label,
+    correct: sameOutcome(said, label),
     ...(answer.type === "score" && { levelError: Math.abs(answer.score - Number(label)) }),
   };
 }

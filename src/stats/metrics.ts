@@ -1,4 +1,4 @@
-import type { Outcome } from "../core/questions.js";
+import { type Outcome, outcomesIn, type SingleOutcome } from "../core/questions.js";
 import { rateInterval } from "./binomial.js";
 import type { Graded } from "./cuts.js";
 import type { Mark } from "./marks.js";
@@ -30,9 +30,9 @@ export interface Confusion {
   count: number;
 }
 
-/** How one option, level, yes or no fared. */
+/** How one option, tag, level, yes or no fared. */
 export interface OutcomeMetrics {
-  outcome: Outcome;
+  outcome: SingleOutcome;
   labelled: number;
   said: number;
   correct: number;
@@ -42,6 +42,14 @@ export interface OutcomeMetrics {
   precision: number | null;
   /** Null when it is no answered row's label. */
   recall: number | null;
+  /** For a tag, the harmonic mean of the two. Null when it is neither said nor an answered row's label. */
+  f1?: number | null;
+}
+
+/** The F1 of a question's tags: of all their counts together, and the mean of each one's. */
+export interface TagsF1 {
+  micro: number;
+  macro: number;
 }
 
 export interface Metrics {
@@ -106,20 +114,27 @@ export function atThresholds(rows: readonly Graded[]): AtThreshold[] {
   });
 }
 
-/** For each outcome that was a label or an answer. */
+function f1Of(counts: readonly Pick<OutcomeMetrics, "labelled" | "said" | "correct">[]): number | null {
+  const either = mean(counts, ({ labelled, said }) => labelled + said);
+  return either > 0 ? (2 * mean(counts, ({ correct }) => correct)) / either : null;
+}
+
+/** For each outcome or tag that was a label or an answer. */
 export function byOutcome(marks: readonly Mark[], unansweredLabels: readonly Outcome[]): OutcomeMetrics[] {
-  const counts = new Map<Outcome, Record<"labelled" | "said" | "correct" | "unanswered", number>>();
-  function count(outcome: Outcome, as: "labelled" | "said" | "correct" | "unanswered"): void {
+  const counts = new Map<SingleOutcome, Record<"labelled" | "said" | "correct" | "unanswered", number>>();
+  function count(outcome: SingleOutcome, as: "labelled" | "said" | "correct" | "unanswered"): void {
     const its = counts.get(outcome) ?? { labelled: 0, said: 0, correct: 0, unanswered: 0 };
     counts.set(outcome, its);
     its[as]++;
   }
-  for (const { label, said, correct } of marks) {
-    count(label, "labelled");
-    count(said, "said");
-    if (correct) count(label, "correct");
+  for (const { label, said } of marks) {
+    for (const one of outcomesIn(label)) count(one, "labelled");
+    for (const one of outcomesIn(said)) {
+      count(one, "said");
+      if (outcomesIn(label).includes(one)) count(one, "correct");
+    }
   }
-  for (const label of unansweredLabels) count(label, "unanswered");
+  for (const one of unansweredLabels.flatMap(outcomesIn)) count(one, "unanswered");
   return [...counts]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([outcome, its]) => ({
@@ -127,14 +142,27 @@ export function byOutcome(marks: readonly Mark[], unansweredLabels: readonly Out
       ...its,
       precision: its.said > 0 ? its.correct / its.said : null,
       recall: its.labelled > 0 ? its.correct / its.labelled : null,
+      ...(marks[0]?.type === "tags" && { f1: f1Of([its]) }),
     }));
 }
 
-/** The commonest pairs of a label and a wrong answer. */
+/** Of one question's marks. Nothing unless they are of tags, and some tag was a label or an answer. */
+export function tagsF1(marks: readonly Mark[]): { f1?: TagsF1 } {
+  const each = marks[0]?.type === "tags" ? byOutcome(marks, []) : [];
+  const micro = f1Of(each);
+  return micro === null ? {} : { f1: { micro, macro: mean(each, ({ f1 }) => f1 ?? 0) } };
+}
+
+/** Of tags, only those that the other side lacks. */
+const without = (outcome: Outcome, other: Outcome): Outcome =>
+  typeof outcome === "object" ? outcome.filter((tag) => !outcomesIn(other).includes(tag)) : outcome;
+
+/** The commonest pairs of a label and a wrong answer. For tags, of those that were missed and those that were added. */
 export function confusions(marks: readonly Mark[], most: number): Confusion[] {
   const pairs = new Map<string, Confusion>();
-  for (const { label, said, correct } of marks) {
-    if (correct) continue;
+  for (const mark of marks) {
+    if (mark.correct) continue;
+    const [label, said] = [without(mark.label, mark.said), without(mark.said, mark.label)];
     const key = JSON.stringify([label, said]);
     pairs.set(key, { label, said, count: (pairs.get(key)?.count ?? 0) + 1 });
   }

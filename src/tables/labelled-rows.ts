@@ -1,6 +1,6 @@
 import { checkQuestion } from "../core/check-questions.js";
 import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
-import { type Input, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
+import { type Input, NO_TAGS, type Outcome, predicate, type Question, type Questions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { parseJson } from "../text/parse-json.js";
@@ -9,7 +9,7 @@ import { BadRows } from "./bad-rows.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import { exactCells } from "./exact-cells.js";
 import { type ColumnOption, checkedInput, expectedColumns, inputColumns } from "./input-columns.js";
-import { labelsIn, readLabel, truthOf } from "./labels.js";
+import { isLabel, readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
 import { respelt } from "./questions-file.js";
 import type { ReadingOptions, Row, Table } from "./table.js";
@@ -150,7 +150,7 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     const { line } = row;
     const place = row.file ?? `${table.name} line ${line}`;
     if (row.problem) throw new FileError(`${place} ${row.problem}`);
-    const labelled = askedIn(row, place).filter((asked) => labelsIn(cellOf(row, asked.column)).length > 0);
+    const labelled = askedIn(row, place).filter((asked) => isLabel(asked.question, cellOf(row, asked.column)));
     if (labelled.length === 0) return [];
     const { input, warnings } = placedInput(row, textColumns, place);
     attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
@@ -188,7 +188,8 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   if (attachments) onWarning?.(attachments);
   if (unlabelled.count > 0) {
     const rows = counted(unlabelled.count, "row");
-    onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}`);
+    const fix = shared.some(({ question }) => question.type === "tags") ? `\nFor no tags, write ${NO_TAGS}.` : "";
+    onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}${fix}`);
   }
   for (const [name, { count, lowest }] of numbered) {
     if (levelsFrom !== undefined || lowest === 0 || count < LABELS_THAT_TELL) continue;

@@ -1,5 +1,5 @@
 import { InvalidRequestError } from "../core/errors.js";
-import type { Outcome, Question } from "../core/questions.js";
+import { NO_TAGS, type Outcome, type Question, TAG_SEPARATOR } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import { parseJson } from "../text/parse-json.js";
@@ -50,6 +50,50 @@ export function labelsIn(cell: unknown): string[] {
   return json === undefined ? [String(cell)] : labelsIn(json);
 }
 
+const isTagsLabel = (cell: unknown): boolean => Array.isArray(cell) || !isBlank(cell);
+
+/** Whether a cell holds a label. For tags, an empty list is one. */
+export const isLabel = ({ type }: Question, cell: unknown): boolean =>
+  type === "tags" ? isTagsLabel(cell) : labelsIn(cell).length > 0;
+
+/** A cell of a spreadsheet may also have a tag on each line. */
+const BETWEEN_TAGS = new RegExp(`(${TAG_SEPARATOR.source}|\\n)`);
+
+/** The names in a text. Where a tag's own name has a separator, the longest stretch that spells a tag is taken. */
+function namesIn(text: string, names: readonly string[]): string[] {
+  const compound = names.filter((name) => BETWEEN_TAGS.test(name));
+  const longest = Math.max(1, ...compound.map((name) => name.split(BETWEEN_TAGS).length));
+  // Names at the even places, and what is between them at the odd ones.
+  const pieces = text.split(BETWEEN_TAGS);
+  const found = new Set<string>();
+  for (let start = 0, length = longest; start < pieces.length; length -= 2) {
+    const stretch = pieces
+      .slice(start, start + length)
+      .join("")
+      .trim();
+    if (length > 1 && indexIn(compound, stretch) === undefined) continue;
+    if (stretch !== "") found.add(stretch);
+    start += length + 1;
+    length = longest + 2;
+  }
+  return [...found];
+}
+
+/** The tags that a label lists, in the question's order. */
+function tagsOf(names: readonly string[], cell: unknown, place: string): string[] {
+  const labels = typeof cell === "string" && names.includes(cell) ? [cell] : labelsIn(cell);
+  const listed = labels.flatMap((label) => (names.includes(label) ? label : namesIn(label, names)));
+  if (listed.length === 0 && (labels.length > 0 || !isTagsLabel(cell))) {
+    throw new InvalidRequestError(`${place} has a label that names no tag\nFor no tags, write ${NO_TAGS}.`);
+  }
+  const indexes = listed.map((text) => {
+    const index = indexIn(listed.length === 1 ? [...names, NO_TAGS] : names, text);
+    if (index !== undefined) return index;
+    throw new InvalidRequestError(`${place} has the label ${quote(text)}, which is no tag\n${suggest(text, names)}`);
+  });
+  return names.filter((_, index) => indexes.includes(index));
+}
+
 export interface ReadLabel {
   outcome: Outcome;
   /** Set when a score's label was a number, whose meaning depends on where counting starts. */
@@ -77,6 +121,7 @@ function levelOf(levels: readonly string[], text: string, first?: number): ReadL
  * counts the levels. With `levelsFrom`, the number of a score's lowest level, a number always counts.
  */
 export function readLabel(question: Question, cell: unknown, place: string, levelsFrom?: number): ReadLabel {
+  if (question.type === "tags") return { outcome: tagsOf(Object.keys(question.options), cell, place) };
   const written = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
   // An answer's own name may look like a list.
   const answers = question.type === "score" ? question.levels : Object.keys(question.options ?? {});

@@ -4,15 +4,17 @@ import { checkAnswer } from "../core/check-answer.js";
 import { SaysoError } from "../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest } from "../core/model.js";
 import { outcomesOf, type Question } from "../core/questions.js";
-import { isRecord, mapValues, own } from "../core/records.js";
+import { isRecord, mapValues, own, recordOf } from "../core/records.js";
 import { modelResult } from "../core/results.js";
 import { quote } from "../core/suggest.js";
 
 /**
  * For a predicate, the probability of yes, or true or false. For a choice, an option's name, or probabilities by name.
- * For a score, a level's index, or one probability a level. For any, a whole answer or `{type: "refusal"}`.
+ * For a score, a level's index, or one probability a level. For tags, the names that apply, or probabilities by name.
+ * For any, a whole answer or `{type: "refusal"}`.
  */
-export type ScriptedAnswer = number | boolean | string | readonly number[] | Record<string, number> | Answer | Refusal;
+export type ScriptedAnswer =
+  number | boolean | string | readonly number[] | readonly string[] | Record<string, number> | Answer | Refusal;
 
 /** Answers by question name, where `"*"` stands for any other question; or an error to throw. */
 export type ScriptedReply = Record<string, ScriptedAnswer> | Error;
@@ -41,9 +43,19 @@ function optionFor(scripted: string, outcomes: readonly unknown[]): string {
   return scripted === "__end__" && end && !another && !outcomes.includes(scripted) ? end : scripted;
 }
 
+/** A tag that is left out does not apply. One probability, or true or false, is every tag's. */
+function tagWeights(names: readonly string[], scripted: ScriptedAnswer): Record<string, unknown> {
+  if (typeof scripted === "number" || typeof scripted === "boolean") return recordOf(names, () => Number(scripted));
+  const given = isRecord(scripted) ? scripted : recordOf([scripted].flat().map(String), () => 1);
+  const isUnscripted = isRecord(scripted) && Object.keys(scripted).length === 0;
+  return { ...recordOf(names, () => (isUnscripted ? 0.5 : 0)), ...given };
+}
+
 function expand(question: Question, scripted: ScriptedAnswer): unknown {
   if (isRecord(scripted) && typeof scripted.type === "string") return scripted;
   if (question.type === "predicate" && typeof scripted === "number") return predicateAnswer(scripted);
+  if (question.type === "tags")
+    return { type: "tags", probabilities: tagWeights(Object.keys(question.options), scripted) };
   const outcomes = outcomesOf(question);
   const named = typeof scripted === "object" ? Object.entries(scripted) : [[String(scripted), 1] as const];
   const weights = new Map(named.map(([name, weight]) => [optionFor(name, outcomes), weight]));

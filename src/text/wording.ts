@@ -1,5 +1,5 @@
 // Numbers, outcomes and texts as messages and reports put them.
-import type { Input, Outcome } from "../core/questions.js";
+import { type Input, NO_TAGS, type Outcome } from "../core/questions.js";
 import { inputText } from "./input-text.js";
 
 export const grouped = (count: number): string => count.toLocaleString("en");
@@ -15,6 +15,8 @@ export const dollars = (cost: number): string =>
 /** An outcome as people say it. A level is known by its text where that is at hand. */
 export function outcomeText(outcome: Outcome, levels?: readonly string[]): string {
   if (typeof outcome === "boolean") return outcome ? "yes" : "no";
+  if (typeof outcome === "object")
+    return outcome.join(outcome.some((tag) => tag.includes(",")) ? "; " : ", ") || NO_TAGS;
   return levels?.[Number(outcome)] ?? String(outcome);
 }
 

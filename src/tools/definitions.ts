@@ -40,9 +40,9 @@ const described = (key: string): JsonSchema => ({
 const question = {
   type: "object",
   properties: {
-    type: { type: "string", enum: ["predicate", "choice", "score"] },
+    type: { type: "string", enum: ["predicate", "choice", "score", "tags"] },
     instructions: { type: "string", description: "The question. It is read alone, without the others." },
-    choices: { type: "array", description: "For a choice: the options.", items: described("value") },
+    choices: { type: "array", description: "For a choice or tags: the options.", items: described("value") },
     levels: { type: "array", description: "For a score: the scale, lowest first.", items: described("label") },
   },
   required: ["type", "instructions"],
@@ -70,6 +70,7 @@ export const SUBMIT: ToolDefinition = {
 - Yes/no: {"type": "predicate", "instructions": "Is it urgent?"} gives the probability of yes. Ask in the affirmative ("Is it safe?", not "Isn't it unsafe?"), one thing a question.
 - Choice: {"type": "choice", "instructions": "Which team?", "choices": [{"value": "billing", "description": "Charges and refunds"}, {"value": "other", "description": "None of these"}]}. The model picks an option even when none fits, so offer one for "none of these", named "other". It may have typical texts: "examples": {"billing": ["I was charged twice"]}.
 - Score: {"type": "score", "instructions": "How upset is the writer?", "levels": [{"label": "calm"}, {"label": "annoyed"}, {"label": "furious"}]} gives the mean level, counted from 0.
+- Tags: {"type": "tags", "instructions": "What is it about?", "choices": [{"value": "price"}, {"value": "speed"}]} gives all that apply, or none.
 Put all questions about a text in one call; answers come in their order. By default the call returns a job_id at once: go on working, then read it with decisions_status. With background false it waits for the answers. Nothing is retried: asking again is a second call.`,
   inputSchema: {
     type: "object",

@@ -7,6 +7,7 @@ const MEMBERS: Record<string, readonly string[]> = {
   predicate: ["type", "name", "instructions", "options"],
   choice: ["type", "name", "instructions", "choices", "options", "catchAll", "examples"],
   score: ["type", "name", "instructions", "levels"],
+  tags: ["type", "name", "instructions", "choices", "options"],
 };
 
 type Members = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import type { CheckedRequest } from "../core/ask.js";
 import { plainInput } from "../core/check-input.js";
-import { checkQuestion } from "../core/check-questions.js";
+import { checkQuestion, checkQuestions } from "../core/check-questions.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { ModelResult } from "../core/model.js";
 import { isRecord } from "../core/records.js";
@@ -86,14 +86,17 @@ export function readSubmission(args: unknown): Submission {
     checkQuestion(whole, `questions[${index}]`);
     return [name, whole];
   });
+  const named = Object.fromEntries(asked);
+  checkQuestions(named);
   return {
-    request: { ...plain, questions: Object.fromEntries(asked) },
+    request: { ...plain, questions: named },
     questions,
     background,
     reply(result) {
       const ours = wire.reply(result);
       const theirs = endpointReply(result);
-      if (!theirs) return ours;
+      // An endpoint answered the tags one by one.
+      if (!theirs || written.some(({ onWire }) => onWire.type === "tags")) return ours;
       const answers = written.map((question, index) =>
         wasRespelled(question) ? Object.assign({}, theirs.answers[index], ours.answers[index]) : theirs.answers[index],
       );

@@ -1,6 +1,6 @@
 import { type Answer, choiceAnswer, predicateAnswer, type Refusal, scoreAnswer } from "../core/answers.js";
-import type { DecisionRequest, Usage } from "../core/model.js";
-import type { ChoiceQuestion, Questions, ScoreQuestion } from "../core/questions.js";
+import type { SingleRequest, Usage } from "../core/model.js";
+import type { ChoiceQuestion, ScoreQuestion, SingleQuestions } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 
@@ -15,9 +15,9 @@ export interface WireOptions {
 
 /** The asking half of a wire format. */
 export interface WireClient {
-  writeRequest(model: string | undefined, request: DecisionRequest, options?: WireOptions): object;
+  writeRequest(model: string | undefined, request: SingleRequest, options?: WireOptions): object;
   /** Throws `BadReply` for a reply that cannot be meant. */
-  readReply(body: unknown, questions: Questions, options?: WireOptions): WireReply;
+  readReply(body: unknown, questions: SingleQuestions, options?: WireOptions): WireReply;
 }
 
 export interface WireReply {

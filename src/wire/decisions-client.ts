@@ -1,5 +1,5 @@
 import type { Answer, Refusal } from "../core/answers.js";
-import type { Input, Question } from "../core/questions.js";
+import type { Input, SingleQuestion } from "../core/questions.js";
 import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { isOverBytes } from "../core/utf8.js";
@@ -35,7 +35,7 @@ function writeInput(input: Input, textOnly = false): unknown {
   return fits ? [{ role: "user", content: [{ type: "input_json", data }] }] : text;
 }
 
-function writeQuestion(name: string | undefined, question: Question): object {
+function writeQuestion(name: string | undefined, question: SingleQuestion): object {
   const { type, instructions } = question;
   if (type === "score") return { type, name, instructions, levels: question.levels.map((label) => ({ label })) };
   if (type === "choice") {
@@ -55,7 +55,7 @@ function writeQuestion(name: string | undefined, question: Question): object {
 const sharesOf = (list: unknown): Shares =>
   Array.isArray(list) ? list.map((entry) => (isRecord(entry) ? [entry.value, entry.probability] : [entry, null])) : [];
 
-function readAnswer(name: string, question: Question, answer: unknown, unnamed = false): Answer | Refusal {
+function readAnswer(name: string, question: SingleQuestion, answer: unknown, unnamed = false): Answer | Refusal {
   if (!isRecord(answer)) throw new BadReply(`no answer to question ${quote(name)}`);
   if ((answer.name ?? null) !== (unnamed ? null : name)) {
     const asked = unnamed ? "a question that has no name" : `question ${quote(name)}`;

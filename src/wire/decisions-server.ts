@@ -38,6 +38,7 @@ function entriesOf(list: unknown, param: string): Record<string, unknown>[] {
 }
 
 function readChoices(
+  type: "choice" | "tags",
   asked: Record<string, unknown>,
   instructions: string,
   param: string,
@@ -58,7 +59,7 @@ function readChoices(
     return [name, wordingOf(description, `${place}.description`) ?? null];
   });
   return {
-    question: { type: "choice", instructions, options: Object.fromEntries(options), ...examplesIn(asked) },
+    question: { type, instructions, options: Object.fromEntries(options), ...examplesIn(asked) },
     values,
   };
 }
@@ -80,12 +81,14 @@ function readQuestion(entry: Record<string, unknown>, index: number): Asked {
   const param = `questions[${index}]`;
   const { type, name = null } = entry;
   if (name !== null && typeof name !== "string") throw new SchemaError(`${param}.name`, "must be a string");
-  if (type !== "predicate" && type !== "choice" && type !== "score") {
-    throw new SchemaError(`${param}.type`, 'must be "predicate", "choice" or "score"');
+  if (type !== "predicate" && type !== "choice" && type !== "score" && type !== "tags") {
+    throw new SchemaError(`${param}.type`, 'must be "predicate", "choice", "score" or "tags"');
   }
   const given = readInstructions(entry.instructions, `${param}.instructions`);
   const instructions = given ?? DEFAULT_INSTRUCTIONS[type];
-  if (type === "choice") return { type, name, ...readChoices(entry, instructions, `${param}.choices`) };
+  // Tags are sayso's own addition, spelt as a choice is.
+  if (type === "choice" || type === "tags")
+    return { type, name, ...readChoices(type, entry, instructions, `${param}.choices`) };
   if (type === "score") return { type, name, ...readLevels(entry.levels, instructions, `${param}.levels`) };
   if (given === undefined) throw new SchemaError(`${param}.instructions`, "is missing");
   return { type, name, question: { type, instructions } };
@@ -111,6 +114,7 @@ function writeAnswer({ name, values, labels }: Asked, answer: Answer | Refusal):
   if (type === "refusal") return { type, name };
   if (type === "predicate") return { type, name, probability: answer.probability };
   const { confidence } = answer;
+  if (type === "tags") return { type, name, tags: answer.tags, probabilities: answer.probabilities, confidence };
   if (type === "score") {
     const probabilities = answer.probabilities.map((probability, value) => ({
       value,

@@ -1,9 +1,9 @@
-import type { Question } from "../core/questions.js";
+import type { SingleQuestion } from "../core/questions.js";
 import { isRecord, mapValues } from "../core/records.js";
 import { type WireClient, wireReply } from "./client.js";
 import { systemOneClient, writeQuestion } from "./systemone-client.js";
 
-function writeGoogleQuestion(question: Question): object {
+function writeGoogleQuestion(question: SingleQuestion): object {
   if (question.type !== "predicate" || !question.options) return writeQuestion(question);
   const criteria = { true_description: question.options.true, false_description: question.options.false };
   return { ...writeQuestion(question), criteria };

@@ -66,6 +66,7 @@ export const DEFAULT_INSTRUCTIONS: Record<Question["type"], string> = {
   predicate: "Is this true of the input?",
   choice: "Which option fits the input best?",
   score: "Which level fits the input best?",
+  tags: "Which tags fit the input?",
 };
 
 /** A choice's `examples`, which are sayso's own addition to both wires. */

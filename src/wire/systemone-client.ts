@@ -1,5 +1,5 @@
 import type { Answer, Refusal } from "../core/answers.js";
-import type { Question } from "../core/questions.js";
+import type { SingleQuestion } from "../core/questions.js";
 import { isRecord, mapValues, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import {
@@ -13,7 +13,7 @@ import {
   wireReply,
 } from "./client.js";
 
-export function writeQuestion(question: Question, bothSides = false): object {
+export function writeQuestion(question: SingleQuestion, bothSides = false): object {
   const { type, instructions } = question;
   if (type === "choice") return { type, instructions, criteria: question.options };
   if (type === "score") return { type, instructions, criteria: question.levels };
@@ -23,7 +23,7 @@ export function writeQuestion(question: Question, bothSides = false): object {
   return { type: "noul", instructions, criteria: { true: yes ?? rest, false: no ?? rest } };
 }
 
-function readAnswer(name: string, question: Question, answer: unknown): Answer | Refusal {
+function readAnswer(name: string, question: SingleQuestion, answer: unknown): Answer | Refusal {
   if (!isRecord(answer)) throw new BadReply(`no answer to question ${quote(name)}`);
   if (answer.type === "refusal") return { type: "refusal" };
   checkType(name, answer.type, question.type === "predicate" ? "noul" : question.type);

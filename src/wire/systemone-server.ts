@@ -42,17 +42,18 @@ export function readQuestion(asked: Record<string, unknown>, param: string): Que
   const instructions = wordingOf(asked.instructions, `${param}.instructions`);
   const place = `${param}.criteria`;
   if (type === "noul") return readNoul(instructions, criteria, param);
-  if (type === "choice") {
+  // Tags are sayso's own addition, spelt as a choice is.
+  if (type === "choice" || type === "tags") {
     if (!isRecord(criteria)) throw new SchemaError(place, "must be an object of labels and their descriptions");
     const options = mapValues(criteria, (description) => wordingOf(description, place) ?? null);
-    return { type, instructions: instructions ?? DEFAULT_INSTRUCTIONS.choice, options, ...examplesIn(asked) };
+    return { type, instructions: instructions ?? DEFAULT_INSTRUCTIONS[type], options, ...examplesIn(asked) };
   }
   if (type === "score") {
     if (!Array.isArray(criteria)) throw new SchemaError(place, "must be an array of levels, lowest first");
     const levels = criteria.map((level, index) => wordingOf(level, place) ?? `level ${index}`);
     return scoreQuestion(instructions ?? DEFAULT_INSTRUCTIONS.score, levels);
   }
-  throw new SchemaError(`${param}.type`, type === "box" ? NO_IMAGES : 'must be "noul", "choice" or "score"');
+  throw new SchemaError(`${param}.type`, type === "box" ? NO_IMAGES : 'must be "noul", "choice", "score" or "tags"');
 }
 
 /** A list as an object with the keys "0", "1" and so on. */

@@ -68,6 +68,42 @@ export function Confusions({ confusions }: Pick<Report, "confusions">): JSX.Elem
   );
 }
 
+/** The weakest tag comes first. */
+export function Tags({ options, f1 }: Report["questions"][number]): JSX.Element | null {
+  if (!f1) return null;
+  return (
+    <section class="card">
+      <h2>By tag</h2>
+      <p class="quiet">
+        Micro F1 {f1.micro.toFixed(3)}, macro F1 {f1.macro.toFixed(3)}. The other figures count an answer as right only
+        when the whole set is.
+      </p>
+      <table>
+        <thead>
+          <tr>
+            {["Tag", "Labels", "Precision", "Recall", "F1"].map((title) => (
+              <th key={title}>{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {options
+            .toSorted((a, b) => (a.f1 ?? 1) - (b.f1 ?? 1))
+            .map((tag) => (
+              <tr key={tag.outcome}>
+                <td>{breakable(outcomeText(tag.outcome))}</td>
+                <td>{grouped(tag.labelled)}</td>
+                <td>{tag.precision?.toFixed(2)}</td>
+                <td>{tag.recall?.toFixed(2)}</td>
+                <td>{tag.f1?.toFixed(2)}</td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
 export function Mistakes({ mistakes }: Pick<Report, "mistakes">): JSX.Element {
   if (mistakes.length === 0) return <p class="quiet">There is none yet.</p>;
   return (

@@ -10,7 +10,7 @@ import { Segments } from "../segments.js";
 import { withQuery } from "../server.js";
 import { useReply } from "../use-reply.js";
 import { Chart } from "./chart.js";
-import { Confusions, Figures, Mistakes } from "./figures.js";
+import { Confusions, Figures, Mistakes, Tags } from "./figures.js";
 import { LearnPanel } from "./learn-panel.js";
 
 const BOUNDS = [0.01, 0.02, 0.05, 0.1, 0.2].map((bound) => [bound, percent(bound)] as const);
@@ -64,6 +64,7 @@ function Findings({ question, trust }: { question: ListedQuestion; trust: Trust 
           <Mistakes mistakes={report.mistakes} />
         </section>
       </div>
+      {report.questions[0] && <Tags {...report.questions[0]} />}
       <LearnPanel question={question} maxError={certificate.maxError} />
     </>
   );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { type Answer, outcomeOf } from "../../src/core/answers.js";
-import type { Question, Questions } from "../../src/core/questions.js";
+import { outcomesIn, type Question, type Questions } from "../../src/core/questions.js";
 import { own } from "../../src/core/records.js";
 import type { Tried } from "../../src/server/page/shapes.js";
 import { counted } from "../../src/text/wording.js";
@@ -10,11 +10,13 @@ const MOST_OPTIONS = 8;
 
 function Bars({ question, answer }: { question: Question; answer: Answer }): JSX.Element {
   const all = sharesOf(question, answer);
-  const shown = question.type === "choice" ? likeliestFirst(all).slice(0, MOST_OPTIONS) : all;
+  const said = outcomesIn(outcomeOf(answer));
+  const isRanked = question.type === "choice" || question.type === "tags";
+  const shown = isRanked ? likeliestFirst(all).slice(0, Math.max(MOST_OPTIONS, said.length + 1)) : all;
   return (
     <>
       {shown.map(({ outcome, text, probability }) => (
-        <Bar key={outcome} probability={probability} lead={outcome === outcomeOf(answer)}>
+        <Bar key={outcome} probability={probability} lead={said.includes(outcome)}>
           {breakable(text)}
         </Bar>
       ))}
@@ -31,6 +33,7 @@ export function Answers({ questions, tried }: { questions: Questions; tried: Tri
         const answer = given?.type === "refusal" ? undefined : given;
         const details = answer && [
           answer.type === "score" && `score ${answer.score.toFixed(2)}`,
+          answer.type === "tags" && (answer.tags.length > 0 ? counted(answer.tags.length, "tag") : "no tags"),
           `confidence ${answer.confidence.toFixed(2)}`,
           own(tried.sources, name)?.certified && "certified",
         ];

@@ -1,6 +1,7 @@
 import type { DecisionRequest } from "../../src/core/model.js";
 import type { Question } from "../../src/core/questions.js";
 import { isRecord, mapValues } from "../../src/core/records.js";
+import { singleQuestions } from "../../src/core/tags.js";
 import { systemOneClient } from "../../src/wire/systemone-client.js";
 
 const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
@@ -45,7 +46,7 @@ function shell({ input, questions }: DecisionRequest): string {
 }
 
 function curl(request: DecisionRequest, page: string): string {
-  const body = systemOneClient.writeRequest("sayso", request);
+  const body = systemOneClient.writeRequest("sayso", { ...request, questions: singleQuestions(request.questions) });
   const url = shellWord(new URL("v1/systemone", page).href);
   return `curl ${url} \\\n  -H "Authorization: Bearer $SAYSO_TOKEN" \\\n  -H 'Content-Type: application/json' -d @- ${hereDocument(body)}`;
 }

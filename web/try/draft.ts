@@ -1,7 +1,7 @@
 import { checkQuestions } from "../../src/core/check-questions.js";
 import { InvalidRequestError } from "../../src/core/errors.js";
 import type { DecisionRequest } from "../../src/core/model.js";
-import { choice, type Input, predicate, type Question, score } from "../../src/core/questions.js";
+import { choice, type Input, predicate, type Question, score, tags } from "../../src/core/questions.js";
 import { quote } from "../../src/core/suggest.js";
 
 /** A question as it is being typed. Options and levels are one a line. */
@@ -69,6 +69,7 @@ function questionOf({ type, instructions, options, levels }: DraftQuestion): Que
     const [, name = "", description] = /^(.*?)(?:\s*:(?:\s+(.*))?)?$/s.exec(line) ?? [];
     return [name, description ?? null];
   });
+  if (type === "tags") return tags(instructions, distinct(described, "tags"));
   return choice(instructions, distinct(described, "options"));
 }
 

@@ -6,11 +6,13 @@ const TYPES = [
   ["predicate", "Yes/no"],
   ["choice", "Choice"],
   ["score", "Score"],
+  ["tags", "Tags"],
 ] as const;
 
 const LISTS = {
   choice: { field: "options", label: "Options, one a line, as name: description" },
   score: { field: "levels", label: "Levels, one a line, lowest first" },
+  tags: { field: "options", label: "Tags, one a line, as name: description" },
 } as const;
 
 interface Props {

@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { DecisionRequest } from "../../src/core/model.js";
 import type { Questions } from "../../src/core/questions.js";
-import { mapValues } from "../../src/core/records.js";
+import { modelResult } from "../../src/core/results.js";
+import { asPredicates } from "../../src/core/tags.js";
 import type { Tried } from "../../src/server/page/shapes.js";
 import { grouped } from "../../src/text/wording.js";
 import { systemOneClient } from "../../src/wire/systemone-client.js";
@@ -23,9 +24,11 @@ interface Asked {
 /** Without the token it uses a wire route, as any caller may; that tells less about who answered. */
 async function decide(request: DecisionRequest): Promise<Tried> {
   if (token()) return call("POST", "api/decide", request);
-  const body = await call<unknown>("POST", "v1/systemone", systemOneClient.writeRequest("sayso", request));
-  const { model = "", answers, usage, warnings = [] } = systemOneClient.readReply(body, request.questions);
-  return { answers, usage, sources: mapValues(answers, () => ({ model })), warnings };
+  return asPredicates({ id: "sayso" }, request, async (single) => {
+    const body = await call<unknown>("POST", "v1/systemone", systemOneClient.writeRequest("sayso", single));
+    const { model = "", answers, usage, warnings } = systemOneClient.readReply(body, single.questions);
+    return modelResult(model, { answers, usage, warnings });
+  });
 }
 
 function wholeRequest(draft: Draft): DecisionRequest | undefined {

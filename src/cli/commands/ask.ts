@@ -3,7 +3,7 @@ import { ask, checkRequest, withoutRefusals } from "../../core/ask.js";
 import { checkQuestion } from "../../core/check-questions.js";
 import { InvalidRequestError, RefusalError } from "../../core/errors.js";
 import type { DecisionResult } from "../../core/model.js";
-import { choice, predicate, type Question, type Questions, score } from "../../core/questions.js";
+import { choice, predicate, type Question, type Questions, score, tags } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
 import { resolveModel } from "../../resolve/resolve-model.js";
 import { budgetOf, type CostFlags, withCostFlags } from "../flags/cost.js";
@@ -18,27 +18,29 @@ interface Flags extends ModelFlags, CostFlags {
   encoding?: string;
   option?: string[];
   level?: string[];
+  tag?: string[];
   catchAll?: string;
   questions?: string;
   json?: boolean;
 }
 
-function optionsFrom(flags: readonly string[]): Record<string, string | null> {
+function optionsFrom(flags: readonly string[], what: "option" | "tag"): Record<string, string | null> {
   const options = new Map<string, string | null>();
   for (const flag of flags) {
     const [name = "", ...description] = flag.split("=");
     if (options.has(name.trim())) {
-      throw new InvalidRequestError(`--option ${quote(name)} is given twice\nGive each option a name of its own.`);
+      throw new InvalidRequestError(`--${what} ${quote(name)} is given twice\nGive each ${what} a name of its own.`);
     }
     options.set(name.trim(), description.join("=").trim() || null);
   }
   return Object.fromEntries(options);
 }
 
-function questionFrom(instructions: string, { option, level, catchAll }: Flags): Question {
-  if (option) return choice(instructions, optionsFrom(option), { catchAll });
+function questionFrom(instructions: string, { option, level, tag, catchAll }: Flags): Question {
+  if (option) return choice(instructions, optionsFrom(option, "option"), { catchAll });
   if (catchAll !== undefined)
     throw new InvalidRequestError("--catch-all names an option\nAdd the options with --option.");
+  if (tag) return tags(instructions, optionsFrom(tag, "tag"));
   return level ? score(instructions, level) : predicate(instructions);
 }
 
@@ -76,7 +78,7 @@ async function run(instructions: string | undefined, flags: Flags): Promise<void
 
 export function define(command: Command): void {
   command
-    .argument("[question]", "a yes/no question, unless --option or --level is given")
+    .argument("[question]", "a yes/no question, unless --option, --level or --tag is given")
     .addOption(new Option("--text <text>", "the text to judge (default: stdin)").conflicts("file"))
     .option("--file <path>", "a file that holds the text")
     .option("--encoding <name>", "the encoding of the file or stdin (default: utf-8)")
@@ -85,7 +87,14 @@ export function define(command: Command): void {
     .addOption(
       new Option("--level <text>", "makes it a score; give each, lowest first").argParser(repeated).conflicts("option"),
     )
-    .addOption(new Option("--questions <file>", "a JSON file of questions").conflicts(["option", "level", "catchAll"]))
+    .addOption(
+      new Option("--tag <name[=description]>", "makes it tags, of which any number may apply; give each")
+        .argParser(repeated)
+        .conflicts(["option", "level"]),
+    )
+    .addOption(
+      new Option("--questions <file>", "a JSON file of questions").conflicts(["option", "level", "tag", "catchAll"]),
+    )
     .option("--json", "print the result as decide() gives it");
   withCostFlags(withModelFlags(command)).action(run);
 }

@@ -23,7 +23,10 @@ async function run(id: string, value: string | undefined, { remove = false, json
 export function define(command: Command): void {
   command
     .argument("<id>", "a decision's id, or its start, from sayso log")
-    .argument("[value]", "yes or no, an option's name, or a level's text or number")
+    .argument(
+      "[value]",
+      "yes or no, an option's name, a level's text or number, or tags with commas (none for no tags)",
+    )
     .option("--question <name>", "which question, where the decision has several")
     .option("--source <name>", "who or what says so", "cli")
     .option("--random", "the decision was picked at random, so the label may certify a threshold")

@@ -11,7 +11,8 @@ const MOST_OPTIONS = 8;
 type Bar = [label: string, probability: number];
 
 function barsOf(question: Question, answer: Answer): Bar[] {
-  if (answer.type === "choice") return Object.entries(answer.probabilities).sort((a, b) => b[1] - a[1]);
+  if (answer.type === "choice" || answer.type === "tags")
+    return Object.entries(answer.probabilities).sort((a, b) => b[1] - a[1]);
   if (answer.type === "predicate")
     return [
       ["yes", answer.probability],
@@ -40,6 +41,8 @@ export function answerBars(questions: Questions, { answers, sources }: DecisionR
     const bars = barsOf(question, answer);
     const rest = answer.type === "choice" && bars.length > MOST_OPTIONS + 1 ? bars.splice(MOST_OPTIONS) : [];
     if (rest.length > 0) bars.push([`(${rest.length} more)`, rest.reduce((sum, [, p]) => sum + p, 0)]);
+    // Tags have no sum to speak of, and each one that was given is shown.
+    if (answer.type === "tags") bars.splice(Math.max(MOST_OPTIONS, answer.tags.length + 1));
     const source = own(sources, name);
     const details = `confidence ${answer.confidence.toFixed(2)}, ${source?.model}${source?.certified ? ", certified" : ""}`;
     return `${question.instructions} ${verdictOf(answer)} (${details})\n${columns(bars.map(row))}`;

@@ -1,5 +1,6 @@
 import type { DryRun } from "../../batch/dry-run.js";
 import type { BatchSummary } from "../../batch/run.js";
+import { own } from "../../core/records.js";
 import { counted, dollars, grouped, oneLine, percent } from "../../text/wording.js";
 import { columns } from "./output.js";
 
@@ -10,20 +11,23 @@ const priceText = (cost: number | undefined): string => (cost === undefined ? "p
 const duration = (seconds: number): string =>
   seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
 
-function spreadRows(name: string, counts: Record<string, number>): string[][] {
+/** `tagged` is the number of rows, where the counts are of tags and so do not sum to it. */
+function spreadRows(name: string, counts: Record<string, number>, tagged?: number): string[][] {
   const all = Object.entries(counts);
-  const total = all.reduce((sum, [, count]) => sum + count, 0);
+  const total = tagged ?? all.reduce((sum, [, count]) => sum + count, 0);
   if (total === 0) return [];
   const shown = all.length > MOST_ANSWERS ? all.filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]) : all;
   const rest = shown.splice(MOST_ANSWERS);
-  if (rest.length > 0) shown.push([`(${rest.length} more)`, rest.reduce((sum, [, count]) => sum + count, 0)]);
+  if (rest.length > 0 && !tagged)
+    shown.push([`(${rest.length} more)`, rest.reduce((sum, [, count]) => sum + count, 0)]);
   const width = grouped(total).length;
-  return shown.map(([answer, count], at) => [
+  const rows = shown.map(([answer, count], at) => [
     at === 0 ? oneLine(name, 40) : "",
     oneLine(answer, 40),
     grouped(count).padStart(width),
     percent(count / total).padStart(4),
   ]);
+  return rest.length > 0 && tagged ? [...rows, ["", `(${rest.length} more)`]] : rows;
 }
 
 /** What a batch did, for a person. */
@@ -37,7 +41,11 @@ export function summaryText(summary: BatchSummary): string {
   const tokens = counted(usage.inputTokens + usage.outputTokens, "token");
   return [
     `${counted(rows, "row")}: ${outcomes.join(", ")}. This run asked about ${counted(asked, "text")} in ${duration(seconds)}.`,
-    columns(Object.entries(summary.spread).flatMap(([name, counts]) => spreadRows(name, counts))),
+    columns(
+      Object.entries(summary.spread).flatMap(([name, counts]) =>
+        spreadRows(name, counts, own(summary.tagged ?? {}, name)),
+      ),
+    ),
     `${by.join(", ") || summary.model}: ${tokens}, ${priceText(usage.cost)}`,
   ]
     .filter((block) => block !== "")

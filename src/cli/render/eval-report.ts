@@ -1,7 +1,7 @@
 import type { Outcome } from "../../core/questions.js";
 import type { Asked, Mistake, Report, Side } from "../../eval/report.js";
 import { certificateText } from "../../stats/certificate-text.js";
-import type { Metrics } from "../../stats/metrics.js";
+import type { Metrics, TagsF1 } from "../../stats/metrics.js";
 import { oneLine, outcomeText, percent } from "../../text/wording.js";
 import { columns } from "./output.js";
 
@@ -14,7 +14,8 @@ const FIGURES = ["accuracy", "95% interval", "Brier", "ECE"];
 const figures = (it: Metrics): string[] => [fixed(it.accuracy), range(it), fixed(it.brier), fixed(it.ece)];
 const section = (title: string, rows: string[][]): string => `${title}\n${columns(rows.map((row) => ["", ...row]))}`;
 const titleOf = ({ name, instructions }: Asked): string => oneLine(name === "answer" ? instructions : name, 48);
-const spelt = (outcome: Outcome, { levels }: Asked): string => oneLine(outcomeText(outcome, levels), 40);
+const spelt = (outcome: Outcome, { levels }: Asked): string =>
+  oneLine(outcomeText(outcome, levels), Array.isArray(outcome) ? 100 : 40);
 const placeOf = ({ id, line }: Pick<Mistake, "id" | "line">, place: "line" | "id"): string =>
   place === "id" ? String(id).slice(0, 8) : `line ${line}`;
 
@@ -93,11 +94,21 @@ function certificates({ certificate, questions }: Report): string[] {
   });
 }
 
+/** Every tag, the weakest first, since each is a decision of its own. */
+function byTag(question: Report["questions"][number], { micro, macro }: TagsF1, which: string): string {
+  const rows = question.options
+    .toSorted((a, b) => (a.f1 ?? 1) - (b.f1 ?? 1))
+    .map((it) => [spelt(it.outcome, question), String(it.labelled), ...[it.precision, it.recall, it.f1].map(fixed)]);
+  const title = `By tag${which} (micro F1 ${fixed(micro)}, macro F1 ${fixed(macro)}; accuracy counts whole sets)`;
+  return section(title, [["", "rows", "precision", "recall", "F1"], ...rows]);
+}
+
 /** Of many options, those that are found least. */
 function byOption({ questions }: Report): string[] {
   if (questions.length > MOST_QUESTIONS) return [];
   return questions.map((question) => {
-    const { options } = question;
+    const { options, f1 } = question;
+    if (f1) return byTag(question, f1, questions.length > 1 ? `: ${titleOf(question)}` : "");
     const many = options.length > MOST_QUESTIONS;
     const shown = many ? options.toSorted((a, b) => (a.recall ?? 1) - (b.recall ?? 1)).slice(0, LISTED) : options;
     const title = many ? `The least found of ${options.length} options` : "By option";

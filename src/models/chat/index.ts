@@ -1,12 +1,14 @@
 // Any chat model as a decision model, however it is reached.
+
 import PQueue from "p-queue";
 import { answerFrom } from "../../core/answers.js";
 import { topIndex } from "../../core/confidence.js";
 import { DecisionModelError } from "../../core/errors.js";
 import type { DecisionRequest, ModelResult, Source } from "../../core/model.js";
-import type { Question } from "../../core/questions.js";
+import type { SingleQuestion } from "../../core/questions.js";
 import { addUsage, mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
+import { asPredicates } from "../../core/tags.js";
 import type { ChatDialect } from "../../settings/providers.js";
 import { counted } from "../../text/wording.js";
 import type { Completion, Prompt } from "../../wire/chat-client.js";
@@ -101,7 +103,7 @@ class Call {
   }
 
   /** The shares of some outcomes, as the mean of their ballots. */
-  async #vote(name: string, question: Question, among: number[]): Promise<number[] | Miss> {
+  async #vote(name: string, question: SingleQuestion, among: number[]): Promise<number[] | Miss> {
     const votes = await Promise.all(
       ballotsFor(this.#text, question, among).map(async ({ prompt, labels, outcomes }) => {
         const completion = await this.#queue.add(() => this.#complete(prompt));
@@ -115,7 +117,7 @@ class Call {
   }
 
   /** With several groups, their winners meet in a final, and each other option keeps its odds against its winner. */
-  async #distribution(name: string, question: Question): Promise<number[] | Miss> {
+  async #distribution(name: string, question: SingleQuestion): Promise<number[] | Miss> {
     const groups = groupsOf(question);
     const votes = await Promise.all(groups.map((group) => this.#vote(name, question, group)));
     const heats = votes.filter((vote) => typeof vote !== "string");
@@ -134,7 +136,7 @@ class Call {
     return weights.map((weight) => weight / total);
   }
 
-  #part(name: string, question: Question, shares: number[] | "refused", basis: Source["basis"]): ModelResult {
+  #part(name: string, question: SingleQuestion, shares: number[] | "refused", basis: Source["basis"]): ModelResult {
     const model = this.#completions[0]?.model ?? this.#chat.id;
     if (shares === "refused") return modelResult(model, { answers: { [name]: { type: "refusal" } } });
     // A sum of shares may pass 1 in its last digit.
@@ -160,7 +162,7 @@ class Call {
     });
   }
 
-  async answer(asked: [string, Question][]): Promise<ModelResult> {
+  async answer(asked: [string, SingleQuestion][]): Promise<ModelResult> {
     try {
       const votes = await Promise.all(asked.map(([name, question]) => this.#distribution(name, question)));
       const open = asked.filter((_, at) => votes[at] === "no logprobs");
@@ -185,5 +187,7 @@ class Call {
 }
 
 /** Answers from the first token's log probabilities where the model gives them, and else from numbers that it states. */
-export const askChat = (chat: Chat, { input, questions }: DecisionRequest): Promise<ModelResult> =>
-  new Call(chat, delimited(input)).answer(Object.entries(questions));
+export const askChat = (chat: Chat, request: DecisionRequest): Promise<ModelResult> =>
+  asPredicates(chat, request, ({ input, questions }) =>
+    new Call(chat, delimited(input)).answer(Object.entries(questions)),
+  );

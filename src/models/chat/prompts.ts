@@ -1,7 +1,9 @@
 // What a chat model is asked. Every prompt about one input begins alike, so that a host's prompt cache serves the rest.
+
 import { describedOptions } from "../../core/examples.js";
-import type { Input, Question, Questions } from "../../core/questions.js";
+import type { Input, Questions, SingleQuestion } from "../../core/questions.js";
 import { recordOf } from "../../core/records.js";
+import { singleQuestions } from "../../core/tags.js";
 import type { Prompt } from "../../wire/chat-client.js";
 
 /** Each is one token. "I" is left out, since it is how a refusal begins. */
@@ -26,7 +28,7 @@ export function delimited(input: Input): string {
 }
 
 /** What each outcome means, in the order of `outcomesOf`. */
-function meaningsOf(question: Question): readonly (string | undefined)[] {
+function meaningsOf(question: SingleQuestion): readonly (string | undefined)[] {
   if (question.type === "predicate") return [question.options?.false, question.options?.true];
   if (question.type === "score") return question.levels;
   return Object.entries(describedOptions(question)).map(([name, description]) =>
@@ -34,7 +36,7 @@ function meaningsOf(question: Question): readonly (string | undefined)[] {
   );
 }
 
-function worded(question: Question, labels: readonly string[], outcomes: readonly number[]): string {
+function worded(question: SingleQuestion, labels: readonly string[], outcomes: readonly number[]): string {
   const meanings = meaningsOf(question);
   // On one line each, so that no description can pass for a further option.
   const lines = outcomes.flatMap((outcome, at) => {
@@ -45,7 +47,7 @@ function worded(question: Question, labels: readonly string[], outcomes: readonl
   return [question.instructions, ...scale, ...lines].join("\n");
 }
 
-export const indexesOf = (question: Question): number[] => [...meaningsOf(question).keys()];
+export const indexesOf = (question: SingleQuestion): number[] => [...meaningsOf(question).keys()];
 
 /** One asking of a question, for a one-token answer. `labels[n]` stands for the outcome at `outcomes[n]`. */
 export interface Ballot {
@@ -55,7 +57,7 @@ export interface Ballot {
 }
 
 /** The ballots for some of a question's outcomes. A choice has two, in opposite orders. */
-export function ballotsFor(text: string, question: Question, among: number[]): Ballot[] {
+export function ballotsFor(text: string, question: SingleQuestion, among: number[]): Ballot[] {
   const yesNo = question.type === "predicate";
   const labels = yesNo ? ["no", "yes"] : LETTERS.slice(0, among.length);
   const form = yesNo ? "Answer with one word: yes or no." : "Answer with only the letter of the one that fits best.";
@@ -66,7 +68,7 @@ export function ballotsFor(text: string, question: Question, among: number[]): B
 }
 
 /** A question's outcomes, in as few groups as the letters allow, of about one size. */
-export function groupsOf(question: Question): number[][] {
+export function groupsOf(question: SingleQuestion): number[][] {
   const all = indexesOf(question);
   const length = Math.ceil(all.length / LETTERS.length);
   return Array.from({ length }, (_, group) => all.filter((outcome) => outcome % length === group));
@@ -75,7 +77,7 @@ export function groupsOf(question: Question): number[][] {
 /** Several questions at once, for the model to state probabilities. Each has a key in the reply, and so has each label. */
 export interface Form {
   prompt: Prompt;
-  fields: { name: string; question: Question; key: string; labels: string[] }[];
+  fields: { name: string; question: SingleQuestion; key: string; labels: string[] }[];
 }
 
 // Strict schemas need every member required, and no bounds on numbers.
@@ -86,7 +88,7 @@ const objectOf = (properties: Record<string, object>): object => ({
   additionalProperties: false,
 });
 
-function formOf(text: string, asked: readonly [string, Question][]): Form {
+function formOf(text: string, asked: readonly [string, SingleQuestion][]): Form {
   const fields = asked.map(([name, question], index) => {
     const labels = question.type === "predicate" ? ["no", "yes"] : indexesOf(question).map((at) => `${at + 1}`);
     return { name, question, key: `q${index + 1}`, labels };
@@ -94,7 +96,9 @@ function formOf(text: string, asked: readonly [string, Question][]): Form {
   const shape = fields.map(({ key, labels }) => `"${key}": {${labels.map((label) => `"${label}": p`).join(", ")}}`);
   const user = [
     text,
-    ...fields.map(({ key, question, labels }) => `Question ${key}: ${worded(question, labels, indexesOf(question))}`),
+    ...fields.map(
+      ({ key, question, labels }) => `SingleQuestion ${key}: ${worded(question, labels, indexesOf(question))}`,
+    ),
     "For each question, give each answer's probability p of being right, from 0 to 1, so that they sum to 1. " +
       `Reply with only this JSON: {${shape.join(", ")}}`,
   ].join("\n\n");
@@ -103,8 +107,8 @@ function formOf(text: string, asked: readonly [string, Question][]): Form {
   return { prompt: { system: SYSTEM, user, maxTokens: STATED_TOKENS, schema }, fields };
 }
 
-export function formsFor(text: string, asked: readonly [string, Question][]): Form[] {
-  const parts: [string, Question][][] = [];
+export function formsFor(text: string, asked: readonly [string, SingleQuestion][]): Form[] {
+  const parts: [string, SingleQuestion][][] = [];
   let room = 0;
   for (const entry of asked) {
     const size = indexesOf(entry[1]).length;
@@ -119,7 +123,7 @@ export function formsFor(text: string, asked: readonly [string, Question][]): Fo
 }
 
 /** The prompts that a call begins with. A choice that is asked in groups has a final as well. */
-export function promptsFor(input: Input, asked: readonly [string, Question][], logprobs: boolean): Prompt[] {
+export function promptsFor(input: Input, asked: readonly [string, SingleQuestion][], logprobs: boolean): Prompt[] {
   const text = delimited(input);
   const parts = logprobs
     ? asked.flatMap(([, question]) => groupsOf(question).flatMap((group) => ballotsFor(text, question, group)))
@@ -130,5 +134,5 @@ export function promptsFor(input: Input, asked: readonly [string, Question][], l
 /** About what a model writes in a call: two tokens for each label, or eight for each probability that it states. */
 export const replyTokens = (questions: Questions, logprobs: boolean): number =>
   logprobs
-    ? 2 * promptsFor("", Object.entries(questions), true).length
-    : 8 * Object.values(questions).flatMap(indexesOf).length;
+    ? 2 * promptsFor("", Object.entries(singleQuestions(questions)), true).length
+    : 8 * Object.values(singleQuestions(questions)).flatMap(indexesOf).length;

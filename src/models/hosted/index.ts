@@ -1,7 +1,8 @@
 import { DecisionModelError } from "../../core/errors.js";
-import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Usage } from "../../core/model.js";
+import type { CallOptions, DecisionModel, ModelResult, SingleRequest, Usage } from "../../core/model.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
+import { withTags } from "../../core/tags.js";
 import type { Endpoint, Key } from "../../settings/endpoint.js";
 import type { ChatDialect } from "../../settings/providers.js";
 import { parseJson } from "../../text/parse-json.js";
@@ -97,7 +98,7 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     return modelResult(model, { answers: sent.restore(answers), usage: priced(usage), warnings, raw: [raw] });
   }
 
-  async function byDecisions(request: DecisionRequest, call: HostedCallOptions): Promise<ModelResult> {
+  async function byDecisions(request: SingleRequest, call: HostedCallOptions): Promise<ModelResult> {
     const parts: ModelResult[] = [];
     try {
       for (const sent of prepare(endpoint, access.url(), request, call.unnamed)) {
@@ -111,7 +112,7 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     return mergeResults(Object.keys(request.questions), parts);
   }
 
-  async function byChat(request: DecisionRequest, call: HostedCallOptions, first: ChatDialect): Promise<ModelResult> {
+  async function byChat(request: SingleRequest, call: HostedCallOptions, first: ChatDialect): Promise<ModelResult> {
     checkLimits(id, preset.limits, request.questions);
     const { askChat } = await import("../chat/index.js");
     const url = access.url();
@@ -129,10 +130,10 @@ export function endpointModel(endpoint: Endpoint, access: Access): DecisionModel
     return { ...result, usage: priced(result.usage) };
   }
 
-  return {
+  return withTags({
     id,
     info: { local: false, pricePerToken },
     limits: endpoint.limits,
     decide: (request, call = {}) => (chat ? byChat(request, call, chat) : byDecisions(request, call)),
-  };
+  });
 }

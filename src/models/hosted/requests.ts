@@ -1,7 +1,8 @@
 import { DecisionModelError } from "../../core/errors.js";
-import type { DecisionRequest, ModelLimits } from "../../core/model.js";
+import type { DecisionRequest, ModelLimits, SingleRequest } from "../../core/model.js";
 import type { Question, Questions } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
+import { singleQuestions } from "../../core/tags.js";
 import type { Endpoint } from "../../settings/endpoint.js";
 import { writeChatRequest } from "../../wire/chat-client.js";
 import type { WireReply } from "../../wire/client.js";
@@ -21,7 +22,7 @@ export interface Prepared extends Renamed {
 }
 
 function checkSize(id: string, limits: Required<ModelLimits>, name: string, question: Question): void {
-  if (question.type === "predicate") return;
+  if (question.type === "predicate" || question.type === "tags") return;
   const [what, count, fix] =
     question.type === "choice"
       ? (["options", Object.keys(question.options).length, "Choose a group first"] as const)
@@ -41,7 +42,7 @@ export function checkLimits(id: string, limits: Required<ModelLimits>, questions
 export function* prepare(
   endpoint: Endpoint,
   url: string,
-  { input, questions }: DecisionRequest,
+  { input, questions }: SingleRequest,
   unnamed?: boolean,
 ): Generator<Prepared> {
   const { id, preset, model, wire } = endpoint;
@@ -62,8 +63,9 @@ export function* prepare(
 export function plannedRequests(
   endpoint: Endpoint,
   url: string,
-  request: DecisionRequest,
+  { input, questions }: DecisionRequest,
 ): Pick<Prepared, "url" | "body">[] {
+  const request = { input, questions: singleQuestions(questions) };
   const { id, preset, model, chat } = endpoint;
   if (!chat) return [...prepare(endpoint, url, request)];
   checkLimits(id, preset.limits, request.questions);

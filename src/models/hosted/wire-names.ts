@@ -1,10 +1,10 @@
 import type { Answer, Refusal } from "../../core/answers.js";
 import { describedOptions, withoutExamples } from "../../core/examples.js";
-import type { Question, Questions } from "../../core/questions.js";
+import type { SingleQuestion, SingleQuestions } from "../../core/questions.js";
 
 /** Questions under names that a host accepts, and the way back. */
 export interface Renamed {
-  questions: Questions;
+  questions: SingleQuestions;
   /** Each question's own name, by its name on the wire. */
   names: Map<string, string>;
   restore(answers: Record<string, Answer | Refusal>): Record<string, Answer | Refusal>;
@@ -31,13 +31,13 @@ function renameKeys<T>(record: Record<string, T>, pairs: Iterable<readonly [stri
 const reversed = (names: Map<string, string>): [string, string][] => [...names].map(([alias, name]) => [name, alias]);
 
 /** Hosts reject half of a surrogate pair, and some reject more in a question's name. The caller sees their own names. */
-export function wireNames(asked: readonly [string, Question][], allowed: RegExp | undefined): Renamed {
+export function wireNames(asked: readonly [string, SingleQuestion][], allowed: RegExp | undefined): Renamed {
   const names = aliases(
     asked.map(([name]) => name),
     (name, index) => (allowed && !allowed.test(name) ? `q${index + 1}` : name.toWellFormed()),
   );
   const optionNames = new Map<string, Map<string, string>>();
-  const sendable = asked.map(([name, question]): [string, Question] => {
+  const sendable = asked.map(([name, question]): [string, SingleQuestion] => {
     if (question.type !== "choice") return [name, question];
     const options = aliases(Object.keys(question.options), (option) => option.toWellFormed());
     optionNames.set(name, options);

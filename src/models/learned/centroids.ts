@@ -76,7 +76,7 @@ export function wordingsOf(question: Question): string[][] {
     const { false: no, true: yes = question.instructions } = question.options ?? {};
     return [no === undefined ? [] : [no], [yes]];
   }
-  const catchAll = catchAllOf(question);
+  const catchAll = question.type === "choice" ? catchAllOf(question) : undefined;
   return Object.entries(question.options).map(([name, description]) => {
     // "None of these" is no example of what a catch-all is given.
     if (name === catchAll) return [];

@@ -94,6 +94,7 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
   return {
     id,
     info: { local: true, revision, pricePerToken: 0, certificates },
+    takesTags: true,
     close: embedder.close,
     async decide(request, { signal, truncate, verbatim } = {}) {
       const questions = matched(id, file.questions, request);

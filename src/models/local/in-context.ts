@@ -1,7 +1,7 @@
 // The reader weighs every turn that it sees, marked or not. So the latest turn is read alone, and where there is more
 // that may bear on it, once again with that. The two readings have an equal say.
 import { topIndex } from "../../core/confidence.js";
-import { catchAllOf, type Input, outcomesOf, type Question, type Questions } from "../../core/questions.js";
+import { catchAllOf, type Input, outcomesOf, type SingleQuestion, type SingleQuestions } from "../../core/questions.js";
 import { softmax } from "../../core/softmax.js";
 import type { FollowUp } from "../../text/follow-up.js";
 import { readingsOf, type Scope, scopeOf } from "../../text/readings.js";
@@ -10,7 +10,7 @@ import { isFlat } from "./reader/distribution.js";
 
 type Reply = Awaited<ReturnType<Answerer>>;
 /** `input` is JSON. */
-type Read = (input: string, questions: Questions) => Promise<Reply>;
+type Read = (input: string, questions: SingleQuestions) => Promise<Reply>;
 
 /** Part of the embedded model's revision. Raise it when a change here or in `readings.ts` changes an answer. */
 export const READING_REVISION = 1;
@@ -26,7 +26,7 @@ async function planFor(input: Input, scope: Scope): Promise<{ followUp: FollowUp
 }
 
 /** Whether nothing was found: a no, or the catch-all. */
-function isBlank(question: Question, distribution: readonly number[]): boolean {
+function isBlank(question: SingleQuestion, distribution: readonly number[]): boolean {
   const top = outcomesOf(question)[topIndex(distribution)];
   return top === (question.type === "choice" ? catchAllOf(question) : false);
 }
@@ -41,14 +41,15 @@ function geometricMean([first = [], ...others]: readonly number[][]): number[] {
 /** Answers each question from as much of a mail, a page or a conversation as it is about. */
 export async function answerInContext(
   input: Input,
-  questions: Questions,
+  questions: SingleQuestions,
   verbatim: boolean,
   read: Read,
 ): Promise<Reply> {
-  const scopeFor = (question: Question): Scope => (verbatim ? "verbatim" : scopeOf(question));
+  const scopeFor = (question: SingleQuestion): Scope => (verbatim ? "verbatim" : scopeOf(question));
   const scopes = [...new Set(Object.values(questions).map(scopeFor))];
   const plans = new Map(await Promise.all(scopes.map(async (one) => [one, await planFor(input, one)] as const)));
-  const planOf = (question: Question) => plans.get(scopeFor(question)) ?? { followUp: "no", inputs: [] as string[] };
+  const planOf = (question: SingleQuestion) =>
+    plans.get(scopeFor(question)) ?? { followUp: "no", inputs: [] as string[] };
   const replies = await Promise.all(
     [...new Set([...plans.values()].flatMap(({ inputs }) => inputs))].map(async (json) => {
       const asked = Object.entries(questions).filter(([, question]) => planOf(question).inputs.includes(json));

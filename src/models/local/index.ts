@@ -2,10 +2,11 @@ import { answerFrom } from "../../core/answers.js";
 import { SettingsError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { DecisionModel } from "../../core/model.js";
-import type { Questions } from "../../core/questions.js";
+import type { SingleQuestions } from "../../core/questions.js";
 import { mapValues } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
+import { withTags } from "../../core/tags.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
 import { answerInContext, READING_REVISION } from "./in-context.js";
@@ -45,14 +46,15 @@ export function localModel(options: LocalOptions = {}): DecisionModel {
   const ofRecipe = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
   const ofReader = typeof reader === "string" ? revisionOfFolder(reader) : ofRecipe;
   const revision = asGiven ? ofReader : `${ofReader}.${READING_REVISION}`;
-  return {
+  return withTags({
     id,
     info: { local: true, revision, pricePerToken: 0 },
     limits: { options: LIMITS.options },
     close: disconnect,
     async decide({ input, questions }, { signal, truncate, verbatim = false } = {}) {
       const job = { truncate, reader, recipe, precision: precision(reader) };
-      const read = (json: string, some: Questions) => call("decide", { ...job, input: json, questions: some }, signal);
+      const read = (json: string, some: SingleQuestions) =>
+        call("decide", { ...job, input: json, questions: some }, signal);
       const { distributions, tokens, warnings } = await (asGiven
         ? read(JSON.stringify(input), questions)
         : answerInContext(input, questions, verbatim, read));
@@ -64,7 +66,7 @@ export function localModel(options: LocalOptions = {}): DecisionModel {
       const sources = mapValues(questions, () => ({ model: id, revision }));
       return modelResult(id, { answers: Object.fromEntries(answers), sources, usage, warnings });
     },
-  };
+  });
 }
 
 export interface LocalStatus {

@@ -1,6 +1,6 @@
 // The messages between sayso and its model process.
 import type { FailureKind } from "../../core/errors.js";
-import type { Questions } from "../../core/questions.js";
+import type { SingleQuestions } from "../../core/questions.js";
 import type { EmbedderName, HubModel } from "./pull/pins.js";
 import type { Recipe } from "./recipes.js";
 
@@ -18,7 +18,7 @@ export type ReaderSource = HubModel | string;
 export interface Reading {
   /** As JSON, also when it is a text. How it is read is up to the recipe. */
   input: string;
-  questions: Questions;
+  questions: SingleQuestions;
   truncate?: boolean;
 }
 

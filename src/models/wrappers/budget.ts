@@ -2,6 +2,7 @@ import { untilAborted } from "../../core/abort.js";
 import { DecisionModelError, SaysoError, SettingsError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelInfo, ModelResult, Usage } from "../../core/model.js";
 import { outcomesOf } from "../../core/questions.js";
+import { singleQuestions } from "../../core/tags.js";
 import { dollars } from "../../text/wording.js";
 import { LABEL_TOKENS, STATED_OUTCOMES, STATED_TOKENS } from "../chat/prompts.js";
 import { wrap } from "./wrap.js";
@@ -30,11 +31,12 @@ const REQUEST = { outcomes: 10, inputTokens: 500 };
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
 /**
- * The most that a call should use. No token is shorter than a byte, and a chat model reads the text for each question:
+ * The most that a call should use. No token is shorter than a byte, and a chat model reads the text for each question or tag:
  * for a choice or a score in two orders, and for a long one in groups.
  */
-function mostUsage({ input, questions }: DecisionRequest): Usage {
-  const textTokens = bytesOf(input) + REQUEST.inputTokens;
+function mostUsage(request: DecisionRequest): Usage {
+  const questions = singleQuestions(request.questions);
+  const textTokens = bytesOf(request.input) + REQUEST.inputTokens;
   const outcomes = Object.values(questions).flatMap(outcomesOf).length;
   // Any two forms in a row have more outcomes than one may.
   const most = { inputTokens: 0, outputTokens: Math.ceil((2 * outcomes) / STATED_OUTCOMES) * STATED_TOKENS };

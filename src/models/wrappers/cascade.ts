@@ -2,6 +2,7 @@ import { outcomeOf } from "../../core/answers.js";
 import { ask } from "../../core/ask.js";
 import { DecisionModelError, InvalidRequestError, messageOf } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult, Source } from "../../core/model.js";
+import { sameOutcome } from "../../core/questions.js";
 import { mapValues, own } from "../../core/records.js";
 import { mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
@@ -47,7 +48,7 @@ function audited(local: ModelResult, second: ModelResult): ModelResult {
   const sources = mapValues(local.sources, (source, name): Source => {
     const [ours, answer, theirs] = [own(local.answers, name), own(second.answers, name), own(second.sources, name)];
     if (!ours || !answer || !theirs || ours.type === "refusal" || answer.type === "refusal") return source;
-    const agrees = outcomeOf(ours) === outcomeOf(answer);
+    const agrees = sameOutcome(outcomeOf(ours), outcomeOf(answer));
     if (!agrees) warnings.push(`in an audit, ${theirs.model} disagreed with ${source.model} on ${quote(name)}`);
     return { ...source, audit: { model: theirs.model, answer, agrees } };
   });

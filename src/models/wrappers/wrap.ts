@@ -11,6 +11,7 @@ export const wrap = (model: DecisionModel, decide: DecisionModel["decide"]): Dec
   get limits() {
     return model.limits;
   },
+  takesTags: true,
   close: () => model.close?.(),
   decide,
 });
@@ -32,6 +33,7 @@ export const wrapBoth = (
   get limits() {
     return main.limits;
   },
+  takesTags: true,
   async close() {
     await Promise.all([main.close?.(), other.close?.()]);
   },

@@ -1,4 +1,5 @@
 import { outcomeOf } from "../../core/answers.js";
+import { sameOutcome } from "../../core/questions.js";
 import { Scorecard } from "../../eval/scorecard.js";
 import { allItems } from "../../journal/all-items.js";
 import { inExistingJournal } from "../../journal/database.js";
@@ -19,7 +20,7 @@ export async function trust(question: number, maxError: number, model?: string):
     models.add(answererOf(source));
     if (model !== undefined && answererOf(source) !== model) continue;
     const { value, random } = label;
-    graded.push({ confidence: answer.confidence, correct: outcomeOf(answer) === value, random });
+    graded.push({ confidence: answer.confidence, correct: sameOutcome(outcomeOf(answer), value), random });
     // In the order of drawing, so that a later label never changes an earlier look.
     scorecard.answered({ ...item, line: item.drawn ?? 0, label: value, random }, answer, source);
   }

@@ -1,5 +1,5 @@
 // How each type of question becomes statements, and what is found of them becomes features.
-import type { ChoiceQuestion, PredicateQuestion, Question, ScoreQuestion } from "../../../core/questions.js";
+import type { ChoiceQuestion, PredicateQuestion, ScoreQuestion, SingleQuestion } from "../../../core/questions.js";
 import type { Embed } from "../engine/embedder.js";
 import {
   cosine,
@@ -118,7 +118,7 @@ function scorePlan({ levels }: ScoreQuestion): Plan {
   };
 }
 
-export function planFor(question: Question, parts?: [string, string]): Plan {
+export function planFor(question: SingleQuestion, parts?: [string, string]): Plan {
   if (question.type === "predicate") return predicatePlan(question, parts);
   return question.type === "choice" ? choicePlan(question) : scorePlan(question);
 }
