@@ -14,6 +14,7 @@ import { type EmbedderName, embedder } from "../models/local/embedder.js";
 import { localModel } from "../models/local/index.js";
 import { READER } from "../models/local/pull/pins.js";
 import { LATEST } from "../models/local/recipes.js";
+import { checkOptions, TABLE_RULES } from "./table-options.js";
 
 export interface LearnOptions extends LearnFileOptions {
   /** Where to write the file. It ends in `.sayso.json`. */
@@ -33,6 +34,7 @@ const MEMBERS = [
   "overwrite",
   "truncate",
   "verbatim",
+  "column",
   "maxError",
   "catchAllShare",
   "embedder",
@@ -50,6 +52,7 @@ function check(options: LearnOptions): void {
     throw new InvalidRequestError("rows is not a list\nGive an array or another iterable of { input, label }.");
   }
   checkSwitch(options.verbatim, "verbatim");
+  checkOptions({ column: options.column }, { column: TABLE_RULES.column }, "learn()");
   if (questions !== undefined) checkQuestions(questions);
   if (out !== undefined && !(typeof out === "string" && out.endsWith(".sayso.json"))) {
     throw new InvalidRequestError(

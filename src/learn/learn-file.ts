@@ -4,6 +4,7 @@ import { outcomesOf, type Question, type Questions } from "../core/questions.js"
 import { quote } from "../core/suggest.js";
 import { batchedEmbedding, readerScores, sentencesOf, type TextFeatures } from "../models/learned/features.js";
 import { type Features, learnedFileText, type StoredQuestion } from "../models/learned/file.js";
+import { storeProfile } from "../models/learned/profile.js";
 import { storeSeen } from "../models/learned/seen.js";
 import type { Embedder } from "../models/local/embedder.js";
 import { runRows } from "../run/pool.js";
@@ -28,6 +29,8 @@ export interface LearnFileOptions extends QuestionOptions {
   truncate?: boolean;
   /** Reads mail and HTML as they are, as the file then does with every input. */
   verbatim?: boolean;
+  /** The table's column or columns that the texts are from. The file remembers them, for the commands that read tables. */
+  column?: string | readonly string[];
   /** Aborting rejects with the signal's reason, and writes nothing. */
   signal?: AbortSignal;
   onProgress?: (progress: LearnProgress) => void;
@@ -173,6 +176,8 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
     .flatMap(({ picked }) => picked)
     .sort()
     .at(-1);
-  const file = learnedFileText(features, entries, storeSeen(embedded.keys()), pickedUntil);
+  const columns = options.column === undefined ? undefined : [options.column].flat();
+  const profile = storeProfile(dataSets, (text) => embedded.get(text)?.embedding);
+  const file = learnedFileText(features, entries, storeSeen(embedded.keys()), { pickedUntil, columns, profile });
   return { file, reports: Object.fromEntries(reports), warnings: [...warnings] };
 }

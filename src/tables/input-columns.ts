@@ -1,6 +1,7 @@
 import { plainInput } from "../core/check-input.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { Input } from "../core/questions.js";
+import { isRecord } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import { parseJson } from "../text/parse-json.js";
 import { cellOf, findColumn, isBlank, isRepeated, recordOf, requireColumn } from "./columns.js";
@@ -8,13 +9,25 @@ import { leavesOf, stepsOf } from "./paths.js";
 import type { Row, Table } from "./table.js";
 
 /** What `--column` was given, once or several times. */
-export type ColumnOption = string | readonly string[] | undefined;
+export type NamedColumns = string | readonly string[] | undefined;
+/** Those, or else the columns that a learned file remembers. */
+export type ColumnOption = NamedColumns | { remembered: readonly string[] };
+
+const USUAL = ["input", "text"];
+const isRemembered = (column: ColumnOption): column is Exclude<ColumnOption, NamedColumns> => isRecord(column);
 
 /** The names under which the text is looked for. */
-export const expectedColumns = (column: ColumnOption): string[] => [column ?? ["input", "text"]].flat();
+export const expectedColumns = (column: ColumnOption): string[] =>
+  isRemembered(column) ? [...column.remembered, ...USUAL] : [column ?? USUAL].flat();
 
 /** The columns that hold the text: those named, else `input`, else `text`, else the only member of JSON rows. */
 export function inputColumns(table: Table, column: ColumnOption): string[] {
+  if (isRemembered(column)) {
+    const has = (name: string): boolean => findColumn(table, name) !== undefined;
+    // A table of another shape, such as the journal's export, is read as if nothing were remembered.
+    const isOther = !column.remembered.some(has) && (table.textColumns || USUAL.some(has));
+    return inputColumns(table, isOther ? undefined : column.remembered);
+  }
   if (column !== undefined) return [column].flat().map((name) => requireColumn(table, name, "--column"));
   if (table.textColumns) return [...table.textColumns];
   const usual = findColumn(table, "input") ?? findColumn(table, "text");

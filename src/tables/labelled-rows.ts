@@ -34,6 +34,8 @@ export interface LabelledRow {
 export interface LabelledOptions extends ReadingOptions {
   /** For rows that carry no `question` of their own. */
   questions?: Questions;
+  /** Taken for `questions` where none are given and the table has no column of its own for them. */
+  defaultQuestions?: Questions;
   column?: ColumnOption;
   /** The labels' column, where there is one question. */
   label?: string;
@@ -104,14 +106,15 @@ function placedInput(row: Row, columns: readonly string[], place: string): Retur
 
 /** Each labelled question of each row of a table. Wrong rows throw, together, at the end; one without a label is left out. */
 export async function* labelledRows(path: string, options: LabelledOptions = {}): AsyncGenerator<LabelledRow> {
-  const { questions = {}, column, label, levelsFrom, limit, skipBadRows, onWarning } = options;
-  const wanted = label === undefined ? ["label", ...Object.keys(questions)] : [label];
+  const { questions, defaultQuestions, column, label, levelsFrom, limit, skipBadRows, onWarning } = options;
+  const wanted = label === undefined ? ["label", ...Object.keys(questions ?? defaultQuestions ?? {})] : [label];
   const table = await openTable(path, { ...options, expected: expectedColumns(column), wanted });
   const textColumns = inputColumns(table, column);
-  const shared = sharedQuestions(table, options);
+  const questionColumn = findColumn(table, "question") ?? "question";
+  const hasOwn = table.columns.includes(questionColumn) && !textColumns.includes(questionColumn);
+  const shared = sharedQuestions(table, { ...options, questions: questions ?? (hasOwn ? {} : defaultQuestions) });
   const [idColumn, recordedColumn, randomColumn] = ["id", "recorded", "random"].map((name) => findColumn(table, name));
   const isExport = table.columns.includes("labelSource");
-  const questionColumn = findColumn(table, "question") ?? "question";
   const unlabelled = { count: 0, firstLine: 0 };
   const numbered = new Map<string, { count: number; lowest: number }>();
   let attachments: string | undefined;

@@ -77,6 +77,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   const bars = stageBars();
   const options = {
     rows: rows(),
+    column: file === undefined ? undefined : flags.column,
     questions,
     out,
     overwrite,

@@ -5,10 +5,9 @@ import { type ReadingOptions, TABLE_FORMATS } from "../../tables/table.js";
 import { warn } from "../render/output.js";
 import { repeated, wholeNumber } from "./values.js";
 
-export interface LabelledFlags
-  extends ReadingOptions,
-    Pick<LabelledOptions, "column" | "label" | "levelsFrom" | "skipBadRows"> {
+export interface LabelledFlags extends ReadingOptions, Pick<LabelledOptions, "label" | "levelsFrom" | "skipBadRows"> {
   questions?: string;
+  column?: string[];
 }
 
 /** Adds the flags of every command that reads a table. */
@@ -16,7 +15,7 @@ export function withTableFlags(command: Command): Command {
   return command
     .option(
       "--column <name>",
-      "the column or JSON path with the text; repeat it to send several (default: input or text)",
+      "the column or JSON path with the text; repeat it to send several (default: a learned file's, else input or text)",
       repeated,
     )
     .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: utf-8)")

@@ -7,6 +7,7 @@ import { isRecord, own, recordOf } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
 import { ENTAILMENT } from "../local/recipes.js";
 import type { Head } from "./head.js";
+import { type StoredProfile, storedProfile } from "./profile.js";
 import { storedReading } from "./reading.js";
 import { restoreSeen } from "./seen.js";
 import { restoreHead, storedHead } from "./stored-head.js";
@@ -51,6 +52,8 @@ const version2 = z.object({
   questions: z.array(entry).min(1),
   seen: z.base64().optional(),
   pickedUntil: z.string().optional(),
+  columns: z.array(z.string()).min(1).optional(),
+  profile: storedProfile.optional(),
 });
 
 const head1 = storedHead
@@ -84,6 +87,9 @@ export interface LearnedFile {
   hasSeen?: (text: string) => boolean;
   /** As in a `Source`. */
   pickedUntil?: string;
+  /** The columns that were named as holding the text of its rows. */
+  columns?: readonly string[];
+  profile?: StoredProfile;
   /** Whether a tool has plainly moved the keys since sayso wrote them. */
   keysMoved: boolean;
 }
@@ -98,8 +104,8 @@ export const learnedFileText = (
   features: Features,
   questions: readonly StoredQuestion[],
   seen: string,
-  pickedUntil?: string,
-): string => laidOut({ format: FORMAT, version: VERSION, features, questions, seen, pickedUntil });
+  ofRows?: Pick<LearnedFile, "pickedUntil" | "columns" | "profile">,
+): string => laidOut({ format: FORMAT, version: VERSION, features, questions, seen, ...ofRows });
 
 /** The text of a file that was read whole, with these bounds for its questions, and nothing else changed. */
 export function withBounds(text: string, bounds: readonly StoredQuestion["certified"][]): string {
@@ -172,12 +178,14 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
     .flat()
     .some((one) => !/^name,question,rows,/.test(Object.keys(Object(one)).join()));
   const hasSeen = data.version === 2 && data.seen !== undefined ? restoreSeen(data.seen) : undefined;
-  const pickedUntil = data.version === 2 ? data.pickedUntil : undefined;
+  const { pickedUntil, columns, profile } = data.version === 2 ? data : {};
   return {
     path,
     version,
     hasSeen,
     pickedUntil,
+    columns,
+    profile,
     features,
     questions,
     revision: digest.digest("hex").slice(0, 16),

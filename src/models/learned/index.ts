@@ -41,16 +41,23 @@ function reading<T>(path: string, read: () => T): T {
 
 export const learnedText = (path: string): string => new TextDecoder().decode(reading(path, () => readFileSync(path)));
 
-const opened = new Map<string, { stamp: string; model: DecisionModel }>();
+const opened = new Map<string, { stamp: string; file: LearnedFile }>();
+const models = new WeakMap<LearnedFile, DecisionModel>();
 
-/** The model of a learned file. The file is read again only once it has changed. */
-export async function learnedModel(path: string): Promise<DecisionModel> {
+/** A learned file, which is read again only once it has changed. */
+export function learnedFile(path: string): LearnedFile {
   const { ino, size, mtimeMs, ctimeMs } = reading(path, () => statSync(path));
   const stamp = [ino, size, mtimeMs, ctimeMs].join();
   const known = opened.get(resolve(path));
-  if (known?.stamp === stamp) return known.model;
+  if (known?.stamp === stamp) return known.file;
   const file = readLearnedFile(learnedText(path), path);
-  const model = modelOfFile(file, ...encodersOf(file));
-  opened.set(resolve(path), { stamp, model });
+  opened.set(resolve(path), { stamp, file });
+  return file;
+}
+
+export async function learnedModel(path: string): Promise<DecisionModel> {
+  const file = learnedFile(path);
+  const model = models.get(file) ?? modelOfFile(file, ...encodersOf(file));
+  models.set(file, model);
   return model;
 }

@@ -11,7 +11,7 @@ const HASH_BYTES = 3;
 
 const number = z.number().min(-1e6).max(1e6);
 /** Each number is a signed byte times `scale`, and `bytes` is the base64 of their zlib stream. */
-const packed = z.object({ scale: number, bytes: z.string() });
+export const packed = z.object({ scale: number, bytes: z.string() });
 const linear = z.object({ weights: packed, bias: z.array(number) });
 
 export const storedHead = z.object({
@@ -47,7 +47,7 @@ function unpackBytes(text: string, length: number): Buffer {
 }
 
 /** Rounds to a byte each. Of more than `most` that are not zero, the smallest are dropped. */
-function pack(values: Float32Array, most = values.length): Packed {
+export function pack(values: Float32Array, most = values.length): Packed {
   let largest = 0;
   for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i] ?? 0));
   const scale = Number((largest / 127).toPrecision(6)) || 1;
@@ -65,7 +65,7 @@ function pack(values: Float32Array, most = values.length): Packed {
   return { scale, bytes: packBytes(bytes) };
 }
 
-function unpack({ scale, bytes }: Packed, length: number): Float32Array {
+export function unpack({ scale, bytes }: Packed, length: number): Float32Array {
   const { buffer, byteOffset } = unpackBytes(bytes, length);
   const values = new Float32Array(new Int8Array(buffer, byteOffset, length));
   for (let i = 0; i < length; i++) values[i] = scale * (values[i] ?? 0);
