@@ -19,6 +19,8 @@ function textOf(cell: unknown): string {
   return stamp.replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$/g, "").replace("T", " ");
 }
 
+const isRounded = (cell: unknown): boolean => Number.isInteger(cell) && !Number.isSafeInteger(cell);
+
 async function sheetNames(workbook: Buffer): Promise<string[]> {
   const names: string[] = [];
   await readXlsx(workbook, { sheets: ({ name }) => names.push(name) < 0 });
@@ -26,11 +28,15 @@ async function sheetNames(workbook: Buffer): Promise<string[]> {
 }
 
 /** A sheet's lines. Empty columns are left out and a run of empty rows is one, so that a far cell costs nothing. */
-async function linesOf(workbook: Buffer, sheet: string): Promise<GridLine[]> {
+async function linesOf(workbook: Uint8Array, sheet: string, mayBeRounded = true): Promise<GridLine[]> {
   const rows: { line: number; cells: Map<number, string> }[] = [];
   const used = new Set<number>();
   try {
     for await (const { index, values } of streamXlsxRows(workbook, { sheet })) {
+      if (mayBeRounded && values.some(isRounded)) {
+        const { withLongNumbersAsText } = await import("./xlsx-numbers.js");
+        return linesOf(withLongNumbersAsText(workbook), sheet, false);
+      }
       const cells = new Map<number, string>();
       for (const [at, value] of values.entries()) {
         if (value !== null) cells.set(at, textOf(value));
