@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
+import { unzipSync, zipSync } from "fflate";
 import { writeXlsx } from "hucre/xlsx";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
@@ -68,6 +70,18 @@ describe("a table in any shape", () => {
     "report.csv": [(rows) => grid(["Cases"], [], HEAD, ...cells(rows), ...NOTES)],
     "text-first.csv": [(rows) => grid(...[HEAD, ...cells(rows)].map(([id, ...rest]) => [...rest, id]), ...NOTES)],
     "report.xlsx": [(rows) => workbook([["Cases"], [], HEAD, ...cells(rows), ["Total", null, rows.length], ...NOTES])],
+    "grouped.csv": [
+      (rows, size) =>
+        grid(
+          HEAD,
+          ...pages(rows, size).flatMap((page) => [
+            [`Owner: Ada (${page.length} records)`],
+            ...cells(page),
+            ["Subtotal", "Count", page.length],
+          ]),
+          ...NOTES,
+        ),
+    ],
     "joined.csv": [
       (rows, size) =>
         pages(rows, size)
@@ -184,7 +198,66 @@ describe("a table in any shape", () => {
   );
 });
 
+it("keeps every digit of a workbook's long whole numbers", async () => {
+  const parts = unzipSync(readFileSync(fixture("no-cell-refs.xlsx")));
+  const cell = (attributes, content) => `<row><c${attributes}>${content}</c></row>`;
+  const rows = [
+    cell(' t="inlineStr"', "<is><t>text</t></is>"),
+    cell("", "<v>9007199254740993</v>"),
+    cell(' t="n" s="0"', "<v>-1234567890123456789</v>"),
+    cell("", "<f>A2</f><v>9007199254740993</v>"),
+    cell(' t="str"', "<v>00001234567890123456789</v>"),
+    cell(' t="inlineStr"', "<is><t>café</t></is>"),
+    cell("", "<v>0.30000000000000004</v>"),
+  ];
+  parts["xl/worksheets/sheet1.xml"] = Buffer.from(`<worksheet><sheetData>${rows.join("")}</sheetData></worksheet>`);
+  expect((await read(saved("a.xlsx", zipSync(parts)))).texts.join(" ")).toBe(
+    "9007199254740993 -1234567890123456789 9007199254740993 00001234567890123456789 café 0.3",
+  );
+});
+
+describe("subtotals between the rows", () => {
+  it.each([
+    "id,body,hours\n1,a,2\n2,b,3\nSubtotal,,5\n3,c,1\n",
+    "id,body,state\n1,a,x\n2,b,x\n小计,2,\n3,c,x\n",
+    "id,body,state\n1,a,x\n2,b,x\nErledigt,,\n3,c,y\n",
+    "team,body,hours\nx,a,2\nx,b,3\nx Total,,5\ny,c,1\n",
+    "body,id,hours\na,1,2\nb,2,3\nZwischensumme,,5\nc,3,1\n",
+    "body,id\nStatus: Open (3 records),\na,1\nb,2\nc,3\n",
+  ])("are passed over with a warning, unless they are said to be rows: %j", async (content) => {
+    expect(await csv(content)).toMatchObject({
+      texts: ["a", "b", "c"],
+      notes: [expect.stringMatching(/1 line .* as subtotals.*from line \d\n.*--footer-rows 0/)],
+    });
+    expect((await csv(content, { footerRows: 0 })).texts).toHaveLength(4);
+  });
+
+  it.each([
+    "company,body,id\nShell,a,1\nTotal,The pump is broken,2\nBP,c,3\n",
+    "body,id,label\na,1,x\nWrong total,2,\nc,3,x\n",
+    "body,id,label\na,1,x\nAverage,2,\nc,3,x\n",
+    "body,id,label\na,1,\nTotal,2,\nc,3,x\n",
+    "who,body,stars\nAda,a,1\nMax,,2\nBen,c,3\n",
+    "id,body\n1,a\n2,b\nnew,404\n",
+    "body\na\nImport stops (12 records)\nc\n",
+  ])("are told from rows that look like them: %j", async (content) => {
+    expect(await csv(content)).toMatchObject({ texts: { length: 3 }, notes: [] });
+  });
+});
+
 describe("rows under the header", () => {
+  const inWords = (second) =>
+    `who,body,plan\n${second}\n${[..."abcdef"].map((who, at) => `${who}@example.com,It is ${who} again today,${at % 2 ? "Pro" : "Free"}\n`).join("")}`;
+
+  it.each(["Customer,Description,Tariff", "E-Mail-Adresse,Was ist passiert?,Tarif"])(
+    "stops at words that stand out from the words below them: %j",
+    async (second) => await expect(csv(inWords(second))).rejects.toThrow("Add --header-rows 2"),
+  );
+
+  it.each(["Ada,Help,Pro", "g@example.com,It is down again today,Trial"])("takes %j for a row", async (second) => {
+    expect((await csv(inWords(second))).texts).toHaveLength(7);
+  });
+
   it.each([
     "id,body\nRespondent,What went wrong?\n1,a\n2,b\n",
     "id,body\nResponse ID,Tell us\nR_1,a\nR_2,b\n",
@@ -245,6 +318,9 @@ describe("notes under the rows", () => {
     `${textFirst}\nStand: März\n`,
     `${textFirst}Example Shops Ltd\n`,
     `${textFirst}Note: call me,,\n`,
+    `${textFirst}\nNote: I was charged twice,,\n`,
+    `${textFirst}\nPrinted on the wrong paper\n`,
+    `${textFirst}Average,3,\n`,
     "body\na\nb\n\nCopyright 2026 Example\n",
     "id,body\n1,a\n2,b\n\nGenerated on March 2, by Ada\n",
   ])("stops at a last line that may be a row, and reads it as told: %j", async (content) => {
@@ -263,6 +339,10 @@ describe("notes under the rows", () => {
     "id,body\n1,a\n2,b\n\n3,\n",
   ])("keeps rows that are only short or set off: %j", async (content) => {
     expect(await csv(content)).toMatchObject({ texts: { length: 3 }, notes: [] });
+  });
+
+  it("does not take a short row for one of the notes below it", async () => {
+    await expect(csv(`${idFirst}\n3,c\nGenerated by Ada\n`)).rejects.toThrow("may be rows or notes");
   });
 
   it("reads the survey in the docs", async () => {

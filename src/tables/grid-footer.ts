@@ -3,33 +3,35 @@ import { quote } from "../core/suggest.js";
 import { counted } from "../text/wording.js";
 import { isBlank } from "./columns.js";
 import { filledCells, type GridLine, isFigure } from "./grid-line.js";
+import { namesFigure, Subtotals, TOTAL } from "./grid-subtotals.js";
 
 const MOST_NOTES = 30;
 
-const TOTAL = /^((grand |sub)?totals?|total (général|general)|sum|summe|gesamt|average|count):?$/i;
 /** The first cell of a note in two cells, such as `Exported by,Ada`. */
 const CAPTION = /^((report )?(generated|exported|printed|downloaded)( by| on| at)?:?|(source|notes?|filters?):)$/i;
 /** A line of dashes, or the end of a Markdown block. */
 const RULE = /^[-=`]{3,}$/;
+const startsLike = (...patterns: RegExp[]): RegExp =>
+  new RegExp(`^(${patterns.map(({ source }) => source).join("|")})`, "i");
 /** How reports begin their notes, and people hardly a message. */
-const NOTE = new RegExp(
-  `^(${[
-    RULE,
-    /©|copyright\W+(c\b|\d{4})|.{0,80}all rights reserved\.?$/,
-    /confidential( information\b|$| -)|for internal use|end of report/,
-    /(report |data )?(generated|exported|printed|downloaded)(:| (by|on|at|from)\b| \d)/,
-    /(sources?|notes?|(applied )?filters?( applied)?):/,
-    /(grand )?totals?(( \w+)? ?(:|\(| \d+$)|$)|\(?[\d,]+ (rows?|records?)( \w+)?\)?\.?$|page \d+ of \d+$/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})`,
-  "i",
+const IMPRINT = startsLike(
+  RULE,
+  /©|copyright\W+(c\b|\d{4})|.{0,80}all rights reserved\.?$/,
+  /confidential( information\b|$| -)|for internal use|end of report/,
+  /(report |data )?(generated|exported)(:| (by|on|at|from)\b| \d)|(printed|downloaded)( by)?:/,
+  /(applied )?filters?( applied)?:|\(?[\d,]+ (rows?|records?)( \w+)?\)?\.?$|page \d+ of \d+$/,
+);
+/** Also what may begin either. */
+const NOTE = startsLike(
+  IMPRINT,
+  /(sources?|notes?):|(report |data )?(printed|downloaded)(:| (by|on|at|from)\b| \d)/,
+  /(grand )?totals?(( \w+)? ?(:|\(| \d+$)|$)/,
 );
 
 /** Whether a line is worded as a note or a total. With several cells, that may also be a note split at its commas. */
 function isWorded([first = "", ...rest]: readonly string[], isOdd: boolean): boolean {
   if (rest.length === 0 || (isOdd && NOTE.test(first))) return NOTE.test(first);
-  const isTotal = TOTAL.test(first) && rest.every((cell) => isFigure(cell) || TOTAL.test(cell));
+  const isTotal = namesFigure(first) && rest.every((cell) => isFigure(cell) || namesFigure(cell));
   return isTotal || (rest.length === 1 && CAPTION.test(first));
 }
 
@@ -46,6 +48,8 @@ interface Held {
  * row follows them or the table ends.
  */
 export class Footer {
+  /** Absent where the user says that every line is a row. */
+  readonly subtotals: Subtotals | undefined;
   readonly #name: string;
   readonly #columns: readonly string[];
   readonly #texts: readonly number[];
@@ -60,6 +64,7 @@ export class Footer {
     [this.#name, this.#columns, this.#count] = [name, columns, count];
     this.#texts = texts.length > 0 ? texts : [...columns.keys()];
     this.#rows.isSparse = columns.length === 1;
+    this.subtotals = count === 0 ? undefined : new Subtotals(columns.length, this.#texts);
   }
 
   /** Takes the next line, and gives those that are now known to be rows. */
@@ -71,8 +76,10 @@ export class Footer {
     const isShort = line.cells.length < this.#columns.length;
     const worded = isWorded(filled, isShort || (isSetOff && !this.#texts.includes(0) && filled.length === 2));
     const isSum = filled.length > 1 && filled.length < this.#columns.length;
+    const isMeasured = filled.filter(namesFigure).length > 1;
     const isText = (cell = ""): boolean =>
-      !isBlank(cell) && !(worded && (isFigure(cell) || RULE.test(cell) || (isSum && TOTAL.test(cell))));
+      !isBlank(cell) &&
+      !(worded && (isFigure(cell) || RULE.test(cell) || (isMeasured ? namesFigure(cell) : isSum && TOTAL.test(cell))));
     const mayBeNote = worded || filled.length === 1 || (isShort && (isSetOff || this.#held.length > 0));
     this.#held.push({ line, isSetOff, isWorded: worded, hasText: this.#texts.some((at) => isText(line.cells[at])) });
     return this.release(this.#held.length - (this.#count ?? (mayBeNote ? MOST_NOTES : 0)));
@@ -80,7 +87,8 @@ export class Footer {
 
   /** Gives up the first of the lines that are held, or all, as rows. */
   release(count = this.#held.length): GridLine[] {
-    return this.#held.splice(0, Math.max(0, count)).map(({ line, isSetOff }) => {
+    return this.#held.splice(0, Math.max(0, count)).flatMap(({ line, isSetOff }) => {
+      if (this.subtotals?.isRow(line) === false) return [];
       this.#rows.count++;
       this.#rows.setOff += Number(isSetOff);
       this.#rows.isSparse ||= filledCells(line).length === 1;
@@ -117,8 +125,10 @@ export class Footer {
     const [first] = this.#held;
     const count = this.#held.length;
     const withText = this.#held.filter(({ hasText }) => hasText);
-    const isNarrow = ({ line }: Held): boolean => filledCells(line).length < this.#columns.length;
-    const isPlain = first?.isSetOff && !this.#rows.isSparse && this.#held.some(({ isWorded }) => isWorded);
+    const isImprint = ({ line }: Held): boolean => IMPRINT.test(filledCells(line).join(" ").trim());
+    const isNarrow = ({ line, isWorded }: Held): boolean =>
+      filledCells(line).length < (isWorded ? this.#columns.length : 2);
+    const isPlain = first?.isSetOff && !this.#rows.isSparse && this.#held.some(isImprint);
     if (!first || this.#count !== undefined || withText.length === 0 || (isPlain && withText.every(isNarrow)))
       return { count, from: first?.line.line };
     const start = quote(filledCells(first.line)[0] ?? "");

@@ -50,8 +50,8 @@ const RULE = /^[-=+:\s]{3,}$/;
 const NO_VALUE = /^\s*(#?n\/?a|nan|null|none|unknown|tbd)\s*$/i;
 /** The name of a column that every row fills, with something that has a digit. */
 const KEY = /(^|[\s_])(id|key|number|date|time(stamp)?)$|^respon\w*id$|^(start|end)date$/i;
-/** So many figures in a column show that words do not belong in it. */
-const FIGURES_THAT_TELL = 5;
+/** So many values of one kind in a column show that another kind does not belong in it. */
+const VALUES_THAT_TELL = 5;
 
 /** A cell of a line under the header, with its column's name and the filled cells below it. */
 interface Doubted {
@@ -75,8 +75,22 @@ function weightOf(doubted: Doubted, lacksKey: boolean): number {
   // Under a heading that spans columns.
   if (name === "" && lacksKey) return 2;
   if (hasKeys(doubted) && /^\p{Lu}\p{Ll}+\b|\s/u.test(cell)) return 2;
-  if (hasFigures(doubted)) return values.length >= FIGURES_THAT_TELL && cell.includes(" ") ? 2 : 1;
+  if (hasFigures(doubted)) return values.length >= VALUES_THAT_TELL && cell.includes(" ") ? 2 : 1;
   return Number(isEcho(doubted) || (/^(Q|QID|V)\d/i.test(name) && cell.endsWith("?")));
+}
+
+const wordCount = (text: string): number => text.split(/\s+/, 5).length;
+
+/** Whether words stand out from the words below them, as a name does from categories, addresses or sentences. */
+function standsOut({ cell, values }: Doubted): boolean {
+  if (cell === "" || values.length < VALUES_THAT_TELL || NO_VALUE.test(cell) || isFigure(cell)) return false;
+  const traits: ((text: string) => boolean)[] = [
+    (text) => values.indexOf(text) !== values.lastIndexOf(text),
+    (text) => /\w@\w|:\/\//.test(text),
+    (text) => !text.endsWith("?"),
+  ];
+  const isName = wordCount(cell) < 3 && values.every((value) => wordCount(value) > 3);
+  return isName || traits.some((has) => !has(cell) && values.every(has));
 }
 
 /** How much a line under the header is like more of it: `sure` beyond doubt, `likely` enough to ask. */
@@ -99,7 +113,9 @@ function headerLikeness(line: GridLine, header: GridLine, below: readonly GridLi
   const weight = cells.reduce((sum, it) => sum + weightOf(it, lacksKey), 0);
   // pandas gives the name of its index a line of its own.
   const namesIndex = isBlank(header.cells[0]) && extent(line) === 1 && weight > 0;
-  return weight > 1 || namesIndex ? "likely" : undefined;
+  // A row tends to share a category with others.
+  const isApart = !cells.some(({ cell, values }) => values.includes(cell)) && cells.filter(standsOut).length > 1;
+  return weight > 1 || namesIndex || isApart ? "likely" : undefined;
 }
 
 /** The lines under the header that are part of it, as in a survey's export. `count` is all its lines, if the user says. */

@@ -8,6 +8,8 @@ import { bare, extent, filledCells, type GridLine, isSameLine } from "./grid-lin
 import type { Row, Table, TableOptions } from "./table.js";
 import { unguarded } from "./write-rows.js";
 
+const AS_ROWS = "If they are rows, add --footer-rows 0.";
+
 function rowOf(source: GridLine, columns: readonly string[], separator: string, textOf: (cell: string) => string): Row {
   const [line, cells] = [source.line, [...source.cells]];
   let problem: string | undefined;
@@ -81,8 +83,11 @@ export function gridTable(name: string, { sample, lines, separator }: Grid, opti
     }
     yield* footer.lastRows().map(toRow);
     note(repeats, `of ${name} where its header comes again`);
+    const subtotals = footer.subtotals?.found;
+    if (subtotals)
+      note(subtotals.count, `of ${name} as subtotals or groups' headings, from line ${subtotals.from}\n${AS_ROWS}`);
     const { count, from } = footer.notes();
-    note(count, `of notes under the rows of ${name}, from line ${from}\nIf they are rows, add --footer-rows 0.`);
+    note(count, `of notes under the rows of ${name}, from line ${from}\n${AS_ROWS}`);
   }
   const first = sample.filter((line) => line.line > headerEnd && extent(line) > 0).map(toRow);
   return { name, isJson: false, columns, lowerHeaders: headings.slice(1), sample: first, notes, rows: rows() };
