@@ -125,3 +125,13 @@ it("takes labels from the folders, from Gmail's own, or from any header", async 
   for (const label of ["labels", "x-team"])
     expect(await labelsOf(saved("a.mbox", POSTMARK + message), label)).toEqual(expected);
 });
+
+it("takes the HTML where the text part only points to it", async () => {
+  const parts = (text) =>
+    mail(
+      `--b\nContent-Type: text/plain\n\n${text}\n--b\nContent-Type: text/html\n\n<p>It is down.</p>\n--b--`,
+      "Content-Type: multipart/alternative; boundary=b",
+    );
+  expect(await bodies("a.eml", parts("Please use a client that shows HTML."))).toEqual(["<p>It is down.</p>"]);
+  expect(await bodies("a.eml", parts("It is down."))).toEqual(["It is down."]);
+});

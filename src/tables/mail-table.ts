@@ -10,6 +10,7 @@ import type { Row, Table, TableOptions } from "./table.js";
 import { byteChunks, decoderFor, peek } from "./text-chunks.js";
 
 const SAMPLE_MESSAGES = 100;
+const STUB_CHARACTERS = 400;
 /** The labels that Gmail gives by itself. */
 const GMAIL_STATES = /^(Inbox|Archived|Opened|Unread|Important|Starred|Sent|Snoozed|Category .*|IMAP_.*)$/;
 
@@ -32,6 +33,13 @@ function gmailLabels(mail: Email): string {
   );
 }
 
+/** The text part, unless it is a stub such as "Please view this in HTML". */
+function bodyOf({ text = "", html = "" }: Email): string {
+  const { length } = text.trim();
+  const isStub = length < STUB_CHARACTERS && /\b(html|browser)\b/i.test(text) && html !== "";
+  return length === 0 || isStub ? html : text;
+}
+
 const CELLS: Record<string, (mail: Email) => string> = {
   id: ({ messageId = "" }) => messageId,
   date: ({ date = "" }) => date,
@@ -39,7 +47,7 @@ const CELLS: Record<string, (mail: Email) => string> = {
   to: ({ to }) => addressText(to),
   cc: ({ cc }) => addressText(cc),
   subject: ({ subject = "" }) => subject,
-  body: ({ text = "", html = "" }) => (text.trim() ? text : html).replaceAll("\r\n", "\n").trimEnd(),
+  body: (mail) => bodyOf(mail).replaceAll("\r\n", "\n").trimEnd(),
   attachments: ({ attachments }) => listText(attachments.flatMap(({ filename }) => filename ?? [])),
   labels: gmailLabels,
 };
