@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { childrenOf, ended } from "../../test/model-processes.js";
@@ -15,14 +16,16 @@ const WITH_DOWNLOAD = 900_000;
 const ask = (url, input, model) => send(`${url}/v1/decisions`, { model, input, questions: [TOPIC] });
 
 /** A folder that holds `triage.sayso.json`. */
-async function learnedFolder() {
+async function learnedFolder(...flags) {
   const cwd = scratchFolder();
   const question = { type: "choice", instructions, options: { football: null, cooking: null } };
   const rows = Object.entries(TEXTS).flatMap(([label, text]) =>
     Array.from({ length: 10 }, (_, number) => JSON.stringify({ input: `${text} Note ${number}.`, label, question })),
   );
   writeFileSync(join(cwd, "rows.jsonl"), rows.join("\n"));
-  const { code, stderr } = await sayso(["learn", "rows.jsonl", "--no-reader", "--out", "triage.sayso.json"], { cwd });
+  const { code, stderr } = await sayso(["learn", "rows.jsonl", "--no-reader", "--out", "triage.sayso.json", ...flags], {
+    cwd,
+  });
   expect({ code, stderr }).toMatchObject({ code: 0 });
   return cwd;
 }
@@ -91,6 +94,26 @@ it(
     });
     const { body } = await send(`${url}/v1/decisions`, BODIES.decisions);
     expect(body).toMatchObject({ model: "local", answers: [{ type: "predicate" }], sources: [{ model: "local" }] });
+  },
+  WITH_DOWNLOAD,
+);
+
+it(
+  "reads markup as it is where serve, or the learn that made the file, had --verbatim",
+  async () => {
+    const [tidy, verbatim] = [await learnedFolder(), await learnedFolder("--verbatim")];
+    async function readsMarkup(cwd, ...flags) {
+      const { url } = await spawnServer(["--model", "triage.sayso.json", ...flags], { cwd });
+      const texts = ["A corner of butter.", '<p class="goal striker">A corner of butter.</p>'];
+      const [bare, marked] = await Promise.all(texts.map((text) => ask(url, text, "triage.sayso.json")));
+      expect([bare.status, marked.status]).toEqual([200, 200]);
+      return !isDeepStrictEqual(bare.body.answers, marked.body.answers);
+    }
+    expect([await readsMarkup(tidy), await readsMarkup(tidy, "--verbatim"), await readsMarkup(verbatim)]).toEqual([
+      false,
+      true,
+      true,
+    ]);
   },
   WITH_DOWNLOAD,
 );
