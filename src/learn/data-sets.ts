@@ -83,6 +83,8 @@ interface OpenDataSet {
   rows: Map<string, DataRow>;
   reading: StoredReading;
   count: number;
+  /** How many were mails or conversations. */
+  marked: number;
   picked: string[];
   warnings: Set<string>;
 }
@@ -112,7 +114,7 @@ async function add(to: OpenDataSet, { label, time, line, id, ...row }: LearnRow,
   const [place, random] = [`row ${number}`, !row.modelLabelled && (row.random ?? true)];
   const { input: given, warnings } = plainAt(row.input, place);
   if (to.warnings.size === 0 && warnings[0]) to.warnings.add(`${place} is the first where ${warnings[0]}`);
-  const { asRow: input, hasContext } = await readInput(given, { ...to.reading, context: true });
+  const { asRow: input, isMarked, hasContext } = await readInput(given, { ...to.reading, context: true });
   to.reading.context ||= hasContext;
   const text = inputText(input);
   const { outcome } = readLabel(to.question, label, place);
@@ -126,6 +128,7 @@ async function add(to: OpenDataSet, { label, time, line, id, ...row }: LearnRow,
   if (!row.modelLabelled) places.push({ row: number, ...(line && { line }), ...(id && { id }) });
   to.rows.set(key, { ...kept, places, draws: (earlier?.draws ?? 0) + Number(random) });
   to.count++;
+  to.marked += Number(isMarked);
   const picked = !random && time && new Date(time).toJSON();
   if (picked) to.picked.push(picked);
 }
@@ -154,6 +157,7 @@ export async function dataSetsFrom(
       rows: new Map(),
       reading: { scope: verbatim ? "verbatim" : scopeOf(question), context: false },
       count: 0,
+      marked: 0,
       picked: [],
       warnings: new Set<string>(),
     };
@@ -177,7 +181,7 @@ export async function dataSetsFrom(
     await pause();
   }
   const names = new Set<string>();
-  return sortedValues(dataSets).map(({ name, question, rows: distinct, reading, count, picked, warnings }) => {
+  return sortedValues(dataSets).map(({ name, question, rows: distinct, reading, count, marked, picked, warnings }) => {
     let unique = name;
     for (let suffix = 2; names.has(unique); suffix++) unique = `${name} ${suffix}`;
     names.add(unique);
@@ -185,7 +189,7 @@ export async function dataSetsFrom(
       name: unique,
       question,
       rows: withoutOverruled(sortedValues(distinct)),
-      reading,
+      reading: 2 * marked > count ? { ...reading, marked: true } : reading,
       repeats: count - distinct.size,
       picked,
       warnings: [...warnings],

@@ -49,7 +49,7 @@ describe("mail and conversations", () => {
 
   it("are learned from and answered as their clean texts are", async () => {
     const [clean, mailed] = [await learned(team, training), await learned(team, asMail(training))];
-    expect(mailed.file).toBe(clean.file);
+    expect(await mailed.answer(fresh[0].input)).toEqual(await clean.answer(fresh[0].input));
     expect(await clean.accuracy(asMail(fresh))).toBeGreaterThanOrEqual((await clean.accuracy(fresh)) - 0.02);
   });
 
@@ -60,6 +60,18 @@ describe("mail and conversations", () => {
     expect(await accuracy(chats())).toBeGreaterThan(0.9);
     expect(await accuracy(chats("Which one?", "yes, that one"))).toBeGreaterThan(0.9);
     expect(await accuracy(chats("Which one?", "the blue one"))).toBeGreaterThan(0.85);
+  });
+
+  it("are unsure where only the history has an answer, unless the rows were such mails too", async () => {
+    const isBilling = (rows) => rows.map((row) => ({ ...row, label: row.label === "billing" }));
+    const question = predicate("Is it about billing?");
+    const input = WRAPPERS.Gmail("Over to you, Priya.", fresh.find(({ label }) => label === "billing").input);
+    const { answers, sources, warnings } = await (
+      await learned(question, isBilling(tickets), { maxError: 0.2 })
+    ).decide(input);
+    expect(answers.q.confidence).toBeLessThanOrEqual(0.1);
+    expect([sources.q.certified, warnings]).toEqual([undefined, [expect.stringContaining("the rest points to")]]);
+    expect((await (await learned(question, isBilling(asMail(training)))).decide(input)).warnings).toEqual([]);
   });
 
   it("are decided by the rest of the state where the rows were", async () => {

@@ -72,6 +72,9 @@ export function followUpOf({ content }: Turn, before: Turn | undefined): FollowU
   return leans ? "maybe" : "no";
 }
 
+/** "Thanks, that is all." */
+export const isClosing = ({ content }: Turn): boolean => topicWords(content) === 0 && PLEASANTRY.test(content);
+
 /** The earlier turns that a follow-up goes on from: those since the user last said something that stands alone. */
 export function openExchange(earlier: readonly Turn[]): Turn[] {
   const standsAlone = (turn: Turn, at: number): boolean =>

@@ -74,6 +74,7 @@ it.each([
   [predicate("Does the code have a bug?"), "verbatim"],
   [choice("Which language is it?", { html: null, python: null }), "verbatim"],
   [predicate("Does it mention an order number?"), "words"],
+  [predicate("Have they ever asked for a refund?"), "history"],
   [predicate("Does the latest reply mention a refund?"), "latest"],
   [predicate("Do they want a discount code?"), "latest"],
   [choice("Which team?", { web: "HTML and CSS bugs", billing: null }), "latest"],

@@ -1,19 +1,22 @@
 // What the embedded and learned models read of mail, HTML and conversations. Learned files depend on every step here.
 import type { Input, Question } from "../core/questions.js";
 import { isRecord, mapValues } from "../core/records.js";
-import { type FollowUp, followUpOf, openExchange } from "./follow-up.js";
+import { type FollowUp, followUpOf, isClosing, openExchange } from "./follow-up.js";
 import { abridged, isMarked, type MarkedTurn } from "./latest-turn.js";
 import { hasOwnMembers, type Turn, turnsOf } from "./messages.js";
 
-/** Texts are read as they are, as their words from end to end, or as their latest message with the rest as context. */
-export const SCOPES = ["verbatim", "words", "latest"] as const;
+/**
+ * Texts are read as they are, as their words from end to end, or as their latest message with the rest as context.
+ * In all three a conversation's marked turn decides. In `history` it does not: all turns and words count alike.
+ */
+export const SCOPES = ["verbatim", "words", "latest", "history"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 const ABOUT_SOURCE =
   /<\/?\w+>|\b(?:x?html|xml|css|markup|javascript|xss|injection|malicious|snippet|programming|well-formed|tracking pixel|alt text|(?:script|style|meta|img|closing|unclosed) (?:tag|element)s?|(?:this|the|source|contains?|includes?|any|it|of|valid) code)\b/i;
 const ABOUT_LATEST = /\b(?:latest|newest|last (?:message|reply)|ignor(?:e|ing))\b/i;
-const ABOUT_ALL =
-  /\b(?:anywhere|ever|so far|earlier|previous(?:ly)?|quoted|forwarded|signature|signed|greeting|disclaimer|polite|formal|phishing|sender)\b/i;
+const ABOUT_HISTORY = /\b(?:anywhere|at any point|ever|so far|earlier|previous(?:ly)?)\b/i;
+const ABOUT_ALL = /\b(?:quoted|forwarded|signature|signed|greeting|disclaimer|polite|formal|phishing|sender)\b/i;
 /** Of a predicate: one that looks for something, which may be anywhere. */
 const LOOKS_FOR = /\b(?:contains?|includes?|mention(?:s|ed)?|thread|is there an?)\b/i;
 
@@ -22,14 +25,15 @@ export function scopeOf(question: Question): Scope {
   const { instructions, type } = question;
   const isOption = question.type === "choice" && Object.keys(question.options).some((name) => /^html$/i.test(name));
   if (isOption || ABOUT_SOURCE.test(instructions)) return "verbatim";
-  const isAboutAll = ABOUT_ALL.test(instructions) || (type === "predicate" && LOOKS_FOR.test(instructions));
-  return isAboutAll && !ABOUT_LATEST.test(instructions) ? "words" : "latest";
+  if (ABOUT_LATEST.test(instructions)) return "latest";
+  if (ABOUT_HISTORY.test(instructions)) return "history";
+  return ABOUT_ALL.test(instructions) || (type === "predicate" && LOOKS_FOR.test(instructions)) ? "words" : "latest";
 }
 
 /** What is read with a latest turn. */
 export interface Beside {
-  /** The exchange that it goes on from, if it may be a follow-up. */
-  earlier?: boolean;
+  /** The exchange that it goes on from, if it may be a follow-up. `always` asks no sign of that, and takes a mail's whole thread. */
+  earlier?: boolean | "always";
   /** What the assistant and its tools have said since. */
   after?: boolean;
   /** The rest of the state. */
@@ -38,6 +42,8 @@ export interface Beside {
 
 export interface Readings {
   followUp: FollowUp;
+  /** Whether there is a mail or a conversation of which only the latest message need be read. */
+  isMarked: boolean;
   /** Whether a marked turn has later turns or a rest of the state. */
   hasContext: boolean;
   /** The input, with each marked turn as its text, or with what is to be read beside it. */
@@ -62,12 +68,14 @@ function replaced(value: unknown, change: (value: unknown) => unknown): unknown 
 }
 
 /** Markup becomes words, messages become turns, and mails are marked. */
-async function tidied(input: Input, scope: Scope): Promise<unknown> {
+async function tidied(input: Input, scope: Scope | "signed"): Promise<unknown> {
   const mail = someText(input, MAY_BE_MAIL) ? await import("./mail/index.js") : undefined;
   const words = (text: string): string => (mail && text.includes("<") ? mail.withoutMarkup(text) : text);
   const inWords = ({ role, content }: Turn): Turn => ({ role, content: words(content) });
   const mark = (text: string): MarkedTurn | undefined =>
-    scope === "latest" && text.includes("\n") ? mail?.markMail(text) : undefined;
+    (scope === "latest" || scope === "signed") && text.includes("\n")
+      ? mail?.markMail(text, scope === "signed")
+      : undefined;
   return replaced(input, (value) => {
     if (typeof value === "string") {
       const text = words(value);
@@ -78,17 +86,25 @@ async function tidied(input: Input, scope: Scope): Promise<unknown> {
     const latest = inWords(value.latest);
     const own = mark(latest.content);
     const context = replaced(value.context, (part) => (typeof part === "string" ? words(part) : undefined));
-    return { ...value, context, latest, ...own, earlier: [...value.earlier.map(inWords), ...(own?.earlier ?? [])] };
+    const earlier = [...value.earlier.map(inWords), ...(own?.earlier ?? [])];
+    if (scope !== "history") return { ...value, context, latest, ...own, earlier };
+    return { ...(context !== undefined && { context }), messages: [...earlier, latest, ...(value.after ?? [])] };
   });
 }
 
 const spoken = ({ earlier }: MarkedTurn): Turn[] => earlier.filter(({ role }) => role !== "system");
 const followUpIn = (turn: MarkedTurn): FollowUp => followUpOf(turn.latest, spoken(turn).at(-1));
 
+function earlierOf(turn: MarkedTurn, { earlier }: Beside): Turn[] {
+  const [turns, always] = [spoken(turn), earlier === "always"];
+  if (always && turns.every(({ role }) => role === "user")) return turns;
+  const goesOn = earlier && (followUpIn(turn) !== "no" || (always && !isClosing(turn.latest)));
+  return goesOn ? openExchange(turns) : [];
+}
+
 function readBeside(turn: MarkedTurn, beside: Beside): Input {
   const { latest } = turn;
-  const exchange = beside.earlier && followUpIn(turn) !== "no" ? openExchange(spoken(turn)) : [];
-  const earlier = exchange.map((one) => (one.role === "tool" ? abridged(one, RESULT_CHARACTERS) : one));
+  const earlier = earlierOf(turn, beside).map((one) => (one.role === "tool" ? abridged(one, RESULT_CHARACTERS) : one));
   const rest = {
     ...(beside.context && turn.context !== undefined && { context: turn.context }),
     ...(earlier.length > 0 && { earlier }),
@@ -98,7 +114,8 @@ function readBeside(turn: MarkedTurn, beside: Beside): Input {
   return "context" in rest || "after" in rest ? rest : [...earlier, latest].map(({ content }) => content).join("\n");
 }
 
-export async function readingsOf(input: Input, scope: Scope): Promise<Readings> {
+/** `signed` is as `latest`, with a mail's greeting and signature. */
+export async function readingsOf(input: Input, scope: Scope | "signed"): Promise<Readings> {
   const tidy = scope === "verbatim" ? input : await tidied(input, scope);
   // A marked turn becomes a text or an object, so the whole is an input still.
   const eachMarked = (change: (turn: MarkedTurn) => unknown): Input =>
@@ -110,8 +127,14 @@ export async function readingsOf(input: Input, scope: Scope): Promise<Readings> 
     return found.add(followUpIn(turn));
   });
   return {
+    isMarked: found.size > 0,
     hasContext,
     followUp: found.has("wholly") ? "wholly" : found.has("maybe") ? "maybe" : "no",
     read: (beside) => (found.size === 0 ? unmarked : eachMarked((turn) => readBeside(turn, beside))),
   };
+}
+
+/** The input with what a reading in `scope` sets aside: a mail's signature and history, and a chat's last exchange. */
+export async function withTheRest(input: Input, scope: Scope, beside: Beside): Promise<Input> {
+  return (await readingsOf(input, scope === "latest" ? "signed" : scope)).read({ ...beside, earlier: "always" });
 }

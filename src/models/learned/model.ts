@@ -6,11 +6,19 @@ import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
 import type { Embedder } from "../local/embedder.js";
-import { batchedEmbedding, readerScores, sentencesOf, startOf, type TextFeatures } from "./features.js";
+import { doubtAbout, doubted, isOpen } from "../local/second-reading.js";
+import {
+  batchedEmbedding,
+  type ReadOptions,
+  readerScores,
+  sentencesOf,
+  startOf,
+  type TextFeatures,
+} from "./features.js";
 import type { LearnedFile, LearnedQuestion } from "./file.js";
 import { distributionOf, type Head } from "./head.js";
 import { entryFor, mismatch, wordedAs } from "./match.js";
-import { isSettled, readInput, type StoredReading } from "./reading.js";
+import { isSettled, readInput, readWithTheRest, type StoredReading } from "./reading.js";
 import { UnknownQuestionError } from "./unknown-question.js";
 import { asLearned, firstWindows, NGRAM_CHARACTERS } from "./version-1.js";
 
@@ -99,17 +107,19 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     async decide(request, { signal, truncate, verbatim } = {}) {
       const questions = matched(id, file.questions, request);
       const options = { signal, truncate: isOld || truncate };
+      // A long history must not have a short message refused.
+      const mayCut = { signal, truncate: true };
       const readAs = once((reading: StoredReading | undefined) => readInput(request.input, reading), JSON.stringify);
       const textOf = once(inputText);
       const isSeen = once((text: string) => (hasSeen ? hasSeen(text) || undefined : null));
-      const embedded = once((text: string) => embed(text, options));
+      const embeddedWith = once((call: ReadOptions) => once((text: string) => embed(text, call)));
       const sentencesIn = once((read: TextFeatures) => sentencesOf(embedder.embedWindows, read, signal));
-      async function weigh(input: Input, { head }: LearnedQuestion, learned: Question) {
-        const read = await embedded(textOf(input));
+      async function weigh(input: Input, { head }: LearnedQuestion, learned: Question, call = options) {
+        const read = await embeddedWith(call)(textOf(input));
         const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
         const all = { ...read, text, input };
         const part = head.byStart ? startOf(all) : { ...all, sentences: await sentencesIn(read) };
-        const reading = head.reader && (await readerScores(reader, part.input, learned, options));
+        const reading = head.reader && (await readerScores(reader, part.input, learned, call));
         return {
           ...all,
           distribution: distributionOf(learned, head, { ...part, reader: reading?.scores }),
@@ -121,23 +131,26 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
       async function answer({ name, asked, entry }: Matched): Promise<[string, Answer, Source]> {
         const learned = await questionOf(entry);
         const { asRow } = await readAs(entry.reading);
-        const { followUp, alone, withEarlier } = await readAs(
-          entry.reading && verbatim ? { ...entry.reading, scope: "verbatim" } : entry.reading,
-        );
+        const reading = entry.reading && verbatim ? { ...entry.reading, scope: "verbatim" as const } : entry.reading;
+        const { followUp, isMarked, alone, withEarlier } = await readAs(reading);
         const first = await weigh(alone, entry, learned);
         const stands =
           followUp === "no" || isSettled(learned, entry.head, followUp, first.embedding, first.distribution);
         const { input, distribution, cut, windows, ofReader } = stands
           ? first
           : await weigh(withEarlier, entry, learned);
-        const answer = answerTo(asked, learned, distribution);
+        const mayDoubt = reading && !reading.marked && isMarked && isOpen(learned, distribution);
+        const rest = mayDoubt && (await weigh(await readWithTheRest(request.input, reading), entry, learned, mayCut));
+        const unsure = rest ? doubted(learned, distribution, rest.distribution) : undefined;
+        if (unsure) warnings.add(doubtAbout(id, name));
+        const answer = answerTo(asked, learned, unsure ?? distribution);
         if (cut)
           warnings.add(
             `${id} read only the start of the input${isOld ? "\nLearn it again, and it reads long texts whole." : ""}`,
           );
         for (const warning of ofReader) warnings.add(warning);
         const seen = isSeen(textOf(asRow));
-        const isReadAsRows = textOf(input) === textOf(asRow);
+        const isReadAsRows = !unsure && textOf(input) === textOf(asRow);
         // The adapted reader warns only when it cut the input or was out of its depth.
         const certified =
           !cut && isReadAsRows && (isOld || ofReader.length === 0) && isCertified(entry, learned, answer, windows);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { afterAll, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { WRAPPERS } from "../../../bench/mail/wrappers.js";
 import { outcomeOf } from "../../core/answers.js";
 import { choice, predicate } from "../../core/questions.js";
@@ -61,6 +61,47 @@ it("answers each question from the part of a mail that it is about", async () =>
 it("takes the topic of a mail that only chases a reply from its history", async () => {
   const chaser = "I am writing again because your colleague promised to call me on Friday.";
   expect(await outcome(WRAPPERS.Outlook(chaser, "I was charged twice for March."))).toBe("billing");
+});
+
+describe("a latest message that leaves the question open", () => {
+  const [vague, parcel] = ["Could somebody from your side pick up the phone?", "My parcel has not arrived."];
+  const decide = async (input, question = team) => {
+    const { answers, warnings } = await model.decide({ input, questions: { question } });
+    return [outcomeOf(answers.question), answers.question.confidence > 0.1 ? "sure" : "unsure", warnings.join()];
+  };
+  const DOUBT = expect.stringContaining("the rest points to another answer");
+
+  it("is unsure where the history has an answer, in a mail or a chat", async () => {
+    expect(await decide(WRAPPERS.Outlook(vague, parcel))).toEqual(["other", "unsure", DOUBT]);
+    expect(await decide(markLatestTurn(chat(parcel, "We are looking.", vague)).input)).toEqual([
+      "other",
+      "unsure",
+      DOUBT,
+    ]);
+  });
+
+  it("takes the history's option where none fits it", async () => {
+    const { other, ...options } = team.options;
+    const mail = WRAPPERS.Gmail(vague, "You charged my card twice.");
+    expect(await decide(mail, { ...team, options })).toEqual(["billing", "unsure", DOUBT]);
+  });
+
+  it("is sure where the history has none either, or the chat is closed", async () => {
+    expect(await decide(WRAPPERS.Gmail("Are you hiring?", "Do you sponsor clubs?"))).toEqual(["other", "sure", ""]);
+    const closed = markLatestTurn(chat(parcel, "It comes today.", "Thanks, that is all.")).input;
+    expect(await decide(closed)).toEqual(["other", "sure", ""]);
+  });
+
+  it("is read with its signature", async () => {
+    const phone = predicate("Does it give a phone number?");
+    expect(await decide(WRAPPERS.Outlook(parcel, "Is it sent?"), phone)).toEqual([true, "sure", ""]);
+    expect(await decide(WRAPPERS["plain reply"](parcel, "Is it sent?"), phone)).toEqual([false, "sure", ""]);
+  });
+});
+
+it("reads every turn of a chat for a question about its earlier ones", async () => {
+  const turns = chat("I want a refund.", "It is done.", "The app crashes.", "Restart it.", "Where is my package?");
+  expect(await route(turns, predicate("Has the user asked for a refund at any point?"))).toBe(true);
 });
 
 it("reads all the markup when verbatim", async () => {

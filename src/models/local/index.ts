@@ -52,9 +52,9 @@ export function localModel(options: LocalOptions = {}): DecisionModel {
     limits: { options: LIMITS.options },
     close: disconnect,
     async decide({ input, questions }, { signal, truncate, verbatim = false } = {}) {
-      const job = { truncate, reader, recipe, precision: precision(reader) };
-      const read = (json: string, some: SingleQuestions) =>
-        call("decide", { ...job, input: json, questions: some }, signal);
+      const job = { reader, recipe, precision: precision(reader) };
+      const read = (json: string, some: SingleQuestions, mayCut = truncate) =>
+        call("decide", { ...job, truncate: mayCut, input: json, questions: some }, signal);
       const { distributions, tokens, warnings } = await (asGiven
         ? read(JSON.stringify(input), questions)
         : answerInContext(input, questions, verbatim, read));
