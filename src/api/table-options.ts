@@ -50,6 +50,7 @@ const isAmount = (value: unknown): boolean => typeof value === "number" && Numbe
 export const TEXT: Rule = ["a string that is not empty", isText];
 export const SWITCH = oneOf([true, false]);
 export const SHARE = number("a number from 0 to 1", (value) => value >= 0 && value <= 1);
+export const RATE = number("requests a second, of at least one an hour", (value) => value >= 1 / 3600);
 export const CALLBACK: Rule = ["a function", (value) => typeof value === "function"];
 export const MODEL: Rule = ["a spec or a model", (value) => isText(value) || isRecord(value)];
 export const QUESTIONS: Rule = [
@@ -96,7 +97,7 @@ export async function questionsOf(questions: JsonQuestions | string): Promise<Qu
   return questions;
 }
 
-export function budgetOf({ maxCost, price }: TableCallOptions): Budget | undefined {
+export function budgetOf({ maxCost, price }: Pick<TableCallOptions, "maxCost" | "price">): Budget | undefined {
   if (price && maxCost === undefined) throw new InvalidRequestError("price is for a budget\nAdd maxCost.");
   const prices = price && { pricePerToken: price[0] / 1e6, pricePerOutputToken: price[1] / 1e6 };
   return maxCost === undefined ? undefined : new Budget({ maxCost, ...prices }, { isCommand: true });

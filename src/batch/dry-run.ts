@@ -29,7 +29,26 @@ export interface DryRun {
 
 const BYTES_PER_TOKEN = 4;
 
-const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** A call may be several requests, each with the whole text. */
+function requestsFor(preview: Preview, request: DecisionRequest): NonNullable<DryRun["request"]>[] {
+  const sent = preview.requests(request);
+  return sent.length > 0 ? sent : [{ body: request }];
+}
+
+/** What it takes to ask about `texts` texts, of `bytes` in all, as about the `first`. */
+export function estimateOf(
+  preview: Preview,
+  first: DecisionRequest | undefined,
+  { texts, bytes }: { texts: number; bytes: number },
+): Usage {
+  const all = first ? requestsFor(preview, first).map(({ body }) => sizeOf(body) - sizeOf(first.input)) : [];
+  const sent = all.reduce((sum, besideInput) => sum + bytes + texts * besideInput, 0);
+  const outputTokens = texts * ((first && preview.replyTokens?.(first.questions)) ?? 0);
+  const usage = { inputTokens: Math.ceil(sent / BYTES_PER_TOKEN), outputTokens };
+  return { ...usage, cost: preview.pricePerToken === undefined ? undefined : costOf(usage, preview) };
+}
 
 /** What a batch would do from its start. Nothing is sent, and nothing is left on the disk. */
 export async function dryRun(preview: Preview, options: SourceOptions & { questions: Questions }): Promise<DryRun> {
@@ -42,27 +61,19 @@ export async function dryRun(preview: Preview, options: SourceOptions & { questi
   try {
     const source = await openSource(options, scratch);
     const tally = new Tally();
-    let request: DryRun["request"];
-    let [texts, bytes, bytesBesideInput, copies] = [0, 0, 0, 1];
+    let first: DecisionRequest | undefined;
+    const size = { texts: 0, bytes: 0 };
     for await (const row of source.rows()) {
       const task = taskOf(row, source.textColumns);
       if ("error" in task && !(task.isEmpty && source.allowsEmpty)) tally.add(row.line, task);
       if ("error" in task || see.run([task.key]).changes === 0) continue;
-      const { input } = task;
-      if (texts++ === 0) {
-        // A call may be several requests, each with the whole text.
-        const sent = preview.requests({ input, questions });
-        const all = sent.length > 0 ? sent : [{ body: { input, questions } }];
-        [request, copies] = [all[0], all.length];
-        bytesBesideInput = all.reduce((sum, { body }) => sum + sizeOf(body) - sizeOf(input), 0);
-      }
-      bytes += copies * sizeOf(input) + bytesBesideInput;
+      first ??= { input: task.input, questions };
+      size.texts++;
+      size.bytes += sizeOf(task.input);
     }
     const { failed, errors } = tally.counts();
-    const outputTokens = texts * (preview.replyTokens?.(questions) ?? 0);
-    const usage = { inputTokens: Math.ceil(bytes / BYTES_PER_TOKEN), outputTokens };
-    const estimate = { ...usage, cost: preview.pricePerToken === undefined ? undefined : costOf(usage, preview) };
-    return { rows: source.rowCount, texts, failed, errors, estimate, request, warnings: source.warnings };
+    const [estimate, request] = [estimateOf(preview, first, size), first && requestsFor(preview, first)[0]];
+    return { rows: source.rowCount, texts: size.texts, failed, errors, estimate, request, warnings: source.warnings };
   } finally {
     seen.close();
     scratch.close();

@@ -46,6 +46,8 @@ export interface Store {
   review(questions: Questions, see: (reply: Answered) => void): number;
   standing(key: string): Standing;
   reply(key: string): Reply | undefined;
+  /** A reply that has sound answers to these questions. For a store that is of many questions, and so is not reviewed. */
+  answersTo(key: string, questions: Questions): Answered | undefined;
   /** Once this returns, the replies survive a kill. */
   keep(replies: readonly { key: string; reply: Reply }[]): void;
   /** How many texts have answers. */
@@ -72,7 +74,7 @@ function release(db: Sqlite): void {
 }
 
 /** Takes the file for this run, and brings it to this version. Undefined if it is damaged. */
-function connect(path: string): Sqlite | undefined {
+function connect(path: string, ifBusy: string): Sqlite | undefined {
   const Database = loadSqlite();
   let db: Sqlite | undefined;
   try {
@@ -89,7 +91,7 @@ function connect(path: string): Sqlite | undefined {
   } catch (error) {
     if (error instanceof FileError) throw error;
     if (codeOf(error) === "SQLITE_BUSY") {
-      throw new FileError(`another run is using ${path}\nWait for it to end, or give this one another --out.`);
+      throw new FileError(`another run is using ${path}\n${ifBusy}`);
     }
     if (!/^SQLITE_(NOTADB|CORRUPT|ERROR)/.test(codeOf(error) ?? "")) throw unusable(path, messageOf(error));
   }
@@ -130,13 +132,17 @@ function checkedReply(stored: Record<string, unknown>, questions: Questions): An
 }
 
 /** A file that is damaged as a whole is begun again, and `onNote` hears of it. */
-export function openStore(path: string, onNote?: (message: string) => void): Store {
-  const sound = connect(path);
+export function openStore(
+  path: string,
+  onNote?: (message: string) => void,
+  ifBusy = "Wait for it to end, or give this one another --out.",
+): Store {
+  const sound = connect(path, ifBusy);
   if (!sound) {
     onNote?.(`${path} is damaged; starting again`);
     for (const file of [path, `${path}-wal`]) rmSync(file, { force: true });
   }
-  const db = sound ?? connect(path);
+  const db = sound ?? connect(path, ifBusy);
   if (!db) throw unusable(path, "a new file is damaged too");
   return storeIn(db);
 }
@@ -200,6 +206,10 @@ function storeIn(db: Sqlite): Store {
     reply(key) {
       const [json] = reply(key);
       return json === undefined ? undefined : JSON.parse(String(json));
+    },
+    answersTo(key, questions) {
+      const stored = parseJson(String(reply(key)[0]));
+      return isRecord(stored) ? checkedReply(stored, questions) : undefined;
     },
     keep: (replies) =>
       atOnce(() =>

@@ -75,7 +75,10 @@ export interface LabelledText extends TextVector {
 /** A labelled row, ready to learn from. */
 export type EmbeddedRow = DataRow & TextFeatures;
 
-const MOST_ROWS = 100_000;
+export const MOST_ROWS = 100_000;
+
+/** Stands in for a row that has nothing to teach, so that those after it keep their numbers. */
+export const SKIPPED: LearnRow = { input: "", label: "" };
 
 interface OpenDataSet {
   name: string;
@@ -89,7 +92,11 @@ interface OpenDataSet {
   warnings: Set<string>;
 }
 
-function questionOf({ name, question }: LearnRow, questions: Questions, place: string): [string, Question] {
+export function questionOf(
+  { name, question }: Omit<LearnRow, "label">,
+  questions: Questions,
+  place: string,
+): [string, Question] {
   if (question !== undefined) return [name ?? "answer", question];
   const names = Object.keys(questions);
   const wanted = name ?? (names.length === 1 ? names[0] : undefined);
@@ -170,6 +177,7 @@ export async function dataSetsFrom(
   let number = 0;
   for await (const row of rows) {
     const place = `row ${++number}`;
+    if (row === SKIPPED) continue;
     if (!isRecord(row)) throw new InvalidRequestError(`${place} is not an object\nGive each row as { input, label }.`);
     const dataSet = dataSetFor(...questionOf(row, questions, place), place);
     await add(dataSet, row, number);

@@ -15,8 +15,8 @@ import { learnQuestion, type QuestionOptions, type QuestionReport } from "./lear
 import { pacing } from "./pacing.js";
 
 export interface LearnProgress {
-  /** Embedding and reading count rows; fitting counts percent. */
-  stage: "embedding" | "fitting" | "reading";
+  /** Fitting counts percent, and the others rows. */
+  stage: "labelling" | "embedding" | "fitting" | "reading";
   done: number;
   total: number;
 }

@@ -28,8 +28,10 @@ export const withMinConfidence = (command: Command): Command =>
   command.option("--min-confidence <c>", "pass answers of less confidence than this on to --fallback", share);
 
 /** Adds the flags that keep a command's cost down. */
-export const withCostFlags = (command: Command): Command =>
-  withMinConfidence(command)
+export const withCostFlags = (command: Command): Command => withBudgetFlags(withMinConfidence(command));
+
+export const withBudgetFlags = (command: Command): Command =>
+  command
     .option("--max-cost <dollars>", "stop before more than this is spent", amount)
     .option("--price <in,out>", "for --max-cost, where it is not known: dollars a million tokens", prices);
 

@@ -18,8 +18,10 @@ function perSecond(value: string): number {
 }
 
 /** Adds the flags that `batch` and `worker` share. */
-export function withPaceFlags(command: Command): Command {
-  return withCostFlags(withModelFlags(command))
+export const withPaceFlags = (command: Command): Command => withRateFlags(withCostFlags(withModelFlags(command)));
+
+export function withRateFlags(command: Command): Command {
+  return command
     .option("--concurrency <n>", "rows in hand at once (default: 16 hosted, 256 embedded)", wholeNumber(1, 10_000))
     .option("--rate <n>", "the most hosted requests a second, over all workers; or N/min", perSecond);
 }

@@ -70,6 +70,11 @@ export class Budget {
     this.#isCommand = isCommand;
   }
 
+  /** Those that the user gave, for a model that does not know its own. */
+  get prices(): Prices {
+    return this.#options;
+  }
+
   /** Counts what was used before this budget was made. */
   count(usage: Usage): void {
     this.#spent += costOf(usage, this.#options);
