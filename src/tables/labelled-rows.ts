@@ -8,10 +8,11 @@ import { counted } from "../text/wording.js";
 import { BadRows } from "./bad-rows.js";
 import { cellOf, findColumn, isBlank, requireColumn } from "./columns.js";
 import { exactCells } from "./exact-cells.js";
-import { type ColumnOption, checkedInput, expectedColumns, inputColumns } from "./input-columns.js";
+import { type ColumnOption, checkedInput, expectedColumns, inputColumns, inputOf } from "./input-columns.js";
 import { isLabel, readLabel, truthOf } from "./labels.js";
 import { openTable } from "./open-table.js";
 import { respelt } from "./questions-file.js";
+import { type Rename, Renames } from "./renames.js";
 import type { ReadingOptions, Row, Table } from "./table.js";
 import { cellText } from "./write-rows.js";
 
@@ -41,10 +42,14 @@ export interface LabelledOptions extends ReadingOptions {
   label?: string;
   /** The number by which labels mean a score's lowest level. By default 0, unless the levels are numerals. */
   levelsFrom?: number;
+  /** Old labels, and what they are in `questions`. */
+  rename?: readonly Rename[];
   /** Only this many labelled rows, from the top. Those below are not read. */
   limit?: number;
   /** Leaves out the rows that are wrong, rather than throwing. */
   skipBadRows?: boolean;
+  /** Is handed each question that a row has no label for. The table then needs no column of labels. */
+  onUnlabelled?: (row: Omit<LabelledRow, "label">) => void;
   /** Hears of rows and questions without a label, and of lines and attachments that were left out. */
   onWarning?: (message: string) => void;
 }
@@ -54,12 +59,25 @@ interface Asked {
   question: Question;
   /** Where its labels are. */
   column: string;
+  otherwise?: string;
 }
+
+const labelCell = (row: Row, { column, otherwise = column }: Asked): unknown =>
+  cellOf(row, column) ?? cellOf(row, otherwise);
 
 /** Fewer labels than this may lack the lowest level by chance. */
 const LABELS_THAT_TELL = 10;
 
-function sharedQuestions(table: Table, { questions = {}, label, onWarning }: LabelledOptions): Asked[] {
+/** Where a table that has no labels may have some after all, as JSON may in rows far down. */
+function unlabelledQuestion(table: Table, [name, question]: [string, Question], { onWarning }: LabelledOptions): Asked {
+  onWarning?.(
+    `${table.name} has no column of labels for ${quote(name)}\nIf it has labels, name their column with --label.`,
+  );
+  return { name, question, column: "label", otherwise: name };
+}
+
+function sharedQuestions(table: Table, options: LabelledOptions): Asked[] {
+  const { questions = {}, label, onWarning, onUnlabelled } = options;
   const entries = Object.entries(questions);
   if (entries.length > 1 && label !== undefined) {
     throw new InvalidRequestError(
@@ -69,11 +87,12 @@ function sharedQuestions(table: Table, { questions = {}, label, onWarning }: Lab
   if (entries.length === 1) {
     return entries.map(([name, question]) => {
       const usual = label === undefined ? (findColumn(table, "label") ?? findColumn(table, name)) : undefined;
+      if (onUnlabelled && (usual ?? label) === undefined) return unlabelledQuestion(table, [name, question], options);
       return { name, question, column: usual ?? requireColumn(table, label ?? "label", "--label") };
     });
   }
   const asked = entries.flatMap(([name, question]) => {
-    const column = findColumn(table, name);
+    const column = findColumn(table, name) ?? (onUnlabelled && name);
     return column === undefined ? [] : [{ name, question, column }];
   });
   const missing = entries.filter(([name]) => findColumn(table, name) === undefined).map(([name]) => quote(name));
@@ -106,7 +125,9 @@ function placedInput(row: Row, columns: readonly string[], place: string): Retur
 
 /** Each labelled question of each row of a table. Wrong rows throw, together, at the end; one without a label is left out. */
 export async function* labelledRows(path: string, options: LabelledOptions = {}): AsyncGenerator<LabelledRow> {
-  const { questions, defaultQuestions, column, label, levelsFrom, limit, skipBadRows, onWarning } = options;
+  const { questions, defaultQuestions, column, label, levelsFrom, limit, skipBadRows, onWarning, onUnlabelled } =
+    options;
+  const renames = new Renames(options.rename, questions ?? defaultQuestions);
   const wanted = label === undefined ? ["label", ...Object.keys(questions ?? defaultQuestions ?? {})] : [label];
   const table = await openTable(path, { ...options, expected: expectedColumns(column), wanted });
   const textColumns = inputColumns(table, column);
@@ -123,14 +144,14 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     new InvalidRequestError(`${place} has no question\nGive --questions FILE, or a "question" in each row.`);
   // These would be the fault of every row.
   if (shared.length === 0 && !table.columns.includes(questionColumn)) throw noQuestion(table.name);
-  if (shared.length === 0) requireColumn(table, label ?? "label", "--label");
+  if (shared.length === 0 && !onUnlabelled) requireColumn(table, label ?? "label", "--label");
 
   function askedIn(row: Row, place: string): Asked[] {
     const cell = textColumns.includes(questionColumn) ? undefined : cellOf(row, questionColumn);
     const question = ownQuestion(cell, place, shared.length > 0);
     if (question) {
       const name = cellOf(row, "name");
-      const column = requireColumn(table, label ?? "label", "--label");
+      const column = onUnlabelled && !label ? "label" : requireColumn(table, label ?? "label", "--label");
       return [{ name: typeof name === "string" && name !== "" ? name : "answer", question, column }];
     }
     if (shared.length > 0) return shared;
@@ -153,19 +174,29 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
     const { line } = row;
     const place = row.file ?? `${table.name} line ${line}`;
     if (row.problem) throw new FileError(`${place} ${row.problem}`);
-    const labelled = askedIn(row, place).filter((asked) => isLabel(asked.question, cellOf(row, asked.column)));
+    const all = askedIn(row, place);
+    const labelled = all.filter((asked) => isLabel(asked.question, labelCell(row, asked)));
+    for (const { name, question } of all.filter((asked) => !labelled.includes(asked))) {
+      onUnlabelled?.({ line, input: inputOf(row, textColumns), name, question, ...extrasOf(row) });
+    }
     if (labelled.length === 0) return [];
     const { input, warnings } = placedInput(row, textColumns, place);
     attachments ??= warnings[0] && `${place} is the first row where ${warnings[0]}`;
     const extras = extrasOf(row);
-    return labelled.map(({ name, question, column }) => {
+    return labelled.map((asked) => {
+      const { name, question, column } = asked;
       const where = shared.length > 1 ? `${place}, column ${quote(column)},` : place;
-      const read = readLabel(question, cellOf(row, column), where, levelsFrom);
+      const cell = labelCell(row, asked);
+      const isOwn = !shared.includes(asked);
+      const read = isOwn ? readLabel(question, cell, where, levelsFrom) : renames.read(asked, cell, where, levelsFrom);
       if (read.counted) {
         const { count, lowest } = numbered.get(name) ?? { count: 0, lowest: Number.POSITIVE_INFINITY };
         numbered.set(name, { count: count + 1, lowest: Math.min(lowest, Number(read.outcome)) });
       }
-      return { line, input, name, question, label: read.outcome, ...extras };
+      const heir = isOwn && renames.heirOf(question);
+      if (!heir) return { line, input, name, question, label: read.outcome, ...extras };
+      const carried = { ...heir, label: renames.carry(question, read.outcome, heir, where), recorded: undefined };
+      return { line, input, ...extras, ...carried, ...(!renames.keepsMeaning(question, heir) && { random: false }) };
     });
   }
 
@@ -188,8 +219,9 @@ export async function* labelledRows(path: string, options: LabelledOptions = {})
   if (bad.count > 0 && !skipBadRows) throw bad.error();
   if (bad.count > 0) onWarning?.(bad.warning());
   for (const note of table.notes) onWarning?.(note);
+  for (const warning of limit ? [] : renames.warnings()) onWarning?.(warning);
   if (attachments) onWarning?.(attachments);
-  if (unlabelled.count > 0) {
+  if (unlabelled.count > 0 && !onUnlabelled) {
     const rows = counted(unlabelled.count, "row");
     const fix = shared.some(({ question }) => question.type === "tags") ? `\nFor no tags, write ${NO_TAGS}.` : "";
     onWarning?.(`left out ${rows} of ${table.name} without a label, from line ${unlabelled.firstLine}${fix}`);

@@ -1,11 +1,14 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { LabelledOptions } from "../../tables/labelled-rows.js";
 import { readQuestions } from "../../tables/questions-file.js";
+import type { Rename } from "../../tables/renames.js";
 import { type ReadingOptions, TABLE_FORMATS } from "../../tables/table.js";
 import { warn } from "../render/output.js";
 import { repeated, wholeNumber } from "./values.js";
 
-export interface LabelledFlags extends ReadingOptions, Pick<LabelledOptions, "label" | "levelsFrom" | "skipBadRows"> {
+export interface LabelledFlags
+  extends ReadingOptions,
+    Pick<LabelledOptions, "label" | "levelsFrom" | "skipBadRows" | "rename"> {
   questions?: string;
   column?: string[];
 }
@@ -32,11 +35,19 @@ export const levelsFromOption = (): Option =>
     "the label of a score's lowest level, 0 or 1 (default: 0, or its name if that is a numeral)",
   ).argParser(wholeNumber(0, 1));
 
+/** The `=` of a name such as `<=3` is part of it. */
+function renames(value: string, earlier: readonly Rename[] = []): Rename[] {
+  const [, old, now] = /^(.*?[^<>!=])=(.+)$/s.exec(value) ?? [];
+  if (old?.trim() && now?.trim()) return [...earlier, [old.trim(), now.trim()]];
+  throw new InvalidArgumentError("Give the old label and the new one, such as bug=defect.");
+}
+
 /** Adds the flags of every command that reads labelled rows: those of a table, the questions and the labels. */
 export function withLabelledFlags(command: Command): Command {
   return withTableFlags(command.option("--questions <file>", "a JSON file of questions, for rows without their own"))
     .option("--label <name>", "the column or JSON path with the labels (default: label, or each question's name)")
     .addOption(levelsFromOption())
+    .option("--rename <old=new>", "carry labels over to a renamed or merged option; may be repeated", renames)
     .option("--skip-bad-rows", "list the rows that are wrong and go on without them");
 }
 
