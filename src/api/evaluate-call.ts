@@ -39,6 +39,8 @@ export interface EvaluateOptions
   maxError?: number;
   /** A model to compare with, on the same rows. */
   baseline?: ModelSpec;
+  /** Old labels, each with the one that takes its place. */
+  rename?: Record<string, string>;
   minAccuracy?: number;
   /** The least share of each option's rows that must be found. */
   minRecall?: Record<string, number>;
@@ -66,6 +68,10 @@ const RULES: Record<keyof EvaluateOptions, Rule> = {
   label: TEXT,
   levelsFrom: whole(0, 1),
   skipBadRows: SWITCH,
+  rename: [
+    'new labels by old, such as { bug: "defect" }',
+    (value) => isRecord(value) && Object.values(value).every(TEXT[1]),
+  ],
   maxError: number("a number between 0 and 1, such as 0.05", (value) => value > 0 && value < 1),
   baseline: MODEL,
   minAccuracy: SHARE,
@@ -89,7 +95,8 @@ export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult
   checkOptions(filter, FILTER_RULES, "fromJournal");
   const notes = new Set<string>();
   const questions = options.questions === undefined ? undefined : await questionsOf(options.questions);
-  const reading = { questions, onWarning: (note: string) => void notes.add(note) };
+  const rename = Object.entries(options.rename ?? {});
+  const reading = { questions, rename, onWarning: (note: string) => void notes.add(note) };
   const run = { ...options, budget: budgetOf(options) };
   const { report, stopped } = await (file === undefined
     ? evaluateJournal({ ...filter, ...reading }, run)

@@ -48,7 +48,7 @@ export async function evaluateJournal(journal: JournalRowsOptions, options: RunO
   if ((options.model ?? options.fallback ?? options.minConfidence ?? options.baseline) !== undefined) {
     async function* besideRecorded(): AsyncGenerator<LabelledRow> {
       for await (const row of journalRows(journal)) {
-        yield row.answer.type === "refusal" ? row : { ...row, recorded: { "the journal": row.answer } };
+        yield row.answer.type === "refusal" || row.carried ? row : { ...row, recorded: { "the journal": row.answer } };
       }
     }
     return checkedRun(besideRecorded, true, options);
@@ -60,6 +60,11 @@ export async function evaluateJournal(journal: JournalRowsOptions, options: RunO
   }
   const scorecard = new Scorecard();
   for await (const row of journalRows(journal)) {
+    if (row.carried) {
+      throw new InvalidRequestError(
+        "the journal's answers are to an earlier wording\nName the model to measure with --model.",
+      );
+    }
     scorecard.answered(row, row.answer, row.source);
     if (row.line === options.limit) break;
   }

@@ -1,7 +1,8 @@
 import { certificateText } from "../stats/certificate-text.js";
-import { counted, grouped, oneLine, outcomeText, percent } from "../text/wording.js";
+import { counted, dollars, grouped, oneLine, outcomeText, percent } from "../text/wording.js";
 import type { Dispute } from "./disputes.js";
 import type { QuestionReport } from "./learn-question.js";
+import type { TeacherReport } from "./teacher.js";
 
 const FEATURES = { embeddings: "embeddings", ngrams: "n-grams", reader: "the reader's scores" };
 const MOST_NAMES = 12;
@@ -33,11 +34,14 @@ function disputeLines({ disputed }: QuestionReport): string[] {
 }
 
 function questionLines(name: string, report: QuestionReport): string {
-  const { rows, features, crossValidated: checked, withoutExamples } = report;
+  const { rows, modelLabelled, features, crossValidated: checked, withoutExamples } = report;
   const unseen = withoutExamples.slice(0, MOST_NAMES);
   if (withoutExamples.length > MOST_NAMES) unseen.push(`${withoutExamples.length - MOST_NAMES} more`);
   return [
     `${name}: learned from ${counted(rows, "row")}, on ${list(features.map((feature) => FEATURES[feature]))}.`,
+    ...(modelLabelled
+      ? [`A model labelled ${grouped(modelLabelled)} of them. Only people's labels measure or certify the file.`]
+      : []),
     ...(checked
       ? [
           `Out of fold, ${percent(checked.accuracy, 1)} of ${checked.rows} were right, with a calibration error of ${checked.ece.toFixed(3)}.`,
@@ -46,6 +50,21 @@ function questionLines(name: string, report: QuestionReport): string {
     ...(unseen.length > 0 ? [`It saw no example of ${list(unseen)}.`] : []),
     ...certificateLines(report),
     ...disputeLines(report),
+  ].join("\n  ");
+}
+
+/** What a teacher did, and what that cost. */
+export function teacherReport(report: TeacherReport): string {
+  const { model, labelled, asked, usage } = report;
+  const left = (["unsure", "refused", "failed"] as const).filter((outcome) => report[outcome] > 0);
+  const counts = left.map((outcome) => `${grouped(report[outcome])} ${outcome}`);
+  const tokens = counted(usage.inputTokens + usage.outputTokens, "token");
+  const cost = usage.cost === undefined ? "" : `, ${dollars(usage.cost)}`;
+  return [
+    `${model} gave ${counted(labelled, "label")}.`,
+    ...(left.length > 0 ? [`Left unlabelled: ${counts.join(", ")}.`] : []),
+    ...(report.failed > 0 ? ["The same command tries the failed ones again, and no others."] : []),
+    asked > 0 ? `This run asked about ${counted(asked, "text")}: ${tokens}${cost}.` : "This run asked nothing.",
   ].join("\n  ");
 }
 

@@ -1,8 +1,10 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { JournalRowsOptions } from "../../api/journal-rows.js";
+import type { LabelsFrom } from "../../api/journal-wordings.js";
 import { InvalidRequestError } from "../../core/errors.js";
 
-export interface JournalFlags extends Pick<JournalRowsOptions, "question" | "since" | "origin" | "answeredBy"> {
+export interface JournalFlags
+  extends Pick<JournalRowsOptions, "question" | "since" | "origin" | "answeredBy" | "rename" | "labelsFrom"> {
   fromJournal?: boolean;
   vendorAnswersAsLabels?: boolean;
 }
@@ -32,13 +34,25 @@ export function withJournalFilters(command: Command): Command {
     .option("--origin <name>", "only those from code, cli, edge, guard, tools, nudge, batch or server");
 }
 
+function wordings(value: string, earlier: readonly LabelsFrom[]): LabelsFrom[] {
+  const [, name, id] = /^(.+)=(\d+)$/s.exec(value) ?? [];
+  if (name && id) return [...earlier, [name, Number(id)]];
+  throw new InvalidArgumentError("Give a question's name and the number that was offered for it, such as team=3.");
+}
+
 /** Adds the flags of every command that can take its labelled rows from the journal. */
 export function withJournalFlags(command: Command): Command {
   command.option("--from-journal", "take the labelled decisions of the journal, in place of a file");
-  return withJournalFilters(command).option(
-    "--vendor-answers-as-labels",
-    "take a vendor's answer where the journal has no label; read the vendor's terms first, since some (TypeSafe's) forbid training on answers",
+  const labelsFrom = new Option(
+    "--labels-from <name=number>",
+    "take the journal's labels of a question's earlier wording",
   );
+  return withJournalFilters(command)
+    .addOption(labelsFrom.argParser(wordings).default([], "none"))
+    .option(
+      "--vendor-answers-as-labels",
+      "take a vendor's answer where the journal has no label; read the vendor's terms first (TypeSafe's forbid learning from Jev's)",
+    );
 }
 
 /** What `journalRows` needs from the flags, or undefined when the rows are those of `file`. Checks that it is one or the other. */
@@ -48,9 +62,10 @@ export function journalOptions(file: string | undefined, flags: JournalFlags): J
     throw new InvalidRequestError("give one source of labelled rows\nName a file, or else add --from-journal.");
   }
   const options = { question, since, origin, answeredBy, vendorAnswers };
-  if (fromJournal) return options;
-  if (Object.values(options).every((value) => value === undefined)) return undefined;
+  const { rename, labelsFrom } = flags;
+  if (fromJournal) return { ...options, rename, labelsFrom };
+  if (!labelsFrom?.length && Object.values(options).every((value) => value === undefined)) return undefined;
   throw new InvalidRequestError(
-    "--question, --since, --origin, --answered-by and --vendor-answers-as-labels go with --from-journal\nA file's questions are given with --questions FILE.",
+    "--question, --since, --origin, --answered-by, --labels-from and --vendor-answers-as-labels go with --from-journal\nA file's questions are given with --questions FILE.",
   );
 }
