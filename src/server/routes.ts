@@ -107,6 +107,8 @@ function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
     },
     bodyLimit({ maxSize: LIMITS.inputBytes, onError: () => Promise.reject(tooLarge()) }),
   );
+  app.get("/api/setup", (c) => c.json(models.setup()));
+
   app.route("/", pageRoutes({ model: () => models.pick() }));
   return app.notFound(noSuchRoute);
 }

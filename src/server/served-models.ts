@@ -1,5 +1,6 @@
 import type { DecisionModel } from "../core/model.js";
 import { served } from "../models/wrappers/served.js";
+import { describeModel, type TargetDescription } from "../resolve/describe-model.js";
 import { type ModelSpec, resolveModel } from "../resolve/resolve-model.js";
 
 export interface ModelOptions {
@@ -15,6 +16,23 @@ export interface ModelOptions {
   verbatim?: boolean;
 }
 
+/** What a command or a program needs, beside the settings, to answer as the server does. */
+export interface Setup extends Pick<ModelOptions, "minConfidence" | "truncate" | "verbatim"> {
+  model?: string;
+  fallback?: string;
+}
+
+function setupOf({ model, fallback, minConfidence, truncate, verbatim }: ModelOptions): Setup {
+  const first = describeModel({ model, fallback });
+  // A file's id is its whole path, which holds in any folder.
+  const specOf = (spec: ModelSpec | undefined, { kind, id }: TargetDescription = first): string | undefined => {
+    if (typeof spec === "string") return kind === "hosted" ? spec : id;
+    return spec === undefined && minConfidence !== undefined ? id : undefined;
+  };
+  const named = model ?? (process.env.SAYSO_MODEL?.trim() || undefined);
+  return { model: specOf(named), fallback: specOf(fallback, first.fallback), minConfidence, truncate, verbatim };
+}
+
 /** The models that a server answers from. A caller's name only ever picks among them; it is never read as a spec. */
 export interface ServedModels {
   /** The model of that name, or else the default. */
@@ -23,18 +41,13 @@ export interface ServedModels {
   forTools(): Promise<DecisionModel>;
   /** One body for both wires: System One's clients read `models`, and OpenAI's read `data`. */
   list(): Promise<object>;
+  setup(): Setup;
 }
 
 const started = new Date(performance.timeOrigin);
 
-export function servedModels({
-  model,
-  fallback,
-  minConfidence,
-  offers = new Map(),
-  truncate,
-  verbatim,
-}: ModelOptions): ServedModels {
+export function servedModels(options: ModelOptions): ServedModels {
+  const { model, fallback, minConfidence, offers = new Map(), truncate, verbatim } = options;
   const pick = async (name = ""): Promise<DecisionModel> =>
     served(await resolveModel({ model: offers.get(name) ?? model, fallback, minConfidence }), { truncate, verbatim });
 
@@ -53,5 +66,10 @@ export function servedModels({
     };
   }
 
-  return { pick, list, forTools: () => resolveModel({ model, fallback, minConfidence, requireKey: true }) };
+  return {
+    pick,
+    list,
+    setup: () => setupOf(options),
+    forTools: () => resolveModel({ model, fallback, minConfidence, requireKey: true }),
+  };
 }
