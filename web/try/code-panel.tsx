@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { DecisionRequest } from "../../src/core/model.js";
+import type { Setup } from "../../src/server/served-models.js";
 import { Segments } from "../segments.js";
+import { call, token } from "../server.js";
 import { CODE } from "./code.js";
 
 type Language = keyof typeof CODE;
@@ -13,7 +15,13 @@ export function CodePanel({ request }: { request: DecisionRequest | undefined })
   const [language, setLanguage] = useState<Language>("TypeScript");
   const [copied, setCopied] = useState<string>();
   const listing = useRef<HTMLPreElement>(null);
-  const code = request && CODE[language](request, location.href);
+  const [setup, setSetup] = useState<Setup>({});
+  const code = request && CODE[language](request, { page: location.href, setup });
+
+  useEffect(() => {
+    // If this fails, so does asking, which says why.
+    if (token()) call<Setup>("GET", "api/setup").then(setSetup, () => {});
+  }, []);
 
   async function copy(text: string): Promise<void> {
     try {

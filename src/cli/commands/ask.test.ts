@@ -86,6 +86,8 @@ it("shows the other answers when one of --questions is refused, and fails", asyn
 it.each([
   [["Is it?"], /input is empty/],
   [[" ", "--text", "Hi"], /question.instructions is empty/],
+  [["Is it?", "--json-input", "--text", "{a: 1}"], /the input is not JSON/],
+  [["Is it?", "--json-input", "--text", "3"], /input is a number/],
   [["--text", "Hi"], /give one question/],
   [["Which?", "--option", "a", "--option", "a=again", "--text", "Hi"], /--option "a" is given twice/],
   [["Which?", "--option", "a", "--level", "b", "--text", "Hi"], /cannot be used with/],

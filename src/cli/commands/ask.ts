@@ -2,10 +2,13 @@ import { type Command, Option } from "commander";
 import { ask, checkRequest, withoutRefusals } from "../../core/ask.js";
 import { checkQuestion } from "../../core/check-questions.js";
 import { InvalidRequestError, RefusalError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
 import type { DecisionResult } from "../../core/model.js";
 import { choice, predicate, type Question, type Questions, score, tags } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
+import { isOverBytes } from "../../core/utf8.js";
 import { resolveModel } from "../../resolve/resolve-model.js";
+import { parseJson } from "../../text/parse-json.js";
 import { budgetOf, type CostFlags, withCostFlags } from "../flags/cost.js";
 import { type ModelFlags, repeated, withModelFlags } from "../flags/values.js";
 import { readText } from "../read-text.js";
@@ -16,6 +19,7 @@ interface Flags extends ModelFlags, CostFlags {
   text?: string;
   file?: string;
   encoding?: string;
+  jsonInput?: boolean;
   option?: string[];
   level?: string[];
   tag?: string[];
@@ -57,9 +61,18 @@ async function questionsFrom(instructions: string | undefined, flags: Flags): Pr
   throw new InvalidRequestError('give one question, or else --questions FILE\nsayso ask "Is it urgent?" --text "…"');
 }
 
+async function inputFrom({ text: given, file, encoding, jsonInput }: Flags): Promise<unknown> {
+  const text = given ?? (await readText(file, encoding));
+  // What is over the limit was cut, and is refused for its size.
+  if (!jsonInput || isOverBytes(text, LIMITS.inputBytes)) return text;
+  const json = parseJson(text);
+  if (json !== undefined) return json;
+  throw new InvalidRequestError("the input is not JSON\nCheck its quotes and brackets, or leave --json-input out.");
+}
+
 async function run(instructions: string | undefined, flags: Flags): Promise<void> {
   const questions = await questionsFrom(instructions, flags);
-  const input = flags.text ?? (await readText(flags.file, flags.encoding));
+  const input = await inputFrom(flags);
   const show = (result: DecisionResult): void => {
     for (const warning of result.warnings) warn(warning);
     if (flags.json) printJson(result);
@@ -81,6 +94,7 @@ export function define(command: Command): void {
     .argument("[question]", "a yes/no question, unless --option, --level or --tag is given")
     .addOption(new Option("--text <text>", "the text to judge (default: stdin)").conflicts("file"))
     .option("--file <path>", "a file that holds the text")
+    .option("--json-input", "read the text as JSON, as decide() takes an object or an array")
     .option("--encoding <name>", "the encoding of the file or stdin (default: utf-8)")
     .option("--option <name[=description]>", "makes it a choice; give one for each option", repeated)
     .option("--catch-all <name>", "the option for text that fits no other (default: other, none or oos)")
