@@ -75,14 +75,13 @@ export function followUpOf({ content }: Turn, before: Turn | undefined): FollowU
 /** "Thanks, that is all." */
 export const isClosing = ({ content }: Turn): boolean => topicWords(content) === 0 && PLEASANTRY.test(content);
 
+/** With room for a run of tool calls. */
+const EXCHANGE_TURNS = 24;
+
 /** The earlier turns that a follow-up goes on from: those since the user last said something that stands alone. */
 export function openExchange(earlier: readonly Turn[]): Turn[] {
   const standsAlone = (turn: Turn, at: number): boolean =>
     topicWords(turn.content) > (followUpOf(turn, earlier[at - 1]) === "maybe" ? MOST.answering : 0);
-  return earlier.slice(
-    Math.max(
-      0,
-      earlier.findLastIndex((turn, at) => turn.role === "user" && standsAlone(turn, at)),
-    ),
-  );
+  const start = earlier.findLastIndex((turn, at) => turn.role === "user" && standsAlone(turn, at));
+  return earlier.slice(Math.max(0, start, earlier.length - EXCHANGE_TURNS));
 }

@@ -96,6 +96,11 @@ describe("a conversation", () => {
     expect(readings.read({ earlier: true })).toBe([...(followUp === "no" ? [] : before.slice(2)), latest].join("\n"));
   });
 
+  it("goes back a few turns only, though none stands alone", async () => {
+    const { read } = await readingsOf(markLatestTurn(say(...Array(501).fill("the blue one"))).input, "latest");
+    expect(read({ earlier: true }).split("\n")).toHaveLength(25);
+  });
+
   it("is read evenly when no turn is marked, with whatever else its messages hold", async () => {
     const inParts = say(...before).map(({ role, content }) => ({
       id: "m",
