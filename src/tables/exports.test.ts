@@ -249,7 +249,7 @@ describe("rows under the header", () => {
   const inWords = (second) =>
     `who,body,plan\n${second}\n${[..."abcdef"].map((who, at) => `${who}@example.com,It is ${who} again today,${at % 2 ? "Pro" : "Free"}\n`).join("")}`;
 
-  it.each(["Customer,Description,Tariff", "E-Mail-Adresse,Was ist passiert?,Tarif"])(
+  it.each(["Customer,Description,Tariff", "E-Mail-Adresse,Was ist passiert?,Tarif", ",Text for the body,Your plan"])(
     "stops at words that stand out from the words below them: %j",
     async (second) => await expect(csv(inWords(second))).rejects.toThrow("Add --header-rows 2"),
   );
@@ -321,6 +321,8 @@ describe("notes under the rows", () => {
     `${textFirst}\nNote: I was charged twice,,\n`,
     `${textFirst}\nPrinted on the wrong paper\n`,
     `${textFirst}Average,3,\n`,
+    `${textFirst}合计,,2\n`,
+    `${textFirst}\nExported from the app and it is garbled,,\n`,
     "body\na\nb\n\nCopyright 2026 Example\n",
     "id,body\n1,a\n2,b\n\nGenerated on March 2, by Ada\n",
   ])("stops at a last line that may be a row, and reads it as told: %j", async (content) => {

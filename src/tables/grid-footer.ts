@@ -18,13 +18,13 @@ const IMPRINT = startsLike(
   RULE,
   /©|copyright\W+(c\b|\d{4})|.{0,80}all rights reserved\.?$/,
   /confidential( information\b|$| -)|for internal use|end of report/,
-  /(report |data )?(generated|exported)(:| (by|on|at|from)\b| \d)|(printed|downloaded)( by)?:/,
+  /(report |data )?(generated|exported)(:| by\b| \d| (on|at|from) \D{0,25}\d)|(printed|downloaded)( by)?:/,
   /(applied )?filters?( applied)?:|\(?[\d,]+ (rows?|records?)( \w+)?\)?\.?$|page \d+ of \d+$/,
 );
 /** Also what may begin either. */
 const NOTE = startsLike(
   IMPRINT,
-  /(sources?|notes?):|(report |data )?(printed|downloaded)(:| (by|on|at|from)\b| \d)/,
+  /(sources?|notes?):|(report |data )?(generated|exported|printed|downloaded)(:| (by|on|at|from)\b| \d)/,
   /(grand )?totals?(( \w+)? ?(:|\(| \d+$)|$)/,
 );
 
@@ -64,7 +64,7 @@ export class Footer {
     [this.#name, this.#columns, this.#count] = [name, columns, count];
     this.#texts = texts.length > 0 ? texts : [...columns.keys()];
     this.#rows.isSparse = columns.length === 1;
-    this.subtotals = count === 0 ? undefined : new Subtotals(columns.length, this.#texts);
+    this.subtotals = count === 0 ? undefined : new Subtotals(columns, this.#texts);
   }
 
   /** Takes the next line, and gives those that are now known to be rows. */
@@ -74,7 +74,8 @@ export class Footer {
     this.#isSetOff = filled.length === 0;
     if (filled.length === 0) return [];
     const isShort = line.cells.length < this.#columns.length;
-    const worded = isWorded(filled, isShort || (isSetOff && !this.#texts.includes(0) && filled.length === 2));
+    const isOdd = isShort || (isSetOff && !this.#texts.includes(0) && filled.length === 2);
+    const worded = isWorded(filled, isOdd) || this.subtotals?.mayBeTotal(line) === true;
     const isSum = filled.length > 1 && filled.length < this.#columns.length;
     const isMeasured = filled.filter(namesFigure).length > 1;
     const isText = (cell = ""): boolean =>

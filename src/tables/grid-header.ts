@@ -49,7 +49,7 @@ const IMPORT_ID = /^\s*\{\s*["']ImportId["']\s*:/;
 const RULE = /^[-=+:\s]{3,}$/;
 const NO_VALUE = /^\s*(#?n\/?a|nan|null|none|unknown|tbd)\s*$/i;
 /** The name of a column that every row fills, with something that has a digit. */
-const KEY = /(^|[\s_])(id|key|number|date|time(stamp)?)$|^respon\w*id$|^(start|end)date$/i;
+export const KEY = /(^|[\s_])(id|key|number|date|time(stamp)?)$|^respon\w*id$|^(start|end)date$/i;
 /** So many values of one kind in a column show that another kind does not belong in it. */
 const VALUES_THAT_TELL = 5;
 
@@ -82,12 +82,13 @@ function weightOf(doubted: Doubted, lacksKey: boolean): number {
 const wordCount = (text: string): number => text.split(/\s+/, 5).length;
 
 /** Whether words stand out from the words below them, as a name does from categories, addresses or sentences. */
-function standsOut({ cell, values }: Doubted): boolean {
+function standsOut({ cell, name, values }: Doubted): boolean {
   if (cell === "" || values.length < VALUES_THAT_TELL || NO_VALUE.test(cell) || isFigure(cell)) return false;
   const traits: ((text: string) => boolean)[] = [
     (text) => values.indexOf(text) !== values.lastIndexOf(text),
     (text) => /\w@\w|:\/\//.test(text),
     (text) => !text.endsWith("?"),
+    (text) => !text.toLowerCase().split(/\s/, 10).includes(name.toLowerCase()),
   ];
   const isName = wordCount(cell) < 3 && values.every((value) => wordCount(value) > 3);
   return isName || traits.some((has) => !has(cell) && values.every(has));

@@ -1,5 +1,6 @@
 import { isBlank } from "./columns.js";
-import { type GridLine, isFigure } from "./grid-line.js";
+import { KEY } from "./grid-header.js";
+import { filledCells, type GridLine, isFigure } from "./grid-line.js";
 
 export const TOTAL =
   /^((grand |sub-?|sous-)?tota(ls?|le|al)|total (général|general)|(zwischen|gesamt)?summe|gesamt(ergebnis)?):?$/i;
@@ -19,7 +20,7 @@ const shapeOf = ({ cells }: GridLine): string => cells.flatMap((cell, at) => (is
 export class Subtotals {
   /** How many there were, and the line of the first. */
   readonly found: { count: number; from?: number } = { count: 0 };
-  readonly #width: number;
+  readonly #columns: readonly string[];
   readonly #texts: readonly number[];
   /** Which cells the rows fill. */
   readonly #shapes = new Set<string>();
@@ -27,14 +28,14 @@ export class Subtotals {
   #keys: number[];
   #rows = 0;
 
-  constructor(width: number, texts: readonly number[]) {
-    [this.#width, this.#texts] = [width, texts];
-    this.#keys = Array.from({ length: width }, (_, at) => at).filter((at) => !texts.includes(at));
+  constructor(columns: readonly string[], texts: readonly number[]) {
+    [this.#columns, this.#texts] = [columns, texts];
+    this.#keys = [...columns.keys()].filter((at) => !texts.includes(at));
   }
 
   /** Takes the next line. */
   isRow(line: GridLine): boolean {
-    if (this.#width > 1 && this.#isSubtotal(line)) {
+    if (this.#columns.length > 1 && this.#isSubtotal(line)) {
       this.found.count++;
       this.found.from ??= line.line;
       return false;
@@ -42,6 +43,14 @@ export class Subtotals {
     if (this.#rows++ < ROWS_THAT_TELL.most) this.#shapes.add(shapeOf(line));
     this.#keys = this.#keys.filter((at) => /\d/.test(line.cells[at] ?? ""));
     return true;
+  }
+
+  /** Whether a line is one word with figures, and lacks the id that every row has: a total, in whatever language. */
+  mayBeTotal(line: GridLine): boolean {
+    const lacksKey = this.#keys.some((at) => isBlank(line.cells[at]) && KEY.test(this.#columns[at] ?? ""));
+    if (!lacksKey || this.#rows < ROWS_THAT_TELL.least) return false;
+    const [first = "", ...rest] = filledCells(line);
+    return /^\p{L}+:?$/u.test(first) && rest.length > 0 && rest.every(isFigure);
   }
 
   #isSubtotal(line: GridLine): boolean {
