@@ -11,8 +11,8 @@ import { mapPaced, type Pause } from "./pacing.js";
 
 /** A logistic regression on one kind of feature. */
 export interface Classifier<T> {
-  /** Fits the rows, and the question's own wordings. */
-  fit(rows: readonly T[], cost: number): Promise<Linear>;
+  /** Fits the rows, and the question's own wordings, by their labels or else by `classOf`. */
+  fit(rows: readonly T[], cost: number, classOf?: (row: LabelledText) => number): Promise<Linear>;
   logits(linear: Linear, row: T): Float64Array;
 }
 
@@ -44,9 +44,9 @@ export async function embeddingClassifier(
   ];
   const centred = new Map(await mapPaced(all, centre, pause));
   return {
-    async fit(training, cost) {
+    async fit(training, cost, classOf) {
       const options = { classes, features: mean.length, cost, pause, ...EFFORT };
-      const { weights, bias } = await fitLogistic(examplesOf([...training, ...wordings], centred), options);
+      const { weights, bias } = await fitLogistic(examplesOf([...training, ...wordings], centred, classOf), options);
       return { weights, bias: new Float32Array(logitsOf({ weights, bias }, denseRow(mean.map((value) => -value)))) };
     },
     logits: (linear, row) => logitsOf(linear, denseRow(row.embedding)),
@@ -56,13 +56,17 @@ export async function embeddingClassifier(
 const NO_FEATURES = denseRow(new Float32Array());
 
 /** Every outcome weighs about the same, so that a rare one is learned as well. The blend puts the frequencies back. */
-function examplesOf(rows: readonly LabelledText[], features: ReadonlyMap<LabelledText, FeatureRow>): Example[] {
+function examplesOf(
+  rows: readonly LabelledText[],
+  features: ReadonlyMap<LabelledText, FeatureRow>,
+  classOf = (row: LabelledText): number => row.label,
+): Example[] {
   const counts = new Map<number, number>();
-  for (const { label } of rows) counts.set(label, (counts.get(label) ?? 0) + 1);
+  for (const label of rows.map(classOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
   return rows.map((known) => ({
     row: features.get(known) ?? NO_FEATURES,
-    label: known.label,
-    weight: Math.min(MOST_WEIGHT, rows.length / counts.size / (counts.get(known.label) ?? 1)),
+    label: classOf(known),
+    weight: Math.min(MOST_WEIGHT, rows.length / counts.size / (counts.get(classOf(known)) ?? 1)),
   }));
 }
 
@@ -83,7 +87,8 @@ export async function ngramClassifier(
   const options = { classes, features: vocabulary.rarity.length, pause, ...EFFORT, passes: 5 };
   return {
     vocabulary,
-    fit: (training, cost) => fitLogistic(examplesOf([...training, ...wordings], features), { ...options, cost }),
+    fit: (training, cost, classOf) =>
+      fitLogistic(examplesOf([...training, ...wordings], features, classOf), { ...options, cost }),
     logits: (linear, row) => logitsOf(linear, features.get(row) ?? NO_FEATURES),
   };
 }
@@ -134,7 +139,7 @@ export interface Trial {
 /** Clean labels want the first; noisy ones a later one. */
 const COSTS = [30, 4, 0.5];
 /** Below this log loss, as a share of that of guessing, labels are clean enough for the first cost. */
-const CLEAN = 0.25;
+export const CLEAN = 0.25;
 /** Fewer rows than this cannot tell one cost from another. */
 const ROWS_TO_COMPARE = 50;
 

@@ -3,7 +3,15 @@ import { checkQuestion } from "../core/check-questions.js";
 import { InvalidRequestError, messageOf } from "../core/errors.js";
 import { withoutExamples } from "../core/examples.js";
 import { LIMITS } from "../core/limits.js";
-import { type Input, type Outcome, outcomesOf, type Question, type Questions, questionKey } from "../core/questions.js";
+import {
+  type Input,
+  type Outcome,
+  outcomesIn,
+  outcomesOf,
+  type Question,
+  type Questions,
+  questionKey,
+} from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote, suggest } from "../core/suggest.js";
 import type { TextFeatures } from "../models/learned/features.js";
@@ -18,7 +26,7 @@ import type { Pause } from "./pacing.js";
 /** One input, and the true answer to one question about it. */
 export interface LearnRow {
   input: Input;
-  /** True or false, an option's name, or a level's text or index. Among levels such as "1" to "5", 4 is the level "4". */
+  /** True or false, an option's name, a list of tags, or a level's text or index. Among levels such as "1" to "5", 4 is the level "4". */
   label: Outcome;
   /** Which of the questions it answers. Not needed where there is one. */
   name?: string;
@@ -44,13 +52,18 @@ export interface RowPlace extends Pick<LearnRow, "line" | "id"> {
 export interface DataRow {
   input: Input;
   text: string;
-  /** The outcome's place in `outcomesOf`. */
+  /** The outcome's place in `outcomesOf`. For tags, that of the first, or -1: folds are spread by it. */
   label: number;
+  /** The place of each of its tags. */
+  tags?: number[];
   /** How many times it was picked at random. */
   draws: number;
   /** Each copy that a person labelled, so none where only a model did. */
   places: RowPlace[];
 }
+
+/** The places in `outcomesOf` that a row's label names. */
+export const outcomesOfRow = ({ label, tags }: Pick<DataRow, "label" | "tags">): number[] => tags ?? [label];
 
 /** One question and its distinct rows, in an order that looks random and depends on their texts alone. */
 export interface DataSet {
@@ -125,12 +138,12 @@ async function add(to: OpenDataSet, { label, time, line, id, ...row }: LearnRow,
   to.reading.context ||= hasContext;
   const text = inputText(input);
   const { outcome } = readLabel(to.question, label, place);
-  if (typeof outcome === "object")
-    throw new InvalidRequestError(`${place} is of a tags question, which cannot be learned yet`);
-  const index = outcomesOf(to.question).indexOf(outcome);
-  const key = `${textHash(text).toString("base64")} ${index}`;
+  const outcomes = outcomesOf(to.question);
+  const indexes = outcomesIn(outcome).map((one) => outcomes.indexOf(one));
+  const labelled = { label: indexes[0] ?? -1, ...(to.question.type === "tags" && { tags: indexes }) };
+  const key = `${textHash(text).toString("base64")} ${indexes}`;
   const earlier = to.rows.get(key);
-  const kept = earlier && earlier.text < text ? earlier : { input, text, label: index };
+  const kept = earlier && earlier.text < text ? earlier : { input, text, ...labelled };
   const places = earlier?.places ?? [];
   if (!row.modelLabelled) places.push({ row: number, ...(line && { line }), ...(id && { id }) });
   to.rows.set(key, { ...kept, places, draws: (earlier?.draws ?? 0) + Number(random) });

@@ -12,7 +12,7 @@ import {
   type Task,
   tryClassifier,
 } from "./classifiers.js";
-import type { EmbeddedRow } from "./data-sets.js";
+import { type EmbeddedRow, outcomesOfRow } from "./data-sets.js";
 import { type Fold, foldsOf } from "./folds.js";
 import { fitGates, type GatePlan, type ScoredRow, unfamiliarBelow } from "./gates.js";
 import { mapPaced, type Pause } from "./pacing.js";
@@ -61,13 +61,17 @@ function gatePlanOf(
   return { ...plan, catchAll: { outcome, hasRows: observed > 0, share: share ?? assumed } };
 }
 
-async function taskFor(question: Question, rows: readonly EmbeddedRow[], { embed, pause }: FitContext): Promise<Task> {
+export async function taskFor(
+  question: Question,
+  rows: readonly EmbeddedRow[],
+  { embed, pause }: FitContext,
+): Promise<Task> {
   const byOutcome = wordingsOf(question);
   const texts = byOutcome.flatMap((own, label) => own.map((text) => ({ text, label })));
   const embeddings = await embed(texts.map(({ text }) => text));
   const wordings = texts.map((wording, index) => ({ ...wording, embedding: embeddings[index] ?? new Float32Array() }));
   const frequency = Float64Array.from(byOutcome, (_, outcome) =>
-    Math.log1p(rows.filter(({ label }) => label === outcome).length),
+    Math.log1p(rows.filter((row) => outcomesOfRow(row).includes(outcome)).length),
   );
   return { classes: byOutcome.length, wordings, frequency, pause };
 }

@@ -107,7 +107,10 @@ const ROWS_TO_KNOW_THE_RANGE = 30;
  * The similarity to the nearest centroid below which an input is unfamiliar: one that hardly any row falls below.
  * A head that judges by reading holds up on new topics, so it is given the benefit of the doubt.
  */
-export function unfamiliarBelow(scored: readonly ScoredRow[], judgesByReading: boolean): number | undefined {
+export function unfamiliarBelow(
+  scored: readonly Pick<ScoredRow, "nearness">[],
+  judgesByReading: boolean,
+): number | undefined {
   const outcomes = Array.from(scored[0]?.nearness ?? [], (_, outcome) => outcome);
   const nearest = scored.map((row) => nearestAmong(row, outcomes)).sort((a, b) => a - b);
   const lowest = (share: number): number => nearest[Math.floor(share * nearest.length)] ?? 0;

@@ -113,6 +113,10 @@ function readerFor(
 function obstacle({ name, question, rows }: DataSet): string | undefined {
   const [first] = rows;
   if (!first) return `no row has a label for ${quote(name)}\nLabel some rows, at least one for each answer.`;
+  if (question.type === "tags") {
+    if (rows.some(({ tags }) => String(tags) !== String(first.tags))) return undefined;
+    return `every label of ${quote(name)} has the same tags\nAdd rows with other tags, or with none.`;
+  }
   if (outcomesOf(question).length === 1)
     return `${quote(name)} has one option, so there is nothing to learn\nGive it another.`;
   if (question.type === "choice" || rows.some(({ label }) => label !== first.label)) return undefined;
@@ -157,7 +161,7 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
     const read = readerFor(dataSet.question, reader?.model, options, warn);
     const learned = await learnQuestion({ ...dataSet, rows }, options, {
       embed: (texts) => embedder.embed(texts, { signal }),
-      sentences: (row) => sentencesOf(embedder.embedWindows, row, signal),
+      sentences: (row) => sentencesOf(embedder.embedWindows, row, dataSet.question.type, signal),
       read,
       pause,
       report,

@@ -2,16 +2,16 @@ import { type Answer, answerFrom } from "../core/answers.js";
 import { outcomesOf, type Question } from "../core/questions.js";
 import { startOf } from "../models/learned/features.js";
 import type { StoredQuestion } from "../models/learned/file.js";
-import { distributionOf } from "../models/learned/head.js";
-import { isUntaught } from "../models/learned/model.js";
+import { isUntaught, probabilitiesOf } from "../models/learned/model.js";
 import { restoreHead, type StoredHead, storeHead } from "../models/learned/stored-head.js";
 import type { Certificate } from "../stats/certify.js";
 import { type Mark, markOf } from "../stats/marks.js";
-import { metricsOf } from "../stats/metrics.js";
+import { metricsOf, type TagsF1, tagsF1 } from "../stats/metrics.js";
 import { certificateFor, type Sampled } from "../stats/sample.js";
-import type { EmbeddedRow } from "./data-sets.js";
+import { type EmbeddedRow, outcomesOfRow } from "./data-sets.js";
 import { type Dispute, disputesOf } from "./disputes.js";
 import type { FitContext } from "./fit-head.js";
+import { fitTags } from "./fit-tags.js";
 import { holdOut, labelsToHold } from "./hold-out.js";
 import { fitForAnyLength } from "./long-texts.js";
 import { mapPaced } from "./pacing.js";
@@ -32,10 +32,10 @@ export interface QuestionReport {
   modelLabelled?: number;
   features: ("embeddings" | "ngrams" | "reader")[];
   /** Measured out of fold, on `rows` of the rows. Left out when no outcome has two examples. */
-  crossValidated?: { rows: number; accuracy: number; ece: number };
+  crossValidated?: { rows: number; accuracy: number; ece: number; f1?: TagsF1 };
   /** The labels among those that are likely wrong, surest first. */
   disputed: Dispute[];
-  /** The options or levels that no row was labelled with. */
+  /** The options, tags or levels that no row was labelled with. */
   withoutExamples: string[];
   /** With `maxError`. Its `moreLabels` counts all the labels needed, not only those that would be held out. */
   certificate?: Certificate;
@@ -51,8 +51,10 @@ interface Learned {
   certified?: StoredQuestion["certified"];
 }
 
-const markFor = (question: Question, answer: Answer, label: number): Mark =>
-  markOf({ answer, label: outcomesOf(question)[label] ?? label });
+function markFor(question: Question, answer: Answer, { label, tags }: EmbeddedRow): Mark {
+  const outcomes = outcomesOf(question);
+  return markOf({ answer, label: tags?.map((tag) => String(outcomes[tag])) ?? outcomes[label] ?? label });
+}
 
 /** The file has neither a name nor a revision yet. */
 const [NEW, REPEATED] = [{ model: "" }, { model: "", seen: true }] as const;
@@ -63,10 +65,12 @@ async function learnFrom(
   options: QuestionOptions,
   context: FitContext,
 ): Promise<Learned> {
-  const { head, checks } = await fitForAnyLength(question, rows, options.catchAllShare, context);
+  const { head, checks } = await (question.type === "tags"
+    ? fitTags(question, rows, context)
+    : fitForAnyLength(question, rows, options.catchAllShare, context));
   const marks = await mapPaced(
     checks.filter(({ row }) => row.places.length > 0),
-    ({ row, distribution }) => markFor(question, answerFrom(question, distribution), row.label),
+    ({ row, distribution }) => markFor(question, answerFrom(question, distribution), row),
     context.pause,
   );
   return { rows, head: storeHead(head), marks, disputed: disputesOf(question, rows, checks) };
@@ -87,8 +91,8 @@ async function marksOn(
     if (row.cut || (head.reader && !scores[index])) continue;
     const part = parts[index] ?? row;
     const features = { ...part, sentences: await context.sentences(part), reader: scores[index] };
-    const answer = answerFrom(question, distributionOf(question, head, features));
-    if (!isUntaught(head, question, answer)) marks.set(row, markFor(question, answer, row.label));
+    const answer = answerFrom(question, probabilitiesOf(question, head, features));
+    if (!isUntaught(head, question, answer)) marks.set(row, markFor(question, answer, row));
     await context.pause();
   }
   return marks;
@@ -142,7 +146,7 @@ export async function learnQuestion(
     context,
   );
   const { accuracy, ece } = metricsOf(marks);
-  const seen = new Set(rows.map(({ label }) => label));
+  const seen = new Set(rows.flatMap(outcomesOfRow));
   const names = question.type === "score" ? question.levels : outcomesOf(question).map(String);
   const modelLabelled = rows.filter(({ places }) => places.length === 0).length;
   const report: QuestionReport = {
@@ -150,7 +154,8 @@ export async function learnQuestion(
     rows: rows.length,
     ...(modelLabelled > 0 && { modelLabelled }),
     features: ["embeddings", ...(["ngrams", "reader"] as const).filter((feature) => head[feature])],
-    ...(rows.length > seen.size && marks.length > 0 && { crossValidated: { rows: marks.length, accuracy, ece } }),
+    ...(rows.length > seen.size &&
+      marks.length > 0 && { crossValidated: { rows: marks.length, accuracy, ece, ...tagsF1(marks) } }),
     disputed,
     withoutExamples: names.filter((_, outcome) => !seen.has(outcome)),
     ...(certificate && { certificate }),
@@ -159,7 +164,7 @@ export async function learnQuestion(
     entry: {
       name,
       question,
-      order: question.type === "choice" ? [...names] : undefined,
+      order: question.type === "choice" || question.type === "tags" ? [...names] : undefined,
       rows: rows.length,
       certified,
       head,

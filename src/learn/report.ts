@@ -45,6 +45,11 @@ function questionLines(name: string, report: QuestionReport): string {
     ...(checked
       ? [
           `Out of fold, ${percent(checked.accuracy, 1)} of ${checked.rows} were right, with a calibration error of ${checked.ece.toFixed(3)}.`,
+          ...(checked.f1
+            ? [
+                `That counts whole sets of tags. Micro F1 is ${checked.f1.micro.toFixed(3)}, and macro F1 ${checked.f1.macro.toFixed(3)}.`,
+              ]
+            : []),
         ]
       : []),
     ...(unseen.length > 0 ? [`It saw no example of ${list(unseen)}.`] : []),

@@ -71,14 +71,19 @@ export function batchedEmbedding(embed: Embed): (text: string, options: ReadOpti
 /** A sentence or a line, with the next if it is very short. One that is very long is split between words. */
 const SENTENCE = /\S.{15,400}?(?:[.!?](?=\s)|[\n。！？]|$)|\S.{200,400}\s|\S.{0,400}/gs;
 
-/** The distinct sentences of a text of several windows. In a window's vector, one sentence is drowned by the others. */
+/**
+ * The distinct sentences of a text of several windows. In a window's vector, one sentence is drowned by the others.
+ * Each of a short text's sentences may have a tag of its own, so for tags it is split too.
+ */
 export async function sentencesOf(
   embed: Embed,
   { text, windows }: TextFeatures,
+  type: Question["type"],
   signal: AbortSignal | undefined,
 ): Promise<TextVector[] | undefined> {
-  if (windows === 1) return undefined;
+  if (windows === 1 && type !== "tags") return undefined;
   const texts = [...new Set(text.match(SENTENCE))];
+  if (windows === 1 && texts.length < 2) return undefined;
   const results = await embed(texts, { signal });
   return texts.map((sentence, index) => textFeatures(sentence, results[index]));
 }

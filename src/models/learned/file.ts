@@ -37,7 +37,7 @@ const bound = z.object({ threshold: share, maxError: share, rows: z.int(), windo
 const entry = z.object({
   name: z.string(),
   question: z.custom<Question>(),
-  /** A choice's options in the order of the weights, which the keys of an object would not keep. */
+  /** The options or tags in the order of the weights, which the keys of an object would not keep. */
   order: z.array(z.string()).optional(),
   rows: z.int(),
   certified: bound.optional(),
@@ -122,9 +122,9 @@ export function isLearnedFile(text: string): boolean {
   }
 }
 
-/** A choice with its options in the given order. Throws unless that names each of them, in an order that they can have. */
+/** A question with its options or tags in the given order. Throws unless that names each of them, in an order that they can have. */
 export function inOrder(question: Question, order: readonly string[] | undefined): Question {
-  if (question.type !== "choice") return question;
+  if (question.type !== "choice" && question.type !== "tags") return question;
   const names = Object.keys(question.options);
   const options = recordOf(order ?? [], (name) => own(question.options, name) ?? null);
   const fits = names.length === order?.length && names.every((name) => Object.hasOwn(options, name));
@@ -164,6 +164,7 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
   const questions = data.questions.map((stored: StoredQuestion): LearnedQuestion => {
     try {
       checkQuestion(stored.question, "question");
+      if (stored.question.type === "tags" && !stored.head.pooling) throw new Error("the pooling is missing");
       if (stored.head.reader && !features.reader) throw new Error("the reader is not named");
       const head = restoreHead(stored.head, outcomesOf(stored.question).length, features.embedder.dimensions);
       digest.update(JSON.stringify([stored.name, questionKey(stored.question), stored.order, stored.head]));

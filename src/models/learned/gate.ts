@@ -34,7 +34,8 @@ export function logSumExp(logits: ArrayLike<number>, among: readonly number[]): 
   return top + Math.log(sum);
 }
 
-export const nearestAmong = ({ nearness }: OutcomeScores, among: readonly number[]): number => highest(nearness, among);
+export const nearestAmong = ({ nearness }: Pick<OutcomeScores, "nearness">, among: readonly number[]): number =>
+  highest(nearness, among);
 
 /** A constant, then three signs for the gate's outcome: its rivals are far away, none stands out, and its own hint. */
 export function gateInputs(scores: OutcomeScores, gate: Omit<Gate, "weights">, rivals: readonly number[]): number[] {

@@ -13,7 +13,7 @@ export interface TextVector {
 
 /** What is read from one input. */
 export interface InputFeatures extends TextVector {
-  /** The sentences of a text that is longer than one window. */
+  /** The sentences of a text that is longer than one window or, for tags, has several. */
   sentences?: readonly TextVector[];
   /** The log-probabilities that the embedded model gives with no labels, for a head that reads them. */
   reader?: Float32Array;
@@ -32,7 +32,7 @@ export interface Head {
   gates: Gate[];
   /** The similarity to the nearest centroid at which an answer is half way to an even spread. */
   unfamiliar?: number;
-  /** The weight of each of a long text's `poolingSources`. */
+  /** The weight of each of a long text's `poolingSources`, or of any text's `tagSources`. */
   pooling?: number[];
   /** Set where the rows showed that a long text is best answered from its first window alone. */
   byStart?: true;
@@ -67,7 +67,7 @@ function gatedLogits(gates: readonly Gate[], scores: OutcomeScores): number[] {
   return odds;
 }
 
-const familiarityOf = ({ nearness }: OutcomeScores, unfamiliar: number | undefined): number =>
+export const familiarityOf = ({ nearness }: Pick<OutcomeScores, "nearness">, unfamiliar: number | undefined): number =>
   unfamiliar === undefined ? 1 : sigmoid(FAMILIARITY_SCALE * (Math.max(...Array.from(nearness)) - unfamiliar));
 
 const evened = (distribution: readonly number[], familiar: number): number[] =>
@@ -77,7 +77,7 @@ const evened = (distribution: readonly number[], familiar: number): number[] =>
 export const weighed = ({ gates, unfamiliar }: Pick<Head, "gates" | "unfamiliar">, scores: OutcomeScores): number[] =>
   evened(softmax(gatedLogits(gates, scores)), familiarityOf(scores, unfamiliar));
 
-function scoresOf(head: Head, { text, embedding }: TextVector, reader: Float32Array | undefined): OutcomeScores {
+export function scoresOf(head: Head, { text, embedding }: TextVector, reader: Float32Array | undefined): OutcomeScores {
   const first = logitsOf(head.embedding, denseRow(embedding));
   const nearness = nearnessOf(head.centroids, embedding, first);
   const ngrams = head.ngrams && logitsOf(head.ngrams.linear, ngramRow(ngramCounts(text), head.ngrams.vocabulary));

@@ -1,7 +1,9 @@
 // A head knows its question by the wording. The name it is asked under and the order of the options do not matter.
-import type { Question } from "../../core/questions.js";
+
+import { type Question, questionKey } from "../../core/questions.js";
 import { own } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
+import { tagPredicate } from "../../core/tags.js";
 
 type Named = { name: string; question: Question };
 type Options = Readonly<Record<string, string | null | undefined>>;
@@ -23,12 +25,16 @@ function otherOptions(learned: Options, asked: Options): string | undefined {
   return dropped === undefined ? otherDescription(learned, asked) : `it also learned the option ${quote(dropped)}`;
 }
 
+const typeText = ({ type }: Question): string => (type === "tags" ? type : `a ${type}`);
+
 /** How two questions with the same instructions differ, if they do. */
 function difference(learned: Question, asked: Question): string | undefined {
   if (learned.type === "predicate" && asked.type === "predicate")
     return otherDescription({ ...learned.options }, { ...asked.options });
-  if (learned.type === "choice" && asked.type === "choice") return otherOptions(learned.options, asked.options);
-  if (learned.type !== "score" || asked.type !== "score") return `it learned a ${learned.type}, not a ${asked.type}`;
+  if ((learned.type === "choice" || learned.type === "tags") && asked.type === learned.type)
+    return otherOptions(learned.options, asked.options);
+  if (learned.type !== "score" || asked.type !== "score")
+    return `it learned ${typeText(learned)}, not ${typeText(asked)}`;
   const same = JSON.stringify(learned.levels) === JSON.stringify(asked.levels);
   return same ? undefined : `it learned the levels ${learned.levels.slice(0, 12).map(quote).join(", ")}`;
 }
@@ -45,6 +51,21 @@ export function entryFor<Entry extends Named>(
 ): Entry | undefined {
   const matches = wordedAs(entries, asked).filter(({ question }) => difference(question, asked) === undefined);
   return matches.find((entry) => entry.name === name) ?? matches[0];
+}
+
+/** Each tag's predicate, by its `questionKey`. That is how tags come over a wire, or through a model of one's own. */
+export function tagsByPredicate<Entry extends Named>(
+  entries: readonly Entry[],
+): Map<string, { entry: Entry; tag: string }> {
+  return new Map(
+    entries.flatMap((entry) => {
+      const { question } = entry;
+      if (question.type !== "tags") return [];
+      return Object.keys(question.options).map(
+        (tag) => [questionKey(tagPredicate(question, tag)), { entry, tag }] as const,
+      );
+    }),
+  );
 }
 
 /** Why no entry is for a question. */

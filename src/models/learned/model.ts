@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { type Answer, answerFrom, outcomeOf } from "../../core/answers.js";
+import { type Answer, answerFrom, outcomeOf, predicateAnswer } from "../../core/answers.js";
 import type { DecisionModel, DecisionRequest, Source } from "../../core/model.js";
-import { type Input, outcomesOf, type Question } from "../../core/questions.js";
+import { type Input, outcomesOf, type Question, questionKey } from "../../core/questions.js";
 import { modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { inputText } from "../../text/input-text.js";
@@ -16,9 +16,10 @@ import {
   type TextFeatures,
 } from "./features.js";
 import type { LearnedFile, LearnedQuestion } from "./file.js";
-import { distributionOf, type Head } from "./head.js";
-import { entryFor, mismatch, wordedAs } from "./match.js";
+import { distributionOf, type Head, type InputFeatures } from "./head.js";
+import { entryFor, mismatch, tagsByPredicate, wordedAs } from "./match.js";
 import { isSettled, readInput, readWithTheRest, type StoredReading } from "./reading.js";
+import { tagProbabilities } from "./tag-head.js";
 import { UnknownQuestionError } from "./unknown-question.js";
 import { asLearned, firstWindows, NGRAM_CHARACTERS } from "./version-1.js";
 
@@ -26,15 +27,21 @@ interface Matched {
   name: string;
   asked: Question;
   entry: LearnedQuestion;
+  /** Where a predicate asks for one of the entry's tags. */
+  tag?: string;
 }
 
 /** Each question with its entry. Throws if any has none. */
-function matched(id: string, entries: readonly LearnedQuestion[], { questions }: DecisionRequest): Matched[] {
-  const found = Object.entries(questions).map(([name, asked]) => ({
-    name,
-    asked,
-    entry: entryFor(entries, name, asked),
-  }));
+function matched(
+  id: string,
+  entries: readonly LearnedQuestion[],
+  tags: ReadonlyMap<string, Pick<Matched, "entry" | "tag">>,
+  { questions }: DecisionRequest,
+): Matched[] {
+  const found = Object.entries(questions).map(([name, asked]) => {
+    const entry = entryFor(entries, name, asked);
+    return { name, asked, entry, ...(!entry && tags.get(questionKey(asked))) };
+  });
   const unknown = found.filter(({ entry }) => !entry);
   const nearMiss = unknown.find(({ asked }) => wordedAs(entries, asked).length > 0);
   const first = nearMiss ?? unknown[0];
@@ -47,17 +54,25 @@ function matched(id: string, entries: readonly LearnedQuestion[], { questions }:
 }
 
 /** The answer, with the options in the order in which they were asked. */
-function answerTo(asked: Question, learned: Question, distribution: readonly number[]): Answer {
-  if (asked.type !== "choice") return answerFrom(asked, distribution);
+function answerTo({ asked, tag }: Matched, learned: Question, distribution: readonly number[]): Answer {
   const names = outcomesOf(learned);
+  if (tag !== undefined) return predicateAnswer(distribution[names.indexOf(tag)] ?? 0);
+  if (asked.type !== "choice" && asked.type !== "tags") return answerFrom(asked, distribution);
   const inOrder = (name: string, index: number): number =>
     distribution[names[index] === name ? index : names.indexOf(name)] ?? 0;
   return answerFrom(asked, Object.keys(asked.options).map(inOrder));
 }
 
-/** Whether an answer is an outcome that no row was labelled with, which is never certified. */
-export const isUntaught = ({ gates }: Head, learned: Question, answer: Answer): boolean =>
-  gates.some(({ hint, outcome }) => hint === "description" && outcomesOf(learned)[outcome] === outcomeOf(answer));
+/** What a head gives each of `outcomesOf` its question. */
+export const probabilitiesOf = (question: Question, head: Head, features: InputFeatures): number[] =>
+  question.type === "tags" ? tagProbabilities(head, features) : distributionOf(question, head, features);
+
+/** Whether an answer has an outcome or a tag that no row was labelled with, which is never certified. */
+export function isUntaught({ gates, frequency }: Head, learned: Question, answer: Answer): boolean {
+  const outcomes = outcomesOf(learned);
+  if (answer.type === "tags") return answer.tags.some((tag) => frequency[outcomes.indexOf(tag)] === 0);
+  return gates.some(({ hint, outcome }) => hint === "description" && outcomes[outcome] === outcomeOf(answer));
+}
 
 /** The rows that certified say nothing of a text longer than any of them. */
 function isCertified(
@@ -66,6 +81,8 @@ function isCertified(
   answer: Answer,
   windows: number,
 ): boolean {
+  // The bound is on whole sets of tags.
+  if (answer.type !== learned.type) return false;
   if (!certified || answer.confidence < certified.threshold || windows > certified.windows) return false;
   return !isUntaught(head, learned, answer);
 }
@@ -93,6 +110,7 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     reordered.set(entry, question);
     return question;
   }
+  const tags = tagsByPredicate(file.questions);
   const { revision, hasSeen, pickedUntil } = file;
   const certificates = file.questions.flatMap(({ name, question, certified }) =>
     certified
@@ -105,7 +123,7 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
     takesTags: true,
     close: embedder.close,
     async decide(request, { signal, truncate, verbatim } = {}) {
-      const questions = matched(id, file.questions, request);
+      const questions = matched(id, file.questions, tags, request);
       const options = { signal, truncate: isOld || truncate };
       // A long history must not have a short message refused.
       const mayCut = { signal, truncate: true };
@@ -113,22 +131,25 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
       const textOf = once(inputText);
       const isSeen = once((text: string) => (hasSeen ? hasSeen(text) || undefined : null));
       const embeddedWith = once((call: ReadOptions) => once((text: string) => embed(text, call)));
-      const sentencesIn = once((read: TextFeatures) => sentencesOf(embedder.embedWindows, read, signal));
+      const sentencesFor = once((type: Question["type"]) =>
+        once((read: TextFeatures) => sentencesOf(embedder.embedWindows, read, type, signal)),
+      );
       async function weigh(input: Input, { head }: LearnedQuestion, learned: Question, call = options) {
         const read = await embeddedWith(call)(textOf(input));
         const text = isOld ? read.text.slice(0, NGRAM_CHARACTERS) : read.text;
         const all = { ...read, text, input };
-        const part = head.byStart ? startOf(all) : { ...all, sentences: await sentencesIn(read) };
+        const part = head.byStart ? startOf(all) : { ...all, sentences: await sentencesFor(learned.type)(read) };
         const reading = head.reader && (await readerScores(reader, part.input, learned, call));
         return {
           ...all,
-          distribution: distributionOf(learned, head, { ...part, reader: reading?.scores }),
+          distribution: probabilitiesOf(learned, head, { ...part, reader: reading?.scores }),
           cut: read.cut || (text.length < read.text.length && Boolean(head.ngrams ?? head.reader)),
           ofReader: reading?.warnings ?? [],
         };
       }
       const warnings = new Set<string>();
-      async function answer({ name, asked, entry }: Matched): Promise<[string, Answer, Source]> {
+      // The predicates of an entry's tags share one weighing.
+      const weighed = once(async (entry: LearnedQuestion) => {
         const learned = await questionOf(entry);
         const { asRow } = await readAs(entry.reading);
         const reading = entry.reading && verbatim ? { ...entry.reading, scope: "verbatim" as const } : entry.reading;
@@ -142,8 +163,13 @@ export function modelOfFile(file: LearnedFile, embedder: Embedder, reader: Decis
         const mayDoubt = reading && !reading.marked && isMarked && isOpen(learned, distribution);
         const rest = mayDoubt && (await weigh(await readWithTheRest(request.input, reading), entry, learned, mayCut));
         const unsure = rest ? doubted(learned, distribution, rest.distribution) : undefined;
+        return { learned, asRow, input, distribution, cut, windows, ofReader, unsure };
+      });
+      async function answer(match: Matched): Promise<[string, Answer, Source]> {
+        const { name, entry } = match;
+        const { learned, asRow, input, distribution, cut, windows, ofReader, unsure } = await weighed(entry);
         if (unsure) warnings.add(doubtAbout(id, name));
-        const answer = answerTo(asked, learned, unsure ?? distribution);
+        const answer = answerTo(match, learned, unsure ?? distribution);
         if (cut)
           warnings.add(
             `${id} read only the start of the input${isOld ? "\nLearn it again, and it reads long texts whole." : ""}`,
