@@ -2,7 +2,7 @@ import { isStdout } from "../batch/destination.js";
 import type { BatchSummary, BatchOptions as RunOptions } from "../batch/run.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { JsonQuestions } from "../core/questions.js";
-import { batch as run } from "./batch.js";
+import { batch as run, withDefaults } from "./batch.js";
 import {
   budgetOf,
   CALLBACK,
@@ -22,8 +22,8 @@ import {
 export interface BatchOptions
   extends TableCallOptions,
     Pick<RunOptions, "file" | "outFormat" | "bom" | "overwrite" | "allowEmpty" | "signal" | "onNote"> {
-  /** By name, or the path of their file. */
-  questions: JsonQuestions | string;
+  /** By name, or the path of their file. By default those of a learned `model`. */
+  questions?: JsonQuestions | string;
   /** A `.csv`, `.tsv` or `.jsonl` file. */
   out: string;
   /** The most hosted requests a second. */
@@ -53,7 +53,7 @@ const RULES: Record<keyof BatchOptions, Rule> = {
  * @example const { failed } = await batch({ file: "tickets.csv", column: "body", questions, out: "answered.csv" });
  */
 export async function batch(options: BatchOptions): Promise<BatchSummary> {
-  checkOptions(options, RULES, "batch()", ["file", "questions", "out"]);
+  checkOptions(options, RULES, "batch()", ["file", "out"]);
   const { questions, redis, model, fallback, minConfidence, maxCost } = options;
   if (redis && (typeof model === "object" || (fallback ?? minConfidence ?? maxCost) !== undefined)) {
     throw new InvalidRequestError(
@@ -61,5 +61,6 @@ export async function batch(options: BatchOptions): Promise<BatchSummary> {
     );
   }
   const questionsFile = typeof questions === "string" ? questions : undefined;
-  return run({ ...options, questions: await questionsOf(questions), questionsFile, budget: budgetOf(options) });
+  const given = questions === undefined ? undefined : await questionsOf(questions);
+  return run(await withDefaults({ ...options, questions: given, questionsFile, budget: budgetOf(options) }));
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { modelAnswerer } from "../batch/answerer.js";
 import { type DryRun, dryRun } from "../batch/dry-run.js";
@@ -6,13 +7,26 @@ import { connect, type RedisOptions } from "../batch/redis/connection.js";
 import { sharedTurns } from "../batch/redis/shared-turns.js";
 import { type WorkOptions, type WorkSummary, work } from "../batch/redis/worker.js";
 import { type BatchOptions, type BatchSummary, namedFormat, runBatch } from "../batch/run.js";
+import type { Questions } from "../core/questions.js";
 import { loadSqlite } from "../journal/sqlite.js";
 import type { Prices } from "../models/wrappers/budget.js";
 import { type BatchModelOptions, batchModel, modelName } from "../resolve/batch-model.js";
 import { describeModel } from "../resolve/describe-model.js";
+import { columnsIn, learnedFileOf, questionsIn } from "../resolve/learned-defaults.js";
 import { evenTurns } from "../run/pace.js";
 
 export type BatchRequest = BatchOptions & BatchModelOptions & Partial<RedisOptions>;
+
+export type GivenRequest = Omit<BatchRequest, "questions"> & { questions?: Questions };
+
+/** The request, with a learned file's own questions and columns where it has none. */
+export async function withDefaults(request: GivenRequest): Promise<BatchRequest> {
+  const { questions, column, model, redis } = request;
+  // With Redis, only the workers need have the file.
+  const isHere = redis === undefined || (typeof model === "string" && existsSync(model));
+  const file = isHere && !(questions && column) ? await learnedFileOf(model) : undefined;
+  return { ...request, questions: questions ?? questionsIn(file), column: columnsIn(file, column) };
+}
 
 /** Answers every row of a table, with a model in this process or, given `redis`, with the workers there. */
 export async function batch(request: BatchRequest): Promise<BatchSummary> {

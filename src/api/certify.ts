@@ -1,22 +1,21 @@
 import { FileError } from "../core/errors.js";
-import type { Questions } from "../core/questions.js";
 import { replaceFile } from "../files/replace.js";
 import { checkWritable } from "../files/writable.js";
 import { type Renewal, type RenewOptions, renew } from "../learn/renew.js";
-import { readLearnedFile, withBounds } from "../models/learned/file.js";
+import { type LearnedFile, readLearnedFile, withBounds } from "../models/learned/file.js";
 import { encodersOf, learnedText } from "../models/learned/index.js";
 import type { LabelledRow } from "../tables/labelled-rows.js";
 
-/** Renews a learned file's thresholds, and changes nothing else in it. `read` is given the file's own questions. */
+/** Renews a learned file's thresholds, and changes nothing else in it. */
 export async function certifyFile(
   path: string,
-  read: (questions: Questions) => AsyncIterable<LabelledRow>,
+  read: (file: LearnedFile) => AsyncIterable<LabelledRow>,
   options: RenewOptions,
 ): Promise<{ revision: string; reports: Record<string, Renewal> }> {
   const text = learnedText(path);
   const file = readLearnedFile(text, path);
   checkWritable(path);
-  const rows = read(Object.fromEntries(file.questions.map(({ name, question }) => [name, question])));
+  const rows = read(file);
   const { bounds, reports } = await renew(file, encodersOf(file), rows, options);
   if (learnedText(path) !== text)
     throw new FileError(`${path} changed while it was being certified, and was left as it is\nRun the command again.`);

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { FileError, InvalidRequestError } from "../core/errors.js";
 import { type Case, casesOf, type EvaluateOptions, type Evaluation, evaluate } from "../eval/evaluate.js";
 import { Scorecard } from "../eval/scorecard.js";
+import { columnsIn, learnedFileOf, questionsIn } from "../resolve/learned-defaults.js";
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, type LabelledRow, labelledRows } from "../tables/labelled-rows.js";
 import { isFolder } from "../tables/mail-files.js";
@@ -38,9 +39,11 @@ async function checkedRun(
 }
 
 /** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
-export function evaluateFile(path: string, table: LabelledOptions, options: RunOptions): Promise<Evaluation> {
+export async function evaluateFile(path: string, table: LabelledOptions, options: RunOptions): Promise<Evaluation> {
   const rereadable = path !== "-" && (isFolder(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === true);
-  return checkedRun(() => labelledRows(path, { ...table, limit: options.limit }), rereadable, options);
+  const file = table.questions && table.column ? undefined : await learnedFileOf(options.model);
+  const learned = file && { defaultQuestions: questionsIn(file), column: columnsIn(file, table.column) };
+  return checkedRun(() => labelledRows(path, { ...table, ...learned, limit: options.limit }), rereadable, options);
 }
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */

@@ -9,7 +9,7 @@ import { readQuestions } from "../tables/questions-file.js";
 import { type ReadingOptions, TABLE_FORMATS } from "../tables/table.js";
 
 export interface TableCallOptions extends ReadingOptions {
-  /** The column or JSON path with the text, or several. By default `input` or `text`. */
+  /** The column or JSON path with the text, or several. By default a learned file's, else `input` or `text`. */
   column?: string | readonly string[];
   /** Only the first rows. */
   limit?: number;

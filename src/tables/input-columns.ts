@@ -9,7 +9,7 @@ import { leavesOf, stepsOf } from "./paths.js";
 import type { Row, Table } from "./table.js";
 
 /** What `--column` was given, once or several times. */
-export type NamedColumns = string | readonly string[] | undefined;
+type NamedColumns = string | readonly string[] | undefined;
 /** Those, or else the columns that a learned file remembers. */
 export type ColumnOption = NamedColumns | { remembered: readonly string[] };
 

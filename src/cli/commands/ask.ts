@@ -7,6 +7,7 @@ import type { DecisionResult } from "../../core/model.js";
 import { choice, predicate, type Question, type Questions, score, tags } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
 import { isOverBytes } from "../../core/utf8.js";
+import { learnedFileOf, questionsIn } from "../../resolve/learned-defaults.js";
 import { resolveModel } from "../../resolve/resolve-model.js";
 import { parseJson } from "../../text/parse-json.js";
 import { budgetOf, type CostFlags, withCostFlags } from "../flags/cost.js";
@@ -58,6 +59,9 @@ async function questionsFrom(instructions: string | undefined, flags: Flags): Pr
     const { readQuestions } = await import("../../tables/questions-file.js");
     return readQuestions(flags.questions);
   }
+  const isBare = (instructions ?? flags.option ?? flags.level ?? flags.catchAll) === undefined;
+  const learned = isBare && (await learnedFileOf(flags.model));
+  if (learned) return questionsIn(learned);
   throw new InvalidRequestError('give one question, or else --questions FILE\nsayso ask "Is it urgent?" --text "…"');
 }
 

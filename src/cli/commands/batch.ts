@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type BatchRequest, batch, previewBatch } from "../../api/batch.js";
+import { type BatchRequest, batch, type GivenRequest, previewBatch, withDefaults } from "../../api/batch.js";
 import { isStdout } from "../../batch/destination.js";
 import { type Recurring, recurringText } from "../../run/tally.js";
 import { readQuestions } from "../../tables/questions-file.js";
@@ -14,8 +14,8 @@ import { Interrupted, interruption } from "../interrupt.js";
 import { dryRunText, summaryText } from "../render/batch-report.js";
 import { print, printable, printJson, warn } from "../render/output.js";
 
-interface Flags extends Omit<BatchRequest, "file" | "questions">, CostFlags {
-  questions: string;
+interface Flags extends Omit<GivenRequest, "file" | "questions">, CostFlags {
+  questions?: string;
   dryRun?: boolean;
   json?: boolean;
 }
@@ -50,9 +50,9 @@ async function answerAll(request: BatchRequest, json: boolean | undefined): Prom
 }
 
 async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<void> {
-  const questions = await readQuestions(flags.questions);
+  const questions = flags.questions === undefined ? undefined : await readQuestions(flags.questions);
   const signal = interruption();
-  const request = { ...flags, file, questions, questionsFile: flags.questions, signal };
+  const request = await withDefaults({ ...flags, file, questions, questionsFile: flags.questions, signal });
   try {
     if (!dryRun) return await answerAll({ ...request, budget: budgetOf(flags) }, json);
     const preview = await previewBatch(request, flags.price);
@@ -68,7 +68,7 @@ async function run(file: string, { json, dryRun, ...flags }: Flags): Promise<voi
 export function define(command: Command): void {
   command
     .argument("[file]", "a CSV, TSV, JSONL, JSON, xlsx or mbox file, a folder of .eml files, or - for stdin", "-")
-    .requiredOption("--questions <file>", "a JSON file of questions")
+    .option("--questions <file>", "a JSON file of questions (default: a learned file's own)")
     .option("--out <file>", "a .csv, .tsv or .jsonl file (default: stdout)");
   withPaceFlags(withTableFlags(command))
     .addOption(new Option("--out-format <name>", "where --out does not say").choices(["csv", "tsv", "jsonl"]))

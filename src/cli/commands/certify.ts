@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { certifyFile } from "../../api/certify.js";
 import { journalRows } from "../../api/journal-rows.js";
 import { SaysoError } from "../../core/errors.js";
-import type { Questions } from "../../core/questions.js";
 import { quote } from "../../core/suggest.js";
 import type { Renewal } from "../../learn/renew.js";
+import type { LearnedFile } from "../../models/learned/file.js";
+import { columnsIn, questionsIn } from "../../resolve/learned-defaults.js";
 import { certificateText } from "../../stats/certificate-text.js";
 import { type LabelledRow, labelledRows } from "../../tables/labelled-rows.js";
 import { type JournalFlags, journalOptions, withJournalFilters } from "../flags/journal.js";
@@ -28,10 +29,14 @@ async function run(model: string, file: string | undefined, flags: Flags): Promi
   const journal = journalOptions(file, flags);
   const table = await labelledOptions(flags);
   const { questions, onWarning } = table;
-  const read = (learned: Questions): AsyncIterable<LabelledRow> =>
+  const read = (learned: LearnedFile): AsyncIterable<LabelledRow> =>
     file === undefined
       ? journalRows({ ...journal, questions, onWarning })
-      : labelledRows(file, { ...table, questions: questions ?? learned });
+      : labelledRows(file, {
+          ...table,
+          questions: questions ?? questionsIn(learned),
+          column: columnsIn(learned, flags.column),
+        });
   const result = await certifyFile(model, read, { maxError: flags.maxError, onWarning });
   const reports = Object.entries(result.reports);
   const linesOf = ([name, { threshold, certificate, type }]: [string, Renewal]): string =>
