@@ -35,6 +35,8 @@ const bundle = (entryPoints, alias) =>
     platform: "node",
     target: "node20.19",
     packages: "external",
+    // Built apart, below.
+    external: ["./charts.js"],
     // Nearly every chunk needs a part of the core. If all import the whole, it stays in one chunk.
     inject: ["src/core/ask.ts"],
     alias: {
@@ -58,5 +60,13 @@ addTracingHints(
 );
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
-// The page needs the dev dependencies, which a clone that Command Code made lacks.
-if (!process.argv.includes("--no-page")) await import("../web/build.js");
+// The page and the charts need the dev dependencies, which a clone that Command Code made lacks.
+if (!process.argv.includes("--no-page")) {
+  await import("../web/build.js");
+  // Installed whole, the libraries that draw a report's charts would be thirty times the size.
+  const charts = { entryPoints: ["src/report/charts.ts"], outdir: "dist/chunks", format: "esm", target: "node20.19" };
+  writeNotices(
+    (await build({ ...charts, bundle: true, minify: true, metafile: true })).metafile,
+    "dist/NOTICES.charts.txt",
+  );
+}

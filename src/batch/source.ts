@@ -87,7 +87,7 @@ async function inputDigest(path: string): Promise<string> {
 }
 
 /** A path from which the file can be read several times. What comes through a pipe is saved in a scratch file. */
-async function rereadable({ file, signal }: SourceOptions, scratch: Scratch): Promise<string> {
+export async function rereadable({ file, signal }: SourceOptions, scratch: Scratch): Promise<string> {
   if (file === "-" && process.stdin.isTTY) {
     throw new InvalidRequestError("there are no rows on stdin\nName a file, or pipe the rows in.");
   }

@@ -13,15 +13,20 @@ export interface LabelledFlags
   column?: string[];
 }
 
-/** Adds the flags of every command that reads a table. */
-export function withTableFlags(command: Command): Command {
+/** Adds the flags that say where a file's text is, and how it is encoded. */
+export function withColumnFlags(command: Command): Command {
   return command
     .option(
       "--column <name>",
       "the column or JSON path with the text; repeat it to send several (default: a learned file's, else input or text)",
       repeated,
     )
-    .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: utf-8)")
+    .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: utf-8)");
+}
+
+/** Adds the flags of every command that reads a user's own table. */
+export function withTableFlags(command: Command): Command {
+  return withColumnFlags(command)
     .addOption(new Option("--format <name>", "the file's format, where its name does not say").choices(TABLE_FORMATS))
     .option("--sheet <name>", "the sheet of a workbook (default: the one with the column)")
     .option("--header-rows <n>", "how many rows the header takes", wholeNumber(1, 30))

@@ -9,6 +9,7 @@ type Load = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: Record<string, [summary: string, load: Load]> = {
   ask: ["answer questions about one text", () => import("../commands/ask.js")],
   batch: ["answer questions about every row of a table", () => import("../commands/batch.js")],
+  report: ["turn a batch's output into charts, and show what changed", () => import("../commands/report.js")],
   eval: ["measure accuracy and calibration, and certify a threshold", () => import("../commands/eval.js")],
   learn: ["fit a learned file from labelled rows", () => import("../commands/learn.js")],
   certify: ["renew a learned file's threshold from fresh labelled rows", () => import("../commands/certify.js")],
