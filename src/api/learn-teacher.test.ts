@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { cli, sayso, scratchFolder } from "../../test/run.js";
 import { DecisionModelError } from "../core/errors.js";
-import { predicate } from "../core/questions.js";
+import { predicate, score, tags } from "../core/questions.js";
 import { cascade, hostedModel, withFallback } from "../entries/index.js";
 import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { decided, freshJournal, gathered } from "../journal/fixtures/journal.js";
@@ -75,11 +75,34 @@ describe("a teacher in learn()", () => {
     const given = [...unlabelled, { input: " " }];
     const result = await taught(first, given, { out });
     expect(result.teacher).toMatchObject({ labelled: 21, refused: 1, unsure: 1, failed: 2 });
-    expect(result.warnings).toContain("the teacher, at line 3: too long");
+    expect(result.warnings).toContain("the teacher: line 3: too long");
     expect(result.reports.team.rows).toBe(21);
     const second = oracle();
     expect((await taught(second, given, { out })).teacher).toMatchObject({ labelled: 22, asked: 1, failed: 1 });
     expect(second.asked).toEqual([[rows[2].input, "team"]]);
+  });
+
+  it("labels with tags, and with levels whose names are numerals", async () => {
+    const questions = { about: tags("About what?", ["money", "parcel"]), stars: score("How good?", ["1", "2", "3"]) };
+    const answersTo = (input) => {
+      const money = input === rows[0].input ? 0.5 : Number(truth.get(input) === "billing");
+      return {
+        "about.money": { type: "predicate", probability: money },
+        "about.parcel": { type: "predicate", probability: 0.5 },
+        stars: { type: "score", probabilities: money === 1 ? [1, 0, 0] : [0, 1, 0] },
+      };
+    };
+    const teacher = { id: "both", decide: async ({ input }) => ({ answers: answersTo(input) }) };
+    const result = await taught(teacher, unlabelled, { questions });
+    expect(result.teacher).toMatchObject({ labelled: 47, unsure: 1, failed: 0 });
+    expect(result.reports).toMatchObject({ about: { modelLabelled: 23 }, stars: { withoutExamples: ["3"] } });
+  });
+
+  it("says why, if it labels nothing", async () => {
+    const broken = oracle(() => {
+      throw new DecisionModelError("too long", { kind: "invalid_request" });
+    });
+    await expect(taught(broken, unlabelled)).rejects.toThrow("oracle labelled no row: 24 rows, from line 1: too long");
   });
 
   it("is asked only a question that is new", async () => {

@@ -3,8 +3,9 @@ import { dirname, join, resolve } from "node:path";
 import { estimateOf, sizeOf } from "../batch/dry-run.js";
 import { digestOf } from "../batch/source.js";
 import { openStore } from "../batch/store.js";
+import { SaysoError } from "../core/errors.js";
 import { checkWritable } from "../files/writable.js";
-import { dataSetsFrom, type LearnRow } from "../learn/data-sets.js";
+import { dataSetsFrom, type LearnRow, SKIPPED } from "../learn/data-sets.js";
 import type { LearnFileOptions } from "../learn/learn-file.js";
 import { pacing } from "../learn/pacing.js";
 import { refuseJev, requestOf, type TeacherReport, Teaching } from "../learn/teacher.js";
@@ -15,6 +16,7 @@ import { batchModel } from "../resolve/batch-model.js";
 import { describeModel, type TargetDescription } from "../resolve/describe-model.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { evenTurns } from "../run/pace.js";
+import { recurringText } from "../run/tally.js";
 import { dataFolder } from "../settings/folders.js";
 import { counted, dollars } from "../text/wording.js";
 
@@ -79,6 +81,8 @@ export async function taughtRows(options: TeachOptions): Promise<{ rows: LearnRo
       throw error;
     });
     const { rows, counts } = teaching.outcome();
+    if (rows.length === 0 && counts.errors[0] && sorted.labelled.every((row) => row === SKIPPED))
+      throw new SaysoError(`${description.id} labelled no row: ${recurringText(counts.errors[0])}`);
     return { rows: [...sorted.labelled, ...rows], report: { model: paced.identity.name, ...counts, asked, usage } };
   } finally {
     store.close({ durably: true });

@@ -122,7 +122,7 @@ async function withTeacher(
   const { taughtRows } = await import("./learn-teacher.js");
   const taught = await taughtRows({ ...options, teacher, budget, onNote });
   const { errors, warnings } = taught.report;
-  for (const recurring of [...warnings, ...errors]) onNote(`the teacher, at ${recurringText(recurring)}`);
+  for (const recurring of [...warnings, ...errors]) onNote(`the teacher: ${recurringText(recurring)}`);
   return taught;
 }
 

@@ -1,7 +1,7 @@
 // A model labels the rows that people did not. Its answers are kept, so that none is paid for twice.
 import type { PacedModel } from "../batch/answerer.js";
 import type { Store } from "../batch/store.js";
-import { type Answer, outcomeOf, type Refusal } from "../core/answers.js";
+import { type Answer, outcomeOf, predicateAnswer, type Refusal } from "../core/answers.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionRequest, Usage } from "../core/model.js";
 import { own } from "../core/records.js";
@@ -32,6 +32,12 @@ export interface TeacherReport {
 /** Under this, an answer is a toss-up, or a model's way to say that it could not read the text. */
 const LEAST_CONFIDENCE = 0.1;
 const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
+
+/** The least sure of many tags is often a toss-up, so a set is of use unless all are. */
+const isUnsure = (answer: Answer): boolean =>
+  answer.type === "tags"
+    ? Object.values(answer.probabilities).every((p) => isUnsure(predicateAnswer(p)))
+    : answer.confidence < LEAST_CONFIDENCE;
 
 export function refuseJev(names: readonly string[], how = ""): void {
   const jev = names.find(namesJev);
@@ -141,9 +147,7 @@ export class Teaching {
         for (const line of lines) tally.add(line, reply);
         const answer: Answer | Refusal | undefined = "error" in reply ? undefined : reply.answers.answer;
         if (!answer || answer.type === "refusal") continue;
-        // The least sure of many tags is often a toss-up, though the set is of use.
-        const isUnsure = answer.type !== "tags" && answer.confidence < LEAST_CONFIDENCE;
-        if (isUnsure) unsure += lines.length;
+        if (isUnsure(answer)) unsure += lines.length;
         else rows.push(withLevelNamed({ input, name, question, label: outcomeOf(answer), time, modelLabelled: true }));
       }
     }
