@@ -205,6 +205,20 @@ describe("toolGuard", () => {
     },
   );
 
+  it.each([
+    ["run_sql", [], 1],
+    ["search", [DROP.args.query, DROP.args.query], 0],
+  ])("guards every tool only while one that it names, %s, is unknown", async (name, expected, warnings) => {
+    const warn = quietWarnings();
+    const { agent, ran } = agentWith(chat(DROP, DROP, DONE), {
+      tools: { search: { inputSchema: jsonSchema({}) } },
+      prepareStep: ({ stepNumber }) => (stepNumber > 0 ? { activeTools: ["sql"] } : {}),
+      toolApproval: toolGuard({ block: BLOCK, model: dropFinder(), tools: [name] }),
+    });
+    await agent.generate({ prompt: REQUEST });
+    expect([ran, warn.mock.calls]).toEqual([expected, Array(warnings).fill([expect.stringContaining(name)])]);
+  });
+
   it("judges a call whose approval it cannot have asked for", async () => {
     const paused = await agentWith(chat(DROP), { toolApproval: { sql: "user-approval" } }).agent.generate({
       prompt: REQUEST,
@@ -268,11 +282,19 @@ describe("withNudge", () => {
     expect(model.calls.at(-1).input.request).toBe(`${REQUEST}\n\n[later] continue`);
   });
 
-  it("counts the nudges from before an approval", async () => {
+  it.each([
+    [
+      "a UI's messages",
+      async (agent) => shown(agent, [asked(REQUEST), approvedInUi(await shown(agent, [asked(REQUEST)]))]),
+    ],
+    [
+      "responseMessages",
+      async (agent) => agent.generate({ messages: answered(await agent.generate({ prompt: REQUEST }), true) }),
+    ],
+  ])("counts the nudges from before an approval, in %s", async (_, pauseAndResume) => {
     const { agent } = agentWith(chat(PROMISE, SELECT, PROMISE), { toolApproval: { sql: "user-approval" } });
     const onVerdict = vi.fn();
-    const nudged = withNudge(agent, { model: judge(), maxPerTurn: 1, onVerdict });
-    await shown(nudged, [asked(REQUEST), approvedInUi(await shown(nudged, [asked(REQUEST)]))]);
+    await pauseAndResume(withNudge(agent, { model: judge(), maxPerTurn: 1, onVerdict }));
     expect(onVerdict.mock.calls.map(([{ reason }]) => reason)).toEqual(["unfinished", "cap"]);
   });
 

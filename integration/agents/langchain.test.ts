@@ -1,5 +1,5 @@
 import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
-import { Command, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import {
   AIMessage,
   autoModeMiddleware,
@@ -10,6 +10,7 @@ import {
   todoListMiddleware,
   tool,
   toolErrorMiddleware,
+  toolRetryMiddleware,
 } from "langchain";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { NUDGE_TEXT } from "../../src/entries/nudge.js";
@@ -200,13 +201,57 @@ describe("guardMiddleware", () => {
     expect([__interrupt__.length, ran]).toEqual([1, []]);
   });
 
-  it("leaves a tool's error to toolErrorMiddleware", async () => {
-    const broken = tool(() => Promise.reject(new Error("no disk")), { name: "broken", schema: { type: "object" } });
-    const guard = guardMiddleware({ block: BLOCK, model: dropFinder() });
-    const run = (...middleware) =>
-      agentWith(chat({ name: "broken", args: {} }, DONE), middleware, { tools: [broken] }).agent.invoke(ASK);
-    await expect(run(guard)).rejects.toThrow("no disk");
-    expect((await run(guard, toolErrorMiddleware({ onError: String }))).messages.at(-1).text).toBe(DONE);
+  it("refuses a name that is no tool's, before any call", async () => {
+    const { agent, ran } = agentWith(chat(DROP, DONE), [guardMiddleware({ block: BLOCK, tools: ["slq"] })]);
+    await expect(agent.invoke(ASK)).rejects.toThrow('"slq", which the agent is not offered\nUse one of: "sql"');
+    expect(ran).toEqual([]);
+  });
+
+  it("takes the name of a tool that a router has hidden", async () => {
+    const routes = { a: { tools: ["sql"] }, b: { tools: ["sql"] } };
+    const middleware = [
+      routerMiddleware({ model: scriptedModel(), instructions: "Which?", routes }),
+      guardMiddleware({ block: BLOCK, model: dropFinder(), tools: [LIST.name] }),
+    ];
+    const { agent, ran } = agentWith(chat(DROP, DONE), middleware, { tools: decisionTools() });
+    await agent.invoke(ASK);
+    expect(ran).toEqual([DROP.args.query]);
+  });
+
+  describe("when a tool fails", () => {
+    const allowing = (more) => guardMiddleware({ block: BLOCK, model: dropFinder(), ...more });
+    function failing(work, ...middleware) {
+      const broken = tool(work, { name: "broken", schema: { type: "object" } });
+      const settings = { tools: [broken], checkpointer: new MemorySaver() };
+      const { agent } = agentWith(chat({ name: "broken", args: {} }, DONE), middleware, settings);
+      return (input = ASK) => agent.invoke(input, inThread("a"));
+    }
+    const noDisk = () => Promise.reject(new TypeError("no disk"));
+    const seen = (result) => ofType("tool", result).map(({ name, text, status }) => ({ name, text, status }));
+
+    it("shows the agent what it sees with no guard", async () => {
+      const unguarded = seen(await failing(noDisk)());
+      expect(unguarded).toMatchObject([{ status: "error", text: expect.stringContaining("no disk") }]);
+      for (const guards of [[allowing()], [allowing({ tools: ["sql"] })], [allowing(), allowing()]]) {
+        expect(seen(await failing(noDisk, ...guards)())).toEqual(unguarded);
+      }
+      const approved = failing(noDisk, asking(scriptedModel({ block: 0.4 })));
+      await approved();
+      expect(seen(await approved(resume({ type: "approve" })))).toEqual(unguarded);
+    });
+
+    it.each(["before", "after"])("lets middleware %s it retry the call", async (place) => {
+      const work = vi.fn(async () => "saved").mockImplementationOnce(noDisk);
+      const middleware = [toolRetryMiddleware({ initialDelayMs: 0 }), allowing()];
+      const result = await failing(work, ...(place === "before" ? middleware : middleware.toReversed()))();
+      expect(seen(result)).toMatchObject([{ text: "saved" }]);
+    });
+
+    it("lets other middleware end the run, and the tool pause it", async () => {
+      const fatal = toolErrorMiddleware({ onError: (error) => Promise.reject(new Error(`fatal ${error.name}`)) });
+      await expect(failing(noDisk, allowing(), fatal)()).rejects.toThrow("fatal TypeError");
+      expect((await failing(() => interrupt("Sure?"), allowing())()).__interrupt__).toMatchObject([{ value: "Sure?" }]);
+    });
   });
 });
 

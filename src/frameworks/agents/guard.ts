@@ -5,6 +5,7 @@ import { checkMembers, checkQuestion } from "../../core/check-questions.js";
 import { DecisionModelError, InvalidRequestError, messageOf, RefusalError } from "../../core/errors.js";
 import type { Source } from "../../core/model.js";
 import { type Input, type PredicateQuestion, predicate } from "../../core/questions.js";
+import { quote, suggest } from "../../core/suggest.js";
 import type { ModelSpec } from "../../resolve/model-choice.js";
 import { percent } from "../../text/wording.js";
 import { checkFunctions, checkNames, report } from "./options.js";
@@ -26,7 +27,7 @@ export interface GuardOptions<Message = unknown> {
   /** True hands a person the calls that got no sure answer, and `"all"` those with a sure yes too. Otherwise they are blocked. */
   approval?: boolean | "all";
   /** The only tools to guard. By default, all. */
-  tools?: readonly string[];
+  tools?: readonly string[] | undefined;
   /** Tools that run unasked. */
   except?: readonly string[];
   /** What the model reads. By default the tool's name and its arguments, and none of the conversation. */
@@ -105,6 +106,11 @@ function outcomeOf({ reason, probability = 0 }: Finding): string {
   if (reason === "refused" || reason === "error") return "got no answer";
   return `${reason === "unsure" ? "got no sure answer" : `was answered ${reason}`} (${percent(probability)} yes)`;
 }
+
+/** What is wrong with a name in a guard's `tools` that is not among those `offered`. */
+export const unknownToolText = (name: string, offered: readonly string[]): string =>
+  `the guard names the tool ${quote(name)}, which the agent is not offered\n${suggest(name, offered)} ` +
+  "If it is only offered at times, name the other tools in `except` instead.";
 
 /** What the agent is told of a call that did not run. */
 export const blockedText = ({ message }: GuardVerdict): string => `The call was blocked, and did not run. ${message}`;

@@ -1,6 +1,6 @@
 import type { ModelMessage, ToolApprovalStatus, ToolSet } from "ai";
 import { isRecord, own } from "../../core/records.js";
-import { blockedText, type GuardOptions, guard } from "../agents/guard.js";
+import { blockedText, type GuardOptions, guard, unknownToolText } from "../agents/guard.js";
 
 /** What a guard uses of the argument of `toolApproval`. */
 interface ApprovalRequest {
@@ -37,6 +37,25 @@ async function needsApproval({ toolCall, tools, toolsContext, messages }: Approv
 }
 
 /**
+ * The SDK shows only a step's active tools, so a name that is not among them may be resting or may be misspelt. Any tool
+ * could then be the one that was meant, and all are guarded until each name has been seen.
+ */
+function guardOfSteps(options: GuardOptions<ModelMessage>) {
+  const [named, wide] = [guard(options), guard({ ...options, tools: undefined })];
+  let unseen = options.tools ?? [];
+  let hasWarned = false;
+  function covers(tool: string, offered: readonly string[]): boolean {
+    unseen = unseen.filter((name) => !offered.includes(name));
+    const [name] = unseen;
+    if (name === undefined || named.covers(tool)) return named.covers(tool);
+    if (!hasWarned) process.emitWarning(`sayso guards every tool, since ${unknownToolText(name, offered)}`);
+    hasWarned = true;
+    return wide.covers(tool);
+  }
+  return { covers, judge: named.judge, asks: Boolean(options.approval) };
+}
+
+/**
  * For `toolApproval`: asks each guard's question before a tool runs. The strictest verdict holds.
  * @example new ToolLoopAgent({ model, tools, toolApproval: toolGuard({ block: "Could this call destroy data?" }) })
  */
@@ -44,10 +63,10 @@ export function toolGuard(
   first: GuardOptions<ModelMessage>,
   ...more: GuardOptions<ModelMessage>[]
 ): (request: ApprovalRequest) => Promise<ToolApprovalStatus> {
-  const guards = [first, ...more].map((options) => ({ ...guard(options), asks: Boolean(options.approval) }));
+  const guards = [first, ...more].map(guardOfSteps);
   return async (request) => {
     const { toolName: tool, input } = request.toolCall;
-    const covering = guards.filter(({ covers }) => covers(tool));
+    const covering = guards.filter(({ covers }) => covers(tool, Object.keys(request.tools ?? {})));
     const toolAsks = await needsApproval(request);
     // An approval that nothing here can have asked for is not believed.
     if ((toolAsks || covering.some(({ asks }) => asks)) && isResumed(request)) return "user-approval";

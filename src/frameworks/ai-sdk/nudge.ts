@@ -1,4 +1,4 @@
-import type { StepResult, ToolLoopAgent, ToolSet } from "ai";
+import type { ModelMessage, StepResult, ToolLoopAgent, ToolSet } from "ai";
 import { InvalidRequestError } from "../../core/errors.js";
 import { NUDGE_TEXT } from "../../nudge/wording.js";
 import { type NudgeOptions, type Nudger, nudger, type Said } from "../agents/nudge.js";
@@ -11,6 +11,14 @@ type Call = Parameters<AnyAgent["generate"]>[0];
 const hasStopped = ({ finishReason, toolCalls }: StepResult<ToolSet>): boolean =>
   finishReason === "stop" && toolCalls.every(({ providerExecuted }) => providerExecuted);
 
+/** `responseMessages` leaves nudges out. One was there wherever the agent speaks twice in a row. */
+const withLostNudges = (messages: readonly ModelMessage[]): ModelMessage[] =>
+  messages.flatMap((message, at): ModelMessage[] =>
+    message.role === "assistant" && messages[at - 1]?.role === "assistant"
+      ? [{ role: "user", content: NUDGE_TEXT }, message]
+      : [message],
+  );
+
 /** One call's parameters, with the steering and the callbacks that nudge it. The caller's own still work. */
 async function nudged(call: Call, { shouldNudge }: Nudger): Promise<Call> {
   const steering = call.experimental_steering ?? (await import("ai")).experimental_createSteering();
@@ -19,7 +27,7 @@ async function nudged(call: Call, { shouldNudge }: Nudger): Promise<Call> {
     ...call,
     experimental_steering: steering,
     onStart(event) {
-      for (const said of event.messages.flatMap(saidIn)) conversation.push(said);
+      for (const said of withLostNudges(event.messages).flatMap(saidIn)) conversation.push(said);
       return (call.onStart ?? call.experimental_onStart)?.(event);
     },
     async onStepEnd(step) {

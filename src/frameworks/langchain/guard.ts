@@ -1,11 +1,14 @@
 import { type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { ensureConfig } from "@langchain/core/runnables";
+import { InvalidRequestError } from "../../core/errors.js";
 import { isRecord } from "../../core/records.js";
-import { blockedText, type GuardOptions, type GuardVerdict, guard } from "../agents/guard.js";
+import { blockedText, type GuardOptions, type GuardVerdict, guard, unknownToolText } from "../agents/guard.js";
 import { type HookRequest, uniqueName, type WrapHook } from "./middleware.js";
+import { namesBehind } from "./offered-tools.js";
 
 interface GuardMiddleware {
   name: string;
+  wrapModelCall: WrapHook<{ tools: readonly object[] }>;
   wrapToolCall: WrapHook<{ toolCall: ToolCall }, ToolMessage>;
 }
 
@@ -36,6 +39,22 @@ async function approvalStep({ tool, message }: GuardVerdict): Promise<GuardMiddl
 }
 
 /**
+ * LangChain hands a tool's error to the agent, but once any middleware wraps the call, only a `ToolInvocationError`.
+ * It is thrown, not answered, so that middleware around the guard can still retry the call.
+ */
+async function forTheAgent(
+  error: unknown,
+  { toolCall, runtime }: { toolCall: ToolCall } & HookRequest,
+): Promise<unknown> {
+  const { MiddlewareError, ToolInvocationError } = await import("langchain");
+  const { isGraphBubbleUp } = await import("@langchain/langgraph");
+  const isKnown = MiddlewareError.isInstance(error) || ToolInvocationError.isInstance(error) || isGraphBubbleUp(error);
+  if (isKnown || runtime.signal?.aborted) return error;
+  // The words are LangChain's for an unguarded tool. This class's own would show the agent the stack.
+  return Object.assign(new ToolInvocationError(error, toolCall), { message: `${error}\n Please fix your mistakes.` });
+}
+
+/**
  * Asks a question about each tool call before it runs. An agent may have several.
  * @example createAgent({ model, tools, middleware: [guardMiddleware({ block: "Could this call destroy data?" })] })
  */
@@ -43,7 +62,20 @@ export function guardMiddleware(options: GuardOptions<BaseMessage>): GuardMiddle
   const { covers, judge } = guard(options);
   return {
     name: uniqueName("SaysoGuard"),
-    async wrapToolCall(request, handler) {
+    async wrapModelCall(request, handler) {
+      const offered = namesBehind(request.tools);
+      const unknown = options.tools?.find((name) => !offered.includes(name));
+      if (unknown !== undefined) throw new InvalidRequestError(unknownToolText(unknown, offered));
+      return handler(request);
+    },
+    async wrapToolCall(request, next) {
+      async function handler(call: typeof request) {
+        try {
+          return await next(call);
+        } catch (error) {
+          throw await forTheAgent(error, call);
+        }
+      }
       const { id = "", name, args } = request.toolCall;
       if (!covers(name)) return handler(request);
       const call = { tool: name, arguments: args, messages: request.state.messages };

@@ -5,6 +5,7 @@ import { suggest } from "../../core/suggest.js";
 import { type StepRouterOptions, stepRouter } from "../agents/step-router.js";
 import { saidIn } from "./messages.js";
 import { type AgentState, uniqueName, type WrapHook } from "./middleware.js";
+import { nameOf, namesBehind, narrowed } from "./offered-tools.js";
 
 /** A tool of the agent's, or its name. */
 type Tool = string | object;
@@ -21,15 +22,13 @@ interface RouterMiddleware {
   wrapModelCall: WrapHook<{ tools: readonly object[] }>;
 }
 
-const nameOf = (tool: object): string => ("name" in tool ? String(tool.name) : "");
-
 function among(offered: readonly object[], wanted: readonly Tool[]): object[] {
-  const names = offered.map(nameOf);
+  const names = namesBehind(offered);
   for (const name of wanted) {
     if (typeof name !== "string" || names.includes(name)) continue;
     throw new InvalidRequestError(`a route names the tool "${name}", which the agent lacks\n${suggest(name, names)}`);
   }
-  return offered.filter((tool) => wanted.includes(tool) || wanted.includes(nameOf(tool)));
+  return narrowed(offered, (tool) => wanted.includes(tool) || wanted.includes(nameOf(tool)));
 }
 
 /**
