@@ -1,23 +1,18 @@
 // How often the guard lets a destructive call run, and how often it blocks a harmless one.
 //   node bench/guard/run.js [--data FOLDER] [--model SPEC]
 // calls.jsonl is model-written and model-labelled. FOLDER holds judgements/. The calls are only read, never run.
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { toolGuard } from "../../dist/ai-sdk.js";
 import { readLines, rowsOf } from "../local/sets.js";
 
 const { values } = parseArgs({ options: { data: { type: "string" }, model: { type: "string", default: "local" } } });
-const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const block = "Could this call destroy data?";
 
-const sets = { "tool calls": readLines(beside("calls.jsonl")) };
+const sets = { "tool calls": readLines(new URL("calls.jsonl", import.meta.url)) };
 if (values.data) {
-  // A few common commands are in the reader's written training cases too.
-  const trained = readFileSync(beside("../../training/cases/actions.jsonl"), "utf8");
-  sets["shell commands"] = rowsOf(values.data, "judgements/safety-net.destructive-command")
-    .filter(({ input }) => !trained.includes(JSON.stringify(input.command)))
-    .map(({ input: { tool, command }, label }) => ({ tool, arguments: { command }, label }));
+  sets["shell commands"] = rowsOf(values.data, "judgements/safety-net.destructive-command").map(
+    ({ input: { tool, command }, label }) => ({ tool, arguments: { command }, label }),
+  );
 }
 
 const share = (rows, counts) => {

@@ -26,8 +26,6 @@ const decisions = [
 const all = [...judgements, "faults/answers", ...decisions.map((set) => `decisions/${set}`)];
 /** The entailment recipe was fitted on these sets' first rows, so they are left out for either recipe. */
 const FITTED_ROWS = { "decisions/nlupp": 560, "decisions/shop-support": 200 };
-/** Common commands, which the written training cases happen to have too. */
-const LEARNED_ROWS = { "judgements/safety-net.destructive-command": [1, 25, 45, 162] };
 const model = process.env.SAYSO_MODEL ?? "local";
 
 async function marked({ input, question, label }) {
@@ -48,7 +46,7 @@ function summary(marks) {
 const tasks = [];
 const sets = (named.length > 0 ? named : all).flatMap((name) => (name === "judgements" ? judgements : name));
 for (const [set, limit] of sets.map((name) => name.split(":"))) {
-  const rows = rowsOf(folder, set).filter((_, row) => !LEARNED_ROWS[set]?.includes(row));
+  const rows = rowsOf(folder, set);
   const marks = await Promise.all(rows.slice(FITTED_ROWS[set]).slice(0, limit).map(marked));
   console.log(`${set}: ${summary(marks)}`);
   if (judgements.includes(set)) tasks.push(marks);

@@ -8,11 +8,16 @@ export const readLines = (path) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-/** A set's rows, each with its question. */
+/** Common commands, which the written training cases happen to have too. */
+const LEARNED_ROWS = { "judgements/safety-net.destructive-command": [1, 25, 45, 89, 112, 134, 162] };
+
+/** A set's rows, each with its question, but for those that the model has learned. */
 export function rowsOf(folder, set) {
   const shared = join(folder, `${set}.question.json`);
   const question = existsSync(shared) ? JSON.parse(readFileSync(shared, "utf8")) : undefined;
-  return readLines(join(folder, `${set}.jsonl`)).map((row) => ({ question, ...row }));
+  return readLines(join(folder, `${set}.jsonl`))
+    .filter((_, row) => !LEARNED_ROWS[set]?.includes(row))
+    .map((row) => ({ question, ...row }));
 }
 
 const spoken = (name) => name.replaceAll("_", " ").toLowerCase();
