@@ -1,19 +1,9 @@
 import { softmax } from "../src/core/softmax.js";
+import { solve } from "../src/stats/solve.js";
 
 /** The share of yes/no labels taken to be wrong. Without it, an easy set would make the model too sure. */
 const DOUBT = 0.015;
 const RIDGE = 1e-4;
-
-/** Solves a small symmetric system whose rows each end in their right-hand side. */
-function solve(rows) {
-  for (const [index, pivot] of rows.entries()) {
-    for (const row of rows.filter((each) => each !== pivot)) {
-      const factor = row[index] / pivot[index];
-      for (const column of row.keys()) row[column] -= factor * pivot[column];
-    }
-  }
-  return rows.map((row, index) => row.at(-1) / row[index]);
-}
 
 /** A case's probabilities: each of its `outcomes` is a list of features, and its log-odds are those times the weights. */
 export const probabilitiesOf = ({ outcomes }, weights) =>

@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { topIndex } from "../../src/core/confidence.js";
 import { remembered } from "../../src/models/local/engine/remembered.js";
-import { exampleFeatures, likenessOf } from "../../src/models/local/examples.js";
+import { exampleFeatures, likenessesOf } from "../../src/models/local/examples.js";
 import { embedIn } from "../../src/models/local/process/engines.js";
+import { wordingVector } from "../../src/models/local/shortlist.js";
 import { modelsFolder } from "../../src/settings/folders.js";
 import { seededRandom, shuffled } from "../../src/stats/random.js";
 import { likeliestWeights, probabilitiesOf } from "../newton.js";
@@ -32,17 +33,19 @@ async function casesOf({ family, question, rows, pool }, [count, coverage], catc
     return hasAny ? shuffled(pool[name], random).slice(0, count) : [];
   });
   if (drawn.flat().length === 0 || (catchAll === "with examples" && drawn[0].length === 0)) return [];
-  const examples = await Promise.all(drawn.map((texts) => Promise.all(texts.map(embed))));
+  const outcomes = await Promise.all(
+    [undefined, ...Object.entries(question.options)].map(async (option, at) => ({
+      examples: await Promise.all(drawn[at].map(embed)),
+      wording: option && (await wordingVector(option, embed)),
+    })),
+  );
   const first = catchAll === "absent" ? 1 : 0;
   const cases = rows
     .filter(({ label }) => names.includes(label, first))
     .map(async ({ input, label, logits }) => {
       const text = [await embed(input)];
       const read = [logits.at(-1), ...logits.slice(0, -1)];
-      const [kind, features] = exampleFeatures(
-        read,
-        examples.map((own) => likenessOf(text, own)),
-      );
+      const [kind, features] = exampleFeatures(read, likenessesOf(text, outcomes));
       const truth = names.indexOf(label) - first;
       return { family, kind, outcomes: features.slice(first), truth, wasRight: topIndex(read.slice(first)) === truth };
     });

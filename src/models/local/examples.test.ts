@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { choice } from "../../core/questions.js";
-import { comparerOf, withExamples } from "./examples.js";
+import { comparerOf, likenessesOf, withExamples } from "./examples.js";
 import { localModel } from "./index.js";
 import { ENTAILMENT } from "./recipes.js";
 
@@ -71,13 +71,21 @@ it("counts examples in the entailment recipe too", async () => {
   }
 });
 
-it("embeds an example once, whichever question it comes in", async () => {
+it("embeds an example or a name once, whichever question it comes in", async () => {
   const embedded = [];
   const vector = Float32Array.of(1, 0);
   const compare = comparerOf(async (text) => embedded.push(text) && vector);
   const questions = ["Which?", "What?"].map((asked) => choice(asked, ["amber", "indigo"], { examples }));
   await Promise.all(questions.map((question) => compare(question, async () => [vector])));
-  expect(embedded.sort()).toEqual(Object.values(examples).flat().sort());
+  expect(embedded.sort()).toEqual(Object.entries(examples).flat(2).sort());
+});
+
+it("gives many copies of an example little more of a vote than one, and an example of another option none", () => {
+  const [text, apart] = [Float32Array.of(1, 0), Float32Array.of(0, 1)];
+  const votes = (copies) =>
+    likenessesOf([text], [{ examples: Array(copies).fill(text) }, { examples: [apart] }]).map(({ vote }) => vote);
+  expect(votes(1)).toEqual([expect.closeTo(1 / 1.3), 0]);
+  expect(votes(20)).toEqual([expect.closeTo(20 / 20.3), 0]);
 });
 
 it("never counts it against an option that a text is nearer to its examples", () => {
@@ -85,7 +93,10 @@ it("never counts it against an option that a text is nearer to its examples", ()
   const sizes = [fc.integer({ min: 2, max: 20 }), fc.integer({ min: 1, max: 100 })];
   const nearerIsLikelier = fc.property(...sizes, share, share, share, (options, count, tightness, a, b) => {
     const logitAt = (near) =>
-      withExamples(Array(options + 1).fill(0), [undefined, { count, tightness, closest: near, central: near }])[1];
+      withExamples(Array(options + 1).fill(0), [
+        undefined,
+        { count, tightness, vote: near, worded: 0, central: near },
+      ])[1];
     expect(logitAt(Math.max(a, b))).toBeGreaterThanOrEqual(logitAt(Math.min(a, b)) - 1e-9);
   });
   fc.assert(nearerIsLikelier, { seed: 1 });

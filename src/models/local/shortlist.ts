@@ -60,24 +60,29 @@ function piecesOf(text: string): Set<string> {
   );
 }
 
+/** What an option's name and description mean together. */
+export async function wordingVector([name, description]: Option, embed: Embed): Promise<Float32Array> {
+  const spoken = spokenName(name);
+  const [named, described = named] = await Promise.all([
+    embed(spoken),
+    ...(description && description !== spoken ? [embed(description)] : []),
+  ]);
+  const sum = named.map((value, at) => value + (described[at] ?? 0));
+  const length = Math.sqrt(cosine(sum, sum));
+  return sum.map((value) => value / length);
+}
+
 export async function profilesOf(options: readonly Option[], embed: Embed): Promise<OptionProfile[]> {
   const pieces = options.map(([name, description]) => piecesOf(`${spokenName(name)} ${description ?? ""}`));
   const counts = new Map<string, number>();
   for (const piece of pieces.flatMap((own) => [...own])) counts.set(piece, (counts.get(piece) ?? 0) + 1);
   const rarity = (piece: string): number => Math.log(1 + options.length / (counts.get(piece) ?? 1)) ** 2;
   return Promise.all(
-    options.map(async ([name, description], index) => {
-      const spoken = spokenName(name);
-      const [named, described = named] = await Promise.all([
-        embed(spoken),
-        ...(description && description !== spoken ? [embed(description)] : []),
-      ]);
-      const sum = named.map((value, at) => value + (described[at] ?? 0));
-      const length = Math.sqrt(cosine(sum, sum));
+    options.map(async (option, index) => {
       const own = [...(pieces[index] ?? [])];
       const norm = 3 * Math.sqrt(own.reduce((total, piece) => total + rarity(piece), 0));
       return {
-        vector: sum.map((value) => value / length),
+        vector: await wordingVector(option, embed),
         pieces: own.map((piece): [string, number] => [piece, rarity(piece) / norm]),
       };
     }),
