@@ -20,8 +20,8 @@ const MOST_TEXTS = 1000;
 const MOST_CHARACTERS = 1_000_000;
 const ENOUGH_TEXTS = 100;
 export const LEAST_TEXTS = 20;
-/** Passed by chance about once in 150 times. */
-const LEAST_Z = 2.5;
+/** Passed by chance about once in a hundred times. */
+const LEAST_Z = 2.33;
 /** Many rows would show any small difference. This is about that of a tenth of the rows on a related topic. */
 const LEAST_SIZE = 0.002;
 

@@ -1,10 +1,13 @@
-// Whether a sample of vectors could be a mix, in any shares, of groups that are known by their means. It is Bai and
-// Saranadasa's test of means in many dimensions (1996), against the mix that comes nearest.
+// Whether a sample of unit vectors could be a mix, in any shares, of groups that are known by their means. Two signs
+// speak against it: its mean is far from that of the nearest mix, and its vectors are further from the means than usual.
+import { topIndex } from "../core/confidence.js";
 
 export interface Group {
   mean: Float32Array;
   /** How many vectors the mean is of. */
   count: number;
+  /** The usual cosine to the mean, of a new vector that is nearer to it than to the others. */
+  nearness: number;
 }
 
 export interface Departure {
@@ -48,6 +51,41 @@ function axesOf(vectors: readonly Vector[]): Float64Array[] {
   return axes;
 }
 
+const unit = (vector: Vector): Float64Array => axesOf([vector])[0] ?? Float64Array.from(vector);
+
+function meanOf(vectors: readonly Vector[]): Float64Array {
+  const mean = new Float64Array(vectors[0]?.length ?? 0);
+  for (const vector of vectors) add(mean, 1 / vectors.length, vector);
+  return mean;
+}
+
+function nearestOf(directions: readonly Vector[], vector: Vector): { at: number; cosine: number } {
+  const cosines = directions.map((direction) => dot(direction, vector));
+  return { at: topIndex(cosines), cosine: Math.max(...cosines) };
+}
+
+/** More hardly change the usual nearness. */
+const MOST_TRIED = 2000;
+
+/** The groups that some lists of vectors are, each of two or more in a random order. */
+export function groupsFrom(lists: readonly (readonly Vector[])[]): Group[] {
+  const means = lists.map(meanOf);
+  const directions = means.map(unit);
+  const share = Math.min(1, MOST_TRIED / sumOf(lists.map(({ length }) => length)));
+  // Each is tried as if it were new: against its own group's mean without it.
+  const tried = lists.flatMap((vectors, at) =>
+    vectors.slice(0, Math.ceil(share * vectors.length)).map((vector) => {
+      const others = add(Float64Array.from(means[at] ?? []), -1 / vectors.length, vector);
+      return nearestOf(directions.with(at, unit(others)), vector);
+    }),
+  );
+  const overall = sumOf(tried.map(({ cosine }) => cosine)) / tried.length;
+  return means.map((mean, at) => {
+    const cosines = [overall, ...tried.filter((one) => one.at === at).map(({ cosine }) => cosine)];
+    return { mean: Float32Array.from(mean), count: lists[at]?.length ?? 0, nearness: sumOf(cosines) / cosines.length };
+  });
+}
+
 const STEPS_A_GROUP = 8;
 
 /** The groups in the mix that is nearest to `target`, by pairwise Frank–Wolfe steps, and the way from it to `target`. */
@@ -80,10 +118,19 @@ function freedomOf(centred: readonly Vector[]): number {
   return Math.max(1, variance ** 2 / (sumOf(squares) / squares.length) || 1);
 }
 
-/** How far the mean of a sample, of two vectors or more, is from every mix of the groups. */
+/** How much further than usual the vectors are from their nearest means, on average, in standard deviations. */
+function remotenessOf(sample: readonly Vector[], groups: readonly Group[]): number {
+  const directions = groups.map(({ mean }) => unit(mean));
+  const gaps = sample
+    .map((one) => nearestOf(directions, one))
+    .map(({ at, cosine }) => (groups[at]?.nearness ?? 0) - cosine);
+  const mean = sumOf(gaps) / gaps.length;
+  return mean / Math.max(1e-9, Math.sqrt(sumOf(gaps.map((gap) => (gap - mean) ** 2)) / gaps.length));
+}
+
+/** How far a sample, of two vectors or more, is from every mix of the groups. */
 export function departureOf(sample: readonly Vector[], groups: readonly Group[]): Departure {
-  const mean = new Float64Array(sample[0]?.length ?? 0);
-  for (const vector of sample) add(mean, 1 / sample.length, vector);
+  const mean = meanOf(sample);
   const [parts, direction] = nearestMix(groups, mean);
   // Chance along these axes went into the shares, so only the rest of it can make the gap.
   const mix = minus(mean, direction);
@@ -96,5 +143,8 @@ export function departureOf(sample: readonly Vector[], groups: readonly Group[])
   const along = axesOf([direction]);
   const spread = 2 / 9 / freedomOf(rest.map((one) => without(one, along)));
   // Wilson and Hilferty's normal form of a chi-square.
-  return { direction, size: found - byChance, z: (Math.cbrt(found / byChance) - 1 + spread) / Math.sqrt(spread) };
+  const ofMean = (Math.cbrt(found / byChance) - 1 + spread) / Math.sqrt(spread);
+  const ofNearness = remotenessOf(sample, groups) / Math.sqrt(byChance);
+  // Stouffer's sum. The mean tells more, but for few rows or a broad topic.
+  return { direction, size: found - byChance, z: (2 * ofMean + ofNearness) / Math.sqrt(5) };
 }

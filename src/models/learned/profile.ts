@@ -1,7 +1,6 @@
 // What a file's rows were like, by which later rows can be told from them. It decides no answer.
 import { z } from "zod";
-import type { Group } from "../../stats/mixture.js";
-import { meanOf } from "./centroids.js";
+import { type Group, groupsFrom } from "../../stats/mixture.js";
 import { type StoredReading, storedReading } from "./reading.js";
 import { pack, packed, unpack } from "./stored-head.js";
 
@@ -9,10 +8,11 @@ import { pack, packed, unpack } from "./stored-head.js";
 const LEAST_ROWS = 5;
 const MOST_GROUPS = 256;
 
-/** The number of rows with each label, and the mean of their embeddings. */
+/** The number of rows with each label, the mean of their embeddings, and how near to it a row usually is. */
 export const storedProfile = z.object({
   reading: storedReading,
   rows: z.array(z.int().min(1)).min(1).max(MOST_GROUPS),
+  nearness: z.array(z.number()),
   means: packed,
 });
 export type StoredProfile = z.infer<typeof storedProfile>;
@@ -45,16 +45,21 @@ export function storeProfile(
     .map((one) => ({ ...one, groups: textsByLabel(one) }))
     .sort((a, b) => b.groups.length - a.groups.length || b.rows.length - a.rows.length);
   if (!finest?.groups.length) return undefined;
-  const means = finest.groups.flatMap((texts) => [...meanOf(texts.flatMap((text) => embeddingOf(text) ?? []))]);
+  const groups = groupsFrom(finest.groups.map((texts) => texts.flatMap((text) => embeddingOf(text) ?? [])));
   return {
     reading: finest.reading,
-    rows: finest.groups.map(({ length }) => length),
-    means: pack(Float32Array.from(means)),
+    rows: groups.map(({ count }) => count),
+    nearness: groups.map(({ nearness }) => Number(nearness.toFixed(4))),
+    means: pack(Float32Array.from(groups.flatMap(({ mean }) => [...mean]))),
   };
 }
 
 /** Throws unless the means are whole. */
-export function restoreProfile({ rows, means }: StoredProfile, dimensions: number): Group[] {
+export function restoreProfile({ rows, nearness, means }: StoredProfile, dimensions: number): Group[] {
   const all = unpack(means, rows.length * dimensions);
-  return rows.map((count, at) => ({ count, mean: all.subarray(at * dimensions, (at + 1) * dimensions) }));
+  return rows.map((count, at) => ({
+    count,
+    nearness: nearness[at] ?? 0,
+    mean: all.subarray(at * dimensions, (at + 1) * dimensions),
+  }));
 }
