@@ -53,7 +53,8 @@ const version2 = z.object({
   seen: z.base64().optional(),
   pickedUntil: z.string().optional(),
   columns: z.array(z.string()).min(1).optional(),
-  profile: storedProfile.optional(),
+  // A damaged one is no reason to stop answering.
+  profile: storedProfile.optional().catch(undefined),
 });
 
 const head1 = storedHead
