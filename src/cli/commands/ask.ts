@@ -59,7 +59,7 @@ async function questionsFrom(instructions: string | undefined, flags: Flags): Pr
     const { readQuestions } = await import("../../tables/questions-file.js");
     return readQuestions(flags.questions);
   }
-  const isBare = (instructions ?? flags.option ?? flags.level ?? flags.catchAll) === undefined;
+  const isBare = (instructions ?? flags.option ?? flags.level ?? flags.tag ?? flags.catchAll) === undefined;
   const learned = isBare && (await learnedFileOf(flags.model));
   if (learned) return questionsIn(learned);
   throw new InvalidRequestError('give one question, or else --questions FILE\nsayso ask "Is it urgent?" --text "…"');
