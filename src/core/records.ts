@@ -9,13 +9,21 @@ export function own<T>(record: Readonly<Record<string, T>>, name: string): T | u
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
+/** It is on every call's path, where `Object.fromEntries` is several times slower. */
 export function recordOf<T>(names: readonly string[], value: (name: string, index: number) => T): Record<string, T> {
-  return Object.fromEntries(names.map((name, index) => [name, value(name, index)]));
+  const record: Record<string, T> = {};
+  for (const [index, name] of names.entries()) {
+    if (name === "__proto__")
+      Object.defineProperty(record, name, { enumerable: true, writable: true, configurable: true });
+    record[name] = value(name, index);
+  }
+  return record;
 }
 
 export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   change: (value: T, name: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
+  // The name is one of the record's own keys.
+  return recordOf(Object.keys(record), (name) => change(record[name] as T, name));
 }
