@@ -16,21 +16,27 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Is told of the bytes that a body takes up as they come, and throws if there is no room for them. */
 type Hold = (bytes: number) => void;
 
-async function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  try {
-    // The connection has to outlive a refusal, to carry it.
-    for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
-      length += chunk.length;
-      if (length > LIMITS.inputBytes) throw tooLarge();
-      hold(chunk.length);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error instanceof HttpError ? error : new HttpError(400, "the body was cut off");
-  }
-  return Buffer.concat(chunks);
+/** By events, since an iterator costs a small request much more. */
+function received(incoming: IncomingMessage, hold: Hold): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    incoming.on("data", function take(chunk: Buffer) {
+      try {
+        length += chunk.length;
+        if (length > LIMITS.inputBytes) throw tooLarge();
+        hold(chunk.length);
+        chunks.push(chunk);
+      } catch (error) {
+        // The connection has to outlive a refusal, to carry it.
+        incoming.off("data", take);
+        chunks.length = 0;
+        reject(error);
+      }
+    });
+    incoming.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
+    incoming.on("close", () => incoming.readableEnded || reject(new HttpError(400, "the body was cut off")));
+  });
 }
 
 // Both decoders block, which keeps to one the number of bodies that are swelling at any moment.

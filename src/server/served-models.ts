@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DecisionModel } from "../core/model.js";
 import { served } from "../models/wrappers/served.js";
 import { describeModel, type TargetDescription } from "../resolve/describe-model.js";
@@ -48,8 +49,20 @@ const started = new Date(performance.timeOrigin);
 
 export function servedModels(options: ModelOptions): ServedModels {
   const { model, fallback, minConfidence, offers = new Map(), truncate, verbatim } = options;
-  const pick = async (name = ""): Promise<DecisionModel> =>
-    served(await resolveModel({ model: offers.get(name) ?? model, fallback, minConfidence }), { truncate, verbatim });
+  const resolving = new Map<ModelSpec | undefined, Promise<DecisionModel>>();
+
+  /** The requests of one turn of the event loop share a look at the settings. It comes after them all, so it is never stale. */
+  function pick(name = ""): Promise<DecisionModel> {
+    const spec = offers.get(name) ?? model;
+    const picked =
+      resolving.get(spec) ??
+      nextTurn().then(async () => {
+        resolving.delete(spec);
+        return served(await resolveModel({ model: spec, fallback, minConfidence }), { truncate, verbatim });
+      });
+    resolving.set(spec, picked);
+    return picked;
+  }
 
   async function list(): Promise<object> {
     const offered = await Promise.all(
