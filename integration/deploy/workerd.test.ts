@@ -92,6 +92,19 @@ it.each(["withCache(jev)", "withRetry(jev)", "withBudget(jev, { maxCost: 1 })"])
   20_000,
 );
 
+// The budget has room for one call's hold, and a call costs far less than it holds.
+const TIGHT =
+  "withBudget(hostedModel({ endpoint: 'https://own.test/v1/decisions', model: 'm', apiKey: 'made-up' }), { maxCost: 0.9, pricePerToken: 0.001, pricePerOutputToken: 0 })";
+
+it("has requests take turns near a budget's limit, and refuses them once a dropped call holds the rest", async () => {
+  const { ask, fake } = await startWorker(sharing(TIGHT), { script: { urgent: 0.9 }, latencyMs: 1000 });
+  expect(await Promise.all([ask("a"), ask("b")])).toEqual([0.9, 0.9]);
+  expect(await ask("c", "?hasty")).toBe("gave up");
+  expect(await ask("d")).toMatch(/the budget .* is met/);
+  expect(await ask("e")).toMatch(/the budget .* is met/);
+  expect(fake.requests).toHaveLength(3);
+}, 40_000);
+
 it("asks a chat model", async () => {
   const top_logprobs = [
     { token: "yes", logprob: Math.log(0.8) },

@@ -5,6 +5,7 @@ import { outcomesOf } from "../../core/questions.js";
 import { singleQuestions } from "../../core/tags.js";
 import { dollars } from "../../text/wording.js";
 import { LABEL_TOKENS, STATED_OUTCOMES, STATED_TOKENS } from "../chat/prompts.js";
+import { DROPS_CALLS } from "./dropped-calls.js";
 import { wrap } from "./wrap.js";
 
 export type Prices = Pick<ModelInfo, "pricePerToken" | "pricePerOutputToken">;
@@ -27,6 +28,9 @@ class OverBudget extends SaysoError {
 
 /** What is allowed in each request for the prompt round the text. */
 const REQUEST = { outcomes: 10, inputTokens: 500 };
+
+/** Where calls may be dropped, one that has been out this long is not waited for. It may have been billed, so its hold stays. */
+const DROPPED_AFTER_MS = 10_000;
 
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
@@ -60,6 +64,7 @@ export class Budget {
   readonly #waiting: (() => void)[] = [];
   #spent = 0;
   #held = 0;
+  #lastHeldAt = 0;
   /** Above 1 once a call has cost more than it held. */
   #margin = 1;
   #refusal?: OverBudget;
@@ -100,11 +105,12 @@ export class Budget {
       const most = estimate * this.#margin;
       if (this.#refusal || this.#spent + most > maxCost) return untilAborted(this.#refuse(most), options.signal);
       if (this.#spent + this.#held + most <= maxCost) break;
-      await untilAborted(new Promise<void>((wake) => this.#waiting.push(wake)), options.signal);
+      if (!(await untilAborted(this.#released(), options.signal))) return this.#refuse(most);
     }
     const most = estimate * this.#margin;
     let cost = most;
     this.#held += most;
+    this.#lastHeldAt = Date.now();
     const call = (async () => model.decide(request, options))();
     this.#out.add(call);
     try {
@@ -126,6 +132,17 @@ export class Budget {
       this.#margin = Math.max(this.#margin, cost / estimate);
       for (const wake of this.#waiting.splice(0)) wake();
     }
+  }
+
+  /** Waits for a call to give up its hold. False if none can be expected to. */
+  async #released(): Promise<boolean> {
+    const patience = this.#lastHeldAt + DROPPED_AFTER_MS - Date.now();
+    if (DROPS_CALLS && patience <= 0) return false;
+    await new Promise<void>((wake) => {
+      this.#waiting.push(wake);
+      if (DROPS_CALLS) setTimeout(wake, patience);
+    });
+    return true;
   }
 
   async #refuse(most: number): Promise<never> {

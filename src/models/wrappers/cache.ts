@@ -4,6 +4,7 @@ import { ask } from "../../core/ask.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
+import { DROPS_CALLS } from "./dropped-calls.js";
 import { wrap } from "./wrap.js";
 
 export interface CacheOptions {
@@ -23,9 +24,6 @@ interface Flight {
   /** Whether a caller has had the result itself, with its usage. */
   isClaimed?: boolean;
 }
-
-/** Cloudflare Workers drop a call when the request that began it ends, and would leave its sharers with nothing. */
-const CAN_SHARE = Reflect.get(globalThis, "navigator")?.userAgent !== "Cloudflare-Workers";
 
 /** A digest, so that no text is kept. */
 async function keyOf({ input, questions }: DecisionRequest, options: CallOptions): Promise<string> {
@@ -73,7 +71,7 @@ export function withCache(
         return { result, kept };
       });
       flight = { done, controller, callers: 0 };
-      if (CAN_SHARE) flights.set(key, flight);
+      if (!DROPS_CALLS) flights.set(key, flight);
     }
     flight.callers++;
     try {
