@@ -1,5 +1,6 @@
 // Bundles each entry point into dist/, since loading a few files starts much faster than loading a hundred.
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.js";
 import { builtInsAtRunTime, edgeFiles } from "./plugins.js";
@@ -24,6 +25,13 @@ const entries = {
   opencode: "src/hosts/opencode/plugin.ts",
 };
 
+// By this a user's bundle knows the install that it was made from. Builds from a git URL share their version.
+const sources = readdirSync("src", { recursive: true }).filter((name) => /(?<!\.test)\.(ts|json)$/.test(name));
+const hash = createHash("sha256");
+for (const name of sources.map((each) => each.replaceAll("\\", "/")).sort())
+  hash.update(readFileSync(`src/${name}`, "utf8").replaceAll("\r", ""));
+const buildId = hash.digest("hex").slice(0, 16);
+
 const bundle = (entryPoints, alias) =>
   build({
     entryPoints,
@@ -37,6 +45,7 @@ const bundle = (entryPoints, alias) =>
     packages: "external",
     // Built apart, below.
     external: ["./charts.js"],
+    define: { BUILD_ID: JSON.stringify(buildId) },
     // Nearly every chunk needs a part of the core. If all import the whole, it stays in one chunk.
     inject: ["src/core/ask.ts"],
     alias: {
@@ -58,6 +67,7 @@ const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
 addTracingHints(
   Object.entries(exports).flatMap(([subpath, { default: file }]) => (file && subpath !== "./edge" ? [file] : [])),
 );
+writeFileSync("dist/build-id.txt", buildId);
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);
 // The page and the charts need the dev dependencies, which a clone that Command Code made lacks.

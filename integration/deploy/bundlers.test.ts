@@ -11,6 +11,7 @@ import {
   copyQuickly,
   input,
   learnedFile,
+  manifest,
   must,
   newProject,
   team,
@@ -79,9 +80,10 @@ describe.each([
   ["esbuild's CommonJS bundle", esbuild, forNode("cjs"), "--external:sayso", process.execPath, "main.cjs"],
   ["Bun's bundle", bun, ["build", "--target=bun"], "--external sayso", bun, "main.js"],
 ])("%s", (_, bundler, flags, line, runtime, name) => {
-  async function runBundle(env, { more = [], installed = false } = {}) {
+  async function runBundle(env, { more = [], installed = false, files = {} } = {}) {
     const cwd = scratchFolder();
     await must(bundler, [...flags, ...more, "main.js", `--outfile=${join(cwd, name)}`], { cwd: project, env });
+    write(cwd, files);
     if (installed) symlinkSync(join(project, "node_modules"), join(cwd, "node_modules"));
     return JSON.parse(await must(runtime, [name], { cwd, env }));
   }
@@ -93,6 +95,16 @@ describe.each([
   it("runs every model and the journal with that line", async () => {
     const env = newMachine();
     await expectAll(await runBundle(env, { more: line.split(" "), installed: true }), env);
+  });
+
+  it("gives the line, where another release is installed beside it", async () => {
+    const files = {
+      "node_modules/sayso/package.json": JSON.stringify(manifest),
+      "node_modules/sayso/dist/build-id.txt": "another",
+    };
+    const results = await runBundle(newMachine(), { files });
+    expectOnlyHosted(results, line);
+    expect(results.local.message).toContain("another release");
   });
 
   it("runs them without the line too, where sayso is installed beside it", async () => {

@@ -1,5 +1,6 @@
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SettingsError } from "../core/errors.js";
 import { findPackage } from "./find-package.js";
@@ -48,14 +49,29 @@ export const modelsFolder = (): string => fromEnvironment("SAYSO_MODELS") ?? joi
 const KEEP_OUT =
   'Install sayso where the bundle runs, and leave it out with serverExternalPackages: ["sayso"] in next.config.js, --external:sayso for esbuild or --external sayso for Bun.';
 
+/** Set by scripts/build.js. */
+declare const BUILD_ID: string | undefined;
+
+/** The installed package that this code is from. Another's model process, say, might misread what it is sent. */
+function findOwnPackage(): string {
+  // A CommonJS bundle has no `import.meta.url`.
+  const here = import.meta.url ? dirname(fileURLToPath(import.meta.url)) : __dirname;
+  const found = findPackage("sayso", here);
+  if (!found) {
+    throw new SettingsError(
+      `sayso is in a bundle, away from the files that the embedded model, learned files, batches and the journal need\n${KEEP_OUT}`,
+    );
+  }
+  if (typeof BUILD_ID === "undefined" || here.startsWith(found + sep)) return found;
+  const idFile = join(found, "dist", "build-id.txt");
+  if (existsSync(idFile) && readFileSync(idFile, "utf8") === BUILD_ID) return found;
+  throw new SettingsError(`sayso is in a bundle, which was made from another release than ${found}\n${KEEP_OUT}`);
+}
+
 let installed: string | undefined;
 
 /** A file of the installed package, such as `dist/cli.js`. A user's bundle holds none of them. */
 export function packageFile(path: string): string {
-  // A CommonJS bundle has no `import.meta.url`.
-  installed ??= findPackage("sayso", import.meta.url ? dirname(fileURLToPath(import.meta.url)) : __dirname);
-  if (installed) return join(installed, path);
-  throw new SettingsError(
-    `sayso is in a bundle, away from the files that the embedded model, learned files, batches and the journal need\n${KEEP_OUT}`,
-  );
+  installed ??= findOwnPackage();
+  return join(installed, path);
 }
