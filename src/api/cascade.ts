@@ -20,5 +20,6 @@ export function cascade(first: ModelSpec, next: ModelSpec, options: CascadeOptio
     fix: "Give a number from 0 to 1.",
   });
   const cheap = modelFrom(first, "the first argument of cascade()");
-  return wrapperOfParts(cascadeOf(cheap, modelFrom(next, "the second argument of cascade()"), options));
+  const whole = cascadeOf(cheap, modelFrom(next, "the second argument of cascade()"), options);
+  return wrapperOfParts(whole, { marks: ["cascade", options.minConfidence], parts: [first, next] });
 }

@@ -2,6 +2,7 @@ import { checkingRequests } from "../core/ask.js";
 import { checkMembers } from "../core/check-questions.js";
 import { SettingsError } from "../core/errors.js";
 import type { DecisionModel } from "../core/model.js";
+import { madeOf } from "../resolve/makeup.js";
 import { withFetch } from "../resolve/with-fetch.js";
 import { chatLack, type DecisionsSettings, endpointOf, hasOwnEndpoint } from "../settings/endpoint.js";
 import { checkField, fieldNamed } from "../settings/fields.js";
@@ -67,7 +68,7 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
   const endpoint = endpointOf(section);
   const { fetch } = options;
   let loaded: Promise<DecisionModel> | undefined;
-  return checkingRequests<DecisionModel>({
+  const model = checkingRequests<DecisionModel>({
     id: endpoint.id,
     info: { local: false, pricePerToken: endpoint.pricePerToken },
     limits: endpoint.limits,
@@ -77,4 +78,5 @@ export function hostedModel(options: HostedModelOptions): DecisionModel {
       return (await loaded).decide(request, call);
     },
   });
+  return madeOf(model, { marks: [endpoint.id, endpoint.url, endpoint.wire] });
 }

@@ -27,7 +27,7 @@ export function checkNumbers(
  */
 export function withRetry(model: ModelSpec, options: RetryOptions = {}): DecisionModel {
   checkMembers(options, RETRY_OPTIONS, "the last argument of withRetry()");
-  return wrapperOfParts(retrying(modelFrom(model, "the first argument of withRetry()"), options));
+  return wrapperOfParts(retrying(modelFrom(model, "the first argument of withRetry()"), options), { parts: [model] });
 }
 
 /**
@@ -41,6 +41,7 @@ export const withFallback = (model: ModelSpec, backup: ModelSpec): DecisionModel
       modelFrom(model, "the first argument of withFallback()"),
       modelFrom(backup, "the second argument of withFallback()"),
     ),
+    { parts: [model, backup] },
   );
 
 /**
@@ -54,7 +55,7 @@ export function withCache(model: ModelSpec, options: CacheOptions = {}): Decisio
     test: (value) => Number.isSafeInteger(value) && value > 0,
     fix: "Give a whole number of at least 1.",
   });
-  return wrapperOfParts(caching(modelFrom(model, "the first argument of withCache()"), options));
+  return wrapperOfParts(caching(modelFrom(model, "the first argument of withCache()"), options), { parts: [model] });
 }
 
 /**
@@ -75,5 +76,7 @@ export function withBudget(model: ModelSpec, options: BudgetOptions): DecisionMo
       "withBudget() has only one of pricePerToken and pricePerOutputToken\nGive both, with 0 for tokens that are free.",
     );
   }
-  return wrapperOfParts(budgeted(modelFrom(model, "the first argument of withBudget()"), { ...options }));
+  return wrapperOfParts(budgeted(modelFrom(model, "the first argument of withBudget()"), { ...options }), {
+    parts: [model],
+  });
 }

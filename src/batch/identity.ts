@@ -11,6 +11,8 @@ export interface ModelPart {
   /** What names it in a flag. An endpoint with no provider has nothing that does. */
   spec?: string;
   hosted: boolean;
+  /** Set where a program gave the model itself: the ids of the models in it, if it is one of sayso's wrappers. */
+  wrapped?: string[];
   /** Of all that its answers depend on, but for a hosted model's name. */
   digest: string;
 }
@@ -34,52 +36,60 @@ export const AND = " + ";
 export class Aliases {
   readonly #parts: readonly ModelPart[];
   readonly #asked: string[];
-  readonly #seen: Set<string>[];
+  /** By a part's place, and in a wrapper also by the backup that answered. */
+  readonly #seen = new Map<string, Set<string>>();
 
   constructor({ parts }: ModelIdentity, questions: Questions) {
     this.#parts = parts;
     // No model is asked a choice of one option.
     this.#asked = Object.entries(questions).flatMap(([name, question]) => (isForegone(question) ? [] : name));
-    this.#seen = parts.map(() => new Set());
   }
 
   /** The hosted parts that had a share in a reply, with the names that their vendors gave. */
-  #behind({ sources }: Answered): [at: number, model: string][] {
+  #behind({ sources }: Answered): { at: number; role: string; model: string }[] {
     const isHosted = (model: string): boolean => this.#parts.every(({ name, hosted }) => hosted || name !== model);
+    const wrapped = this.#parts.flatMap((part) => part.wrapped ?? []);
+    const inWrapper = wrapped.length > 0;
     return this.#asked
       .flatMap((name) => own(sources, name) ?? [])
-      .flatMap(({ model, backup }) => {
-        const at = this.#parts[0]?.hosted && backup === undefined ? 0 : 1;
-        const models = this.#parts[at]?.hosted ? model.split(AND).filter(isHosted) : [];
-        return models.map((name): [number, string] => [at, name]);
+      .flatMap(({ model, backup, revision }) => {
+        const at = this.#parts[0]?.hosted && (backup === undefined || !this.#parts[1]) ? 0 : 1;
+        // The digest covers a wrapper's parts, but for what stands behind a hosted one's name.
+        if (!this.#parts[at]?.hosted || (inWrapper && (revision || wrapped.includes(model)))) return [];
+        const role = backup !== undefined && (inWrapper || at === 0) ? `${at} ${backup}` : `${at}`;
+        return model
+          .split(AND)
+          .filter(isHosted)
+          .map((name) => ({ at, role, model: name }));
       });
   }
 
   note(reply: Answered): void {
-    for (const [at, model] of this.#behind(reply)) this.#seen[at]?.add(model);
+    for (const { role, model } of this.#behind(reply))
+      this.#seen.set(role, (this.#seen.get(role) ?? new Set<string>()).add(model));
   }
 
   /** Whether the parts are those that a batch began with, or name outright the models that were behind those. */
   arePinned(begun: ModelIdentity): boolean {
     const isSame = ({ name, digest }: ModelPart, at: number): boolean =>
       digest === begun.parts[at]?.digest &&
-      (name === begun.parts[at].name || this.#seen[at]?.has(name.replace(/^.*?\//, "")) === true);
+      (name === begun.parts[at].name || this.#seen.get(`${at}`)?.has(name.replace(/^.*?\//, "")) === true);
     return begun.parts.length === this.#parts.length && this.#parts.every(isSame);
   }
 
   /** If a reply is from another model than those that were noted, what has changed and how to undo it. */
   moved(reply: Answered): { change: string; fix: string } | undefined {
-    const [at = 0, now] =
-      this.#behind(reply).find(([at, model]) => this.#seen[at]?.size && !this.#seen[at].has(model)) ?? [];
-    const [before, part] = [[...(this.#seen[at] ?? [])].at(-1), this.#parts[at]];
-    if (!before || !now || !part) return undefined;
+    const move = this.#behind(reply).find(({ role, model }) => this.#seen.get(role)?.has(model) === false);
+    const part = move && this.#parts[move.at];
+    if (!part) return undefined;
+    const { at, role, model: now } = move;
+    const before = [...(this.#seen.get(role) ?? [])].at(-1);
+    const change = `the model behind ${part.name} has changed (${before}, now ${now})`;
+    if (part.wrapped) return { change, fix: `Have ${before} answer` };
     const pinned = part.spec?.replace(/\/.*/s, () => `/${before}`);
     // --model puts the settings' fallback aside.
     const fallback = this.#parts[1] ? ` --fallback ${this.#parts[1].spec}` : "";
     const flags = at === 0 ? `--model ${pinned}${fallback}` : `--fallback ${pinned}`;
-    return {
-      change: `the model behind ${part.name} has changed (${before}, now ${now})`,
-      fix: pinned ? `Add ${flags}` : `Run \`sayso config set decisions.model ${before}\``,
-    };
+    return { change, fix: pinned ? `Add ${flags}` : `Run \`sayso config set decisions.model ${before}\`` };
   }
 }

@@ -9,7 +9,9 @@ import { paceOf, type Turns } from "../run/pace.js";
 import { concurrencyFor } from "../run/pool.js";
 import { providerNamed } from "../settings/providers.js";
 import { readSettings } from "../settings/settings.js";
-import { describeModel, type TargetDescription } from "./describe-model.js";
+import { describeModel, describeTarget, type TargetDescription } from "./describe-model.js";
+import { makeupOf } from "./makeup.js";
+import { targetOf } from "./model-choice.js";
 import { type ModelSpec, resolveModel } from "./resolve-model.js";
 
 export interface BatchModelOptions {
@@ -51,10 +53,27 @@ function format1Marks(marks: unknown[][]): string[] {
 const revisionOf = ({ kind, id, revision }: TargetDescription, recipe: Recipe): string | undefined =>
   kind === "local" ? localModel({ reader: /^local\/(.+)/s.exec(id)?.[1], recipe }).info?.revision : revision;
 
-function partOf(target: TargetDescription, marks: unknown, minConfidence?: number): ModelPart {
+/** What a model object's answers depend on, down through its wrappers to their specs. */
+async function marksOfParts(spec: ModelSpec): Promise<unknown[]> {
+  const makeup = makeupOf(spec);
+  if (makeup) return [makeup.marks, ...(await Promise.all((makeup.parts ?? []).map(marksOfParts)))];
+  const target = describeTarget(targetOf(spec, readSettings()));
+  return [await marksOf(target, LATEST), revisionOf(target, LATEST)];
+}
+
+const idsIn = (spec: ModelSpec | undefined): string[] =>
+  (makeupOf(spec)?.parts ?? []).flatMap((part) => (typeof part === "string" ? part : [part.id, ...idsIn(part)]));
+
+function partOf(
+  target: TargetDescription,
+  given: ModelSpec | undefined,
+  marks: unknown,
+  minConfidence?: number,
+): ModelPart {
   const name = modelName(target);
   // Like a vendor's, a given model's name may come to stand for another, which only its replies will show.
-  if (target.kind === "given") return { name, hosted: true, digest: digestOf(JSON.stringify(marks)) };
+  if (target.kind === "given")
+    return { name, hosted: true, wrapped: idsIn(given), digest: digestOf(JSON.stringify(marks)) };
   if (target.kind !== "hosted")
     return { name, spec: target.id, hosted: false, digest: digestOf(JSON.stringify(marks)) };
   // The name of a model at the user's own endpoint starts with that host, which no spec does.
@@ -84,12 +103,19 @@ export async function batchModel(
   const targets = description.fallback ? [description, description.fallback] : [description];
   const marks = await Promise.all(targets.map((target) => marksOf(target, recipe)));
   if (minConfidence !== undefined) for (const mark of marks) mark.push(minConfidence);
-  const revised = targets.map((target, at) => [marks[at], revisionOf(target, recipe)]);
+  const given = [which.model, which.fallback];
+  const revised = await Promise.all(
+    targets.map(async (target, at) =>
+      typeof given[at] === "object"
+        ? [await marksOfParts(given[at]), minConfidence]
+        : [marks[at], revisionOf(target, recipe)],
+    ),
+  );
   const identity = {
     name: modelName(description),
     digest: digestOf(JSON.stringify(revised)),
     format1Digests: [...new Set(format1Marks(marks))].map(digestOf),
-    parts: targets.map((target, at) => partOf(target, revised[at], minConfidence)),
+    parts: targets.map((target, at) => partOf(target, given[at], revised[at], minConfidence)),
     ...(targets.some(({ id }) => id === "local") && { recipe }),
   };
   const pace = paceOf(turnsFor(identity));

@@ -2,15 +2,16 @@ import { checkingRequests } from "../core/ask.js";
 import { checkedModel } from "../core/check-model.js";
 import type { DecisionModel } from "../core/model.js";
 import { metered } from "../models/wrappers/budget.js";
+import { type Makeup, madeOf } from "./makeup.js";
 import type { ModelSpec } from "./model-choice.js";
 
 /** A budget passes through these, and is charged by their parts. */
 const wrappers = new WeakSet<DecisionModel>();
 
 /** A wrapper round parts from `modelFrom`, as a program gets it. */
-export function wrapperOfParts(model: DecisionModel): DecisionModel {
+export function wrapperOfParts(model: DecisionModel, makeup: Makeup): DecisionModel {
   wrappers.add(model);
-  return checkingRequests(model);
+  return checkingRequests(madeOf(model, makeup));
 }
 
 const partFrom = (model: DecisionModel): DecisionModel => (wrappers.has(model) ? model : metered(model));
