@@ -132,6 +132,20 @@ describe("loses nothing", () => {
     expect(office.asked).toHaveLength(100);
   });
 
+  it("when SIGTERM meets a worker's whole process group, with the embedded model reading", async () => {
+    const office = await openOffice(12);
+    const args = ["worker", "--redis", office.redis.url, "--model", "local", "--concurrency", "2", "--json"];
+    const leaving = office.start(args, {}, { detached: true });
+    const batch = office.submit();
+    const client = office.client();
+    await eventually(async () => expect(await client.keys("*answered*")).not.toEqual([]));
+    process.kill(-leaving.pid, "SIGTERM");
+    expect(await leaving.ended).toBe(0);
+    expect(JSON.parse(leaving.stdout)).toMatchObject({ failed: 0 });
+    await office.worker(["--model", "local"]);
+    expect(await batch.ended, batch.stderr).toBe(0);
+  });
+
   it.each([
     ["empty", []],
     ["with its data", ["--appendonly", "yes"]],
