@@ -3,6 +3,7 @@ import type { BatchSummary, BatchOptions as RunOptions } from "../batch/run.js";
 import { InvalidRequestError } from "../core/errors.js";
 import type { JsonQuestions } from "../core/questions.js";
 import { batch as run, withDefaults } from "./batch.js";
+import { inOptions, throwInOptions } from "./option-wording.js";
 import {
   budgetOf,
   CALLBACK,
@@ -21,7 +22,7 @@ import {
 /** The flags of `sayso batch`, in camel case. */
 export interface BatchOptions
   extends TableCallOptions,
-    Pick<RunOptions, "file" | "outFormat" | "bom" | "overwrite" | "allowEmpty" | "signal" | "onNote"> {
+    Pick<RunOptions, "file" | "outFormat" | "bom" | "overwrite" | "allowEmpty" | "onNote"> {
   /** By name, or the path of their file. By default those of a learned `model`. */
   questions?: JsonQuestions | string;
   /** A `.csv`, `.tsv` or `.jsonl` file. */
@@ -44,15 +45,10 @@ const RULES: Record<keyof BatchOptions, Rule> = {
   allowEmpty: SWITCH,
   rate: RATE,
   redis: TEXT,
-  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
   onNote: CALLBACK,
 };
 
-/**
- * Answers every row of a table, as `sayso batch` does. A call that was cut off goes on from where it stopped.
- * @example const { failed } = await batch({ file: "tickets.csv", column: "body", questions, out: "answered.csv" });
- */
-export async function batch(options: BatchOptions): Promise<BatchSummary> {
+async function checkedBatch(options: BatchOptions, reword: (message: string) => string): Promise<BatchSummary> {
   checkOptions(options, RULES, "batch()", ["file", "out"]);
   const { questions, redis, model, fallback, minConfidence, maxCost } = options;
   if (redis && (typeof model === "object" || (fallback ?? minConfidence ?? maxCost) !== undefined)) {
@@ -61,6 +57,18 @@ export async function batch(options: BatchOptions): Promise<BatchSummary> {
     );
   }
   const questionsFile = typeof questions === "string" ? questions : undefined;
+  const onNote = (note: string): void => options.onNote?.(reword(note));
   const given = questions === undefined ? undefined : await questionsOf(questions);
-  return run(await withDefaults({ ...options, questions: given, questionsFile, budget: budgetOf(options) }));
+  return run(await withDefaults({ ...options, onNote, questions: given, questionsFile, budget: budgetOf(options) }));
+}
+
+/**
+ * Answers every row of a table, as `sayso batch` does. A call that was cut off goes on from where it stopped.
+ * @example const { failed } = await batch({ file: "tickets.csv", column: "body", questions, out: "answered.csv" });
+ */
+export async function batch(options: BatchOptions): Promise<BatchSummary> {
+  const reword = (message: string): string => inOptions(message, RULES);
+  const summary = await checkedBatch(options, reword).catch((error) => throwInOptions(error, RULES));
+  const errors = summary.errors.map((error) => ({ ...error, message: reword(error.message) }));
+  return { ...summary, errors, warnings: summary.warnings.map(reword) };
 }

@@ -6,6 +6,7 @@ import { columnsIn, learnedFileOf, questionsIn } from "../resolve/learned-defaul
 import { type ResolveOptions, resolveModel } from "../resolve/resolve-model.js";
 import { type LabelledOptions, type LabelledRow, labelledRows } from "../tables/labelled-rows.js";
 import { isFolder } from "../tables/mail-files.js";
+import { objectTable } from "../tables/object-table.js";
 import { type JournalRowsOptions, journalRows } from "./journal-rows.js";
 
 export interface RunOptions
@@ -26,6 +27,7 @@ async function checkedRun(
   const held: Case[] = [];
   let total = 0;
   for await (const one of casesOf(read(), limit)) {
+    options.signal?.throwIfAborted();
     total++;
     if (!rereadable) held.push(one);
   }
@@ -38,12 +40,25 @@ async function checkedRun(
   return evaluate(answerer, cases, { ...options, baseline, onProgress: (done) => onProgress?.(done, total) });
 }
 
+const isRereadable = (path: unknown): boolean =>
+  typeof path === "string" &&
+  path !== "-" &&
+  (isFolder(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === true);
+
 /** Measures a model on a table of labelled rows. Only a pipe, which cannot be read twice, is held in memory. */
-export async function evaluateFile(path: string, table: LabelledOptions, options: RunOptions): Promise<Evaluation> {
-  const rereadable = path !== "-" && (isFolder(path) || statSync(path, { throwIfNoEntry: false })?.isFile() === true);
+export async function evaluateFile(
+  source: string | readonly unknown[],
+  table: LabelledOptions,
+  options: RunOptions,
+): Promise<Evaluation> {
+  const rows = typeof source === "string" ? source : objectTable(source);
   const file = table.questions && table.column ? undefined : await learnedFileOf(options.model);
   const learned = file && { defaultQuestions: questionsIn(file), column: columnsIn(file, table.column) };
-  return checkedRun(() => labelledRows(path, { ...table, ...learned, limit: options.limit }), rereadable, options);
+  return checkedRun(
+    () => labelledRows(rows, { ...table, ...learned, limit: options.limit }),
+    isRereadable(source),
+    options,
+  );
 }
 
 /** Measures the answers that the journal holds against its labels. A model that is named is asked afresh instead. */
@@ -68,6 +83,7 @@ export async function evaluateJournal(journal: JournalRowsOptions, options: RunO
         "the journal's answers are to an earlier wording\nName the model to measure with --model.",
       );
     }
+    options.signal?.throwIfAborted();
     scorecard.answered(row, row.answer, row.source);
     if (row.line === options.limit) break;
   }

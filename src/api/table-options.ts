@@ -24,6 +24,7 @@ export interface TableCallOptions extends ReadingOptions {
   concurrency?: number;
   truncate?: boolean;
   verbatim?: boolean;
+  signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
 }
 
@@ -78,6 +79,7 @@ export const TABLE_RULES: Record<keyof TableCallOptions, Rule> = {
   concurrency: whole(1, 10_000),
   truncate: SWITCH,
   verbatim: SWITCH,
+  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
   onProgress: CALLBACK,
 };
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
 import { root, sayso, scratchFolder, script } from "../../test/run.js";
 import { DecisionModelError } from "../core/errors.js";
@@ -9,6 +9,7 @@ import { startFakeEndpoint } from "../testing/fake-endpoint.js";
 import { scriptedModel } from "../testing/scripted-model.js";
 import { batch } from "./batch.js";
 import { evaluate } from "./eval.js";
+import { cascade, hostedModel, withCache, withFallback, withRetry } from "./index.js";
 
 const questions = { urgent: predicate("Is it urgent?") };
 const judge = ({ input }) => ({ urgent: input.includes("down") ? 0.9 : 0.2 });
@@ -22,7 +23,7 @@ function table() {
 }
 const job = () => ({ ...table(), out: join(scratchFolder(), "answered.jsonl") });
 
-it("runs the manual's program, which gives what the commands give", async ({ onTestFinished }) => {
+it("runs the manual's program, which gives what the commands give", async () => {
   const fake = await startFakeEndpoint({ script: judge });
   onTestFinished(() => fake.close());
   const cwd = scratchFolder();
@@ -54,6 +55,84 @@ it("goes on from where a model object stopped, and with no other model", async (
   expect(await batch({ ...options, model: scriptedModel(judge) })).toMatchObject({ rows: 4, asked: 1, failed: 0 });
 });
 
+/** Runs a batch until two rows are answered. */
+async function begin(options, model) {
+  const controller = new AbortController();
+  const onProgress = (done) => done === 2 && controller.abort(new Error("enough"));
+  await expect(batch({ ...options, model, onProgress, signal: controller.signal })).rejects.toThrow("enough");
+}
+
+const named = (id, script = judge) => scriptedModel(script, { id });
+
+it.each([
+  ["a cascade's threshold", (other) => cascade(named("a"), named("b"), { minConfidence: other ? 0.9 : 0.5 })],
+  ["a backup", (other) => withFallback(named("a"), named(other ? "c" : "b"))],
+  ["a backup deep down", (other) => withCache(withRetry(withFallback(named("a"), other ? "local" : named("b"))))],
+  ["an endpoint's path", (other, endpoint) => hostedModel({ endpoint: endpoint + (other ? "/2" : ""), model: "m" })],
+])("goes on with an equal model object, and not with one that differs in %s", async (_, make) => {
+  const fake = await startFakeEndpoint({ script: judge });
+  onTestFinished(() => fake.close());
+  const [options, model] = [{ ...job(), concurrency: 1 }, (other) => make(other, fake.endpoints.decisions)];
+  await begin(options, model(false));
+  await expect(batch({ ...options, model: model(true) })).rejects.toThrow(/model has changed.*\n.*`overwrite: true`/);
+  expect(await batch({ ...options, model: model(false) })).toMatchObject({ rows: 4, asked: 2 });
+});
+
+it("sees that the learned file in a wrapper is another", async () => {
+  const path = join(scratchFolder(), "triage.sayso.json");
+  const text = readFileSync(join(root, "src/models/learned/fixtures/version-2.sayso.json"), "utf8");
+  const [options, model] = [{ ...job(), concurrency: 1 }, withFallback(named("a"), path)];
+  writeFileSync(path, text);
+  await begin(options, model);
+  writeFileSync(path, `${text}\n`);
+  await expect(batch({ ...options, model })).rejects.toThrow("the model has changed");
+});
+
+it("goes on where a cascade's next model answers for the first time", async () => {
+  const first = named("a", ({ input }) => ({ urgent: input === "Hello" ? 0.5 : 1 }));
+  const model = cascade(first, named("b"), { minConfidence: 0.9 });
+  const options = { ...job(), concurrency: 1 };
+  await begin(options, model);
+  expect((await batch({ ...options, model })).models).toEqual({ a: 3, b: 1 });
+});
+
+it("measures on rows in memory as on their file", async () => {
+  const rows = [
+    { input: "The site is down", label: true },
+    { input: "Thanks", label: "no", name: "urgent" },
+    { input: "The disk is on fire", label: true },
+    { input: "Hello", label: true, modelLabelled: true },
+  ];
+  const model = scriptedModel(judge);
+  const { accuracy, correct } = await evaluate({ ...table(), model });
+  expect(await evaluate({ rows: rows.values(), questions, model })).toMatchObject({ rows: 3, accuracy, correct });
+  const two = { ...questions, other: predicate("Is it other?") };
+  expect(await evaluate({ rows: [rows[1]], questions: two, model })).toMatchObject({ rows: 1, correct: 1 });
+  const own = [{ mail: { body: "down" }, urgent: "yes" }];
+  expect(await evaluate({ rows: own, column: "mail.body", questions, model })).toMatchObject({ correct: 1 });
+  await expect(evaluate({ rows: [...rows, 7], questions, model })).rejects.toThrow(
+    /row 5 is not an object.*`skipBadRows: true`/s,
+  );
+});
+
+it("takes the questions from a learned file, and asks for them as an option where there is none", async () => {
+  const model = join(root, "src/models/learned/fixtures/version-2.sayso.json");
+  const [{ name, question }] = JSON.parse(readFileSync(model, "utf8")).questions;
+  const rows = [{ input: "I was charged twice.", name, label: Object.keys(question.options)[0] }];
+  expect((await evaluate({ rows, model })).questions).toMatchObject([{ name }]);
+  const options = { ...job(), questions: undefined };
+  await expect(batch({ ...options, model: "local" })).rejects.toThrow("Give `questions`, or a learned file as `model`");
+  expect((await batch({ ...options, model })).spread).toHaveProperty(name);
+});
+
+it("stops measuring when its signal aborts", async () => {
+  const [controller, model] = [new AbortController(), scriptedModel(judge)];
+  const onProgress = (done) => done === 1 && controller.abort(new Error("enough"));
+  const options = { ...table(), model, concurrency: 1, onProgress, signal: controller.signal };
+  await expect(evaluate(options)).rejects.toThrow(/^enough$/);
+  expect(model.calls).toHaveLength(1);
+});
+
 it("holds a model object to maxCost", async () => {
   const model = { ...scriptedModel(judge), info: { local: false } };
   await expect(batch({ ...job(), model, maxCost: 1 })).rejects.toThrow(/price .* is not known/);
@@ -67,7 +146,7 @@ it("gives the gates that are shut and the rows that were left out", async () => 
   expect(result).toMatchObject({
     rows: 3,
     correct: 2,
-    problems: [expect.stringContaining('the recall of "yes" is 0.5000')],
+    problems: [expect.stringMatching(/the recall of "yes" is 0.5000.*`minRecall: 0.9`/)],
     notes: [expect.stringContaining("without a label")],
   });
 });

@@ -25,6 +25,7 @@ export interface EvaluateOptions {
   maxError?: number;
   truncate?: boolean;
   verbatim?: boolean;
+  signal?: AbortSignal;
   /** Hears how many cases are done. */
   onProgress?: (done: number) => void;
 }
@@ -82,7 +83,10 @@ export async function evaluate(
 
   onProgress?.(0);
   const characters = ({ input }: Case): number => inputText(input).length;
-  const stopped = await runRows(cases, work, { concurrency, characters }).catch((error: unknown) => error);
+  const stopped = await runRows(cases, work, { concurrency, characters, signal: options.signal }).catch(
+    (error: unknown) => error,
+  );
+  options.signal?.throwIfAborted();
   const report = { ...scorecard.report({ maxError }), ...(baseline && { baseline: pairs.comparison(baseline.id) }) };
   if (report.rows > 0) return { report, stopped };
   const [failure] = report.failures;

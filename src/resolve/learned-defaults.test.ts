@@ -47,7 +47,7 @@ it("prefers the remembered column to `text`, and a named one to both", async () 
 it("reads `text` in a table that lacks the remembered column, and names that column where there is neither", async () => {
   expect(await evaluate({ file: saved("usual.csv", ["text", "label"]), model })).toMatchObject({ rows: 4 });
   await expect(evaluate({ file: saved("other.csv", ["message", "label"]), model })).rejects.toThrow(
-    /has no column "body"\nName one with --column/,
+    /has no column "body"\nName one with `column`/,
   );
 });
 

@@ -124,12 +124,18 @@ function placedInput(row: Row, columns: readonly string[], place: string): Retur
 }
 
 /** Each labelled question of each row of a table. Wrong rows throw, together, at the end; one without a label is left out. */
-export async function* labelledRows(path: string, options: LabelledOptions = {}): AsyncGenerator<LabelledRow> {
+export async function* labelledRows(
+  source: string | Table,
+  options: LabelledOptions = {},
+): AsyncGenerator<LabelledRow> {
   const { questions, defaultQuestions, column, label, levelsFrom, limit, skipBadRows, onWarning, onUnlabelled } =
     options;
   const renames = new Renames(options.rename, questions ?? defaultQuestions);
   const wanted = label === undefined ? ["label", ...Object.keys(questions ?? defaultQuestions ?? {})] : [label];
-  const table = await openTable(path, { ...options, expected: expectedColumns(column), wanted });
+  const table =
+    typeof source !== "string"
+      ? source
+      : await openTable(source, { ...options, expected: expectedColumns(column), wanted });
   const textColumns = inputColumns(table, column);
   const questionColumn = findColumn(table, "question") ?? "question";
   const hasOwn = table.columns.includes(questionColumn) && !textColumns.includes(questionColumn);
