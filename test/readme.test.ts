@@ -28,6 +28,7 @@ it.each([
   ["docs/decide.md", "answers.team.choice"],
   ["docs/decide.md", "shouting"],
   ["docs/examples.md", "await decide("],
+  ["docs/tags.md", "await decide("],
 ])("prints what the example in %s with %s says", async (page, phrase) => {
   const source = docExample(page, phrase);
   const { code } = transformSync(source, { loader: "ts" });

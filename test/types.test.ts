@@ -14,7 +14,7 @@ it("compiles a strict program, and the examples of the manual's pages on asking,
   const folder = join(root, ".scratch/manual");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  for (const page of ["decide", "examples", "journal", "wrappers"]) {
+  for (const page of ["decide", "examples", "journal", "tags", "wrappers"]) {
     const blocks = [...readFileSync(join(root, `docs/${page}.md`), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms)];
     for (const [index, [, source]] of blocks.entries()) writeFileSync(join(folder, `${page}-${index}.ts`), source);
   }
