@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { label } from "../../src/api/label.js";
-import { choice } from "../../src/core/questions.js";
+import { choice, tags } from "../../src/core/questions.js";
 import { scriptedModel } from "../../src/entries/testing.js";
 import { decided, freshJournal, logged } from "../../src/journal/fixtures/journal.js";
 import { withJournal } from "../../src/models/wrappers/journal.js";
@@ -80,6 +80,15 @@ describe("Try", () => {
     await page.reload();
     await show(page, "Review");
     await reads(page, MARKUP);
+  });
+
+  it.each([true, false])("asks tags, and marks each that applies (token: %s)", async (withToken) => {
+    await useFake({ ...SCRIPT, "team.refund": 0.9, "team.other": 0.6 });
+    const { page } = await opened("Try", { withToken });
+    await page.getByRole("group", { name: "Question team" }).getByText("Tags").click();
+    await press(page, "Ask");
+    await sees(page, "2 tags");
+    expect(await page.locator(".answer").nth(1).locator(".lead").allTextContents()).toEqual(["refund90%", "other60%"]);
   });
 
   it("says what is wrong with a question", async () => {
@@ -188,6 +197,20 @@ async function labelledTickets() {
 }
 
 describe("Trust", () => {
+  it("has a row for each tag", async () => {
+    const model = withJournal(scriptedModel({ topics: ["price", MARKUP] }));
+    for (const truth of [["price", MARKUP], ["price"]]) {
+      const { id } = await model.decide({ input: "Hi", questions: { topics: tags("About?", ["price", MARKUP]) } });
+      await label(id, truth, { random: true });
+    }
+    const { page } = await opened("Trust");
+    await sees(page, "Micro F1 0.857, macro F1 0.833");
+    expect(await page.locator("tbody").last().locator("tr").allTextContents()).toEqual([
+      `${MARKUP}10.501.000.67`,
+      "price21.001.001.00",
+    ]);
+  });
+
   it("draws both charts with the certified threshold, lists confusions, and downloads a learned file that answers", async () => {
     await labelledTickets();
     const { page } = await opened("Trust");

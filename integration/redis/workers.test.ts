@@ -56,6 +56,17 @@ function holdRequests(office) {
   return release;
 }
 
+it("has a worker answer tags", async () => {
+  const office = await openOffice(2);
+  const topics = { type: "tags", instructions: "About?", options: { price: null, speed: null } };
+  office.write("triage.json", JSON.stringify({ topics }));
+  office.script = ({ input }) => ({ "*": input === "ticket 0" ? 0.9 : 0.1 });
+  await office.worker();
+  const batch = office.submit();
+  expect(await batch.ended, batch.stderr).toBe(0);
+  expect(office.records().map((row) => row.topics)).toEqual(["price, speed", "none"]);
+});
+
 it("writes the file that one machine writes, and lets no key or password out", async () => {
   const office = await openOffice(0, { latencyMs: 20 });
   office.write("tickets.csv", `${tickets(200)}200,ticket 1\n201,\n`);

@@ -21,11 +21,12 @@ import {
 import { mapValues, own } from "./records.js";
 import { modelResult, sourceOf } from "./results.js";
 
-/** Whether one tag applies. */
+/** Whether one tag applies. Given as what a yes means, a description would have the embedded model say yes to most. */
 export function tagPredicate({ instructions, options }: TagsQuestion, tag: string): PredicateQuestion {
-  const description = own(options, tag);
-  const asked = `${instructions.trim()} Is "${tag.replaceAll("_", " ")}" one of the answers?`;
-  return predicate(asked, description ? { true: description } : undefined);
+  const description = own(options, tag)?.trim();
+  if (description && /[?？]$/.test(description)) return predicate(`${instructions.trim()} ${description}`);
+  const described = tag.replaceAll("_", " ") + (description ? `: ${description}` : "");
+  return predicate(`${instructions.trim()} Is "${described}" one of the answers?`);
 }
 
 /** The questions that stand for each of these, by name. A tag's is `QUESTION.TAG`, unless that is taken. */

@@ -56,16 +56,18 @@ export function entryFor<Entry extends Named>(
 /** Each tag's predicate, by its `questionKey`. That is how tags come over a wire, or through a model of one's own. */
 export function tagsByPredicate<Entry extends Named>(
   entries: readonly Entry[],
-): Map<string, { entry: Entry; tag: string }> {
-  return new Map(
-    entries.flatMap((entry) => {
-      const { question } = entry;
-      if (question.type !== "tags") return [];
-      return Object.keys(question.options).map(
-        (tag) => [questionKey(tagPredicate(question, tag)), { entry, tag }] as const,
-      );
-    }),
-  );
+): Map<string, { entry: Entry; tag: string } | undefined> {
+  const found = new Map<string, { entry: Entry; tag: string } | undefined>();
+  for (const entry of entries) {
+    const { question } = entry;
+    if (question.type !== "tags") continue;
+    for (const tag of Object.keys(question.options)) {
+      const key = questionKey(tagPredicate(question, tag));
+      // A predicate that two tags share is neither's.
+      found.set(key, found.has(key) ? undefined : { entry, tag });
+    }
+  }
+  return found;
 }
 
 /** Why no entry is for a question. */

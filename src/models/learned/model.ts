@@ -35,7 +35,7 @@ interface Matched {
 function matched(
   id: string,
   entries: readonly LearnedQuestion[],
-  tags: ReadonlyMap<string, Pick<Matched, "entry" | "tag">>,
+  tags: ReadonlyMap<string, Pick<Matched, "entry" | "tag"> | undefined>,
   { questions }: DecisionRequest,
 ): Matched[] {
   const found = Object.entries(questions).map(([name, asked]) => {
