@@ -26,7 +26,7 @@ it("closes each reliability bin on the right", () => {
 });
 
 it("counts a score as right when its likeliest level is, and gives its mean error in levels", () => {
-  const metrics = metricsOf([markOf({ answer: scoreAnswer([0.4, 0.25, 0.35]), label: 0 })]);
+  const metrics = metricsOf([markOf({ answer: scoreAnswer(["low", "middle", "high"], [0.4, 0.25, 0.35]), label: 0 })]);
   expect(metrics.accuracy).toBe(1);
   expect(metrics.levelError).toBeCloseTo(0.95);
 });
