@@ -1,4 +1,5 @@
 // A tags question as one predicate for each tag, for the models and wires that know no such type.
+
 import { type Answer, type Refusal, tagsAnswer } from "./answers.js";
 import { checkAnswer } from "./check-answer.js";
 import type {
@@ -20,6 +21,7 @@ import {
 } from "./questions.js";
 import { mapValues, own } from "./records.js";
 import { modelResult, sourceOf } from "./results.js";
+import { wrap } from "./wrap.js";
 
 /** Whether one tag applies. Given as what a yes means, a description would have the embedded model say yes to most. */
 export function tagPredicate({ instructions, options }: TagsQuestion, tag: string): PredicateQuestion {
@@ -84,18 +86,9 @@ export async function asPredicates(
   return modelResult(id, { ...reply, answers, sources });
 }
 
-/** A model that knows no tags question, as one that does. What it says of itself may change, so that is read anew. */
-export const withTags = (model: CustomModel): DecisionModel => ({
-  id: model.id,
-  get info() {
-    return model.info;
-  },
-  get limits() {
-    return model.limits;
-  },
-  takesTags: true,
-  close: () => model.close?.(),
-  // Every use of a model goes through `ask`, which fills in what a result lacks.
-  decide: (request, options) =>
+/** A model that knows no tags question, as one that does. */
+export const withTags = (model: CustomModel): DecisionModel =>
+  wrap(model, (request, options) =>
+    // Every use of a model goes through `ask`, which fills in what a result lacks.
     asPredicates(model, request, (single) => model.decide(single, options) as Promise<ModelResult>),
-});
+  );

@@ -3,10 +3,10 @@ import { DecisionModelError, SaysoError, SettingsError } from "../../core/errors
 import type { CallOptions, DecisionModel, DecisionRequest, ModelInfo, ModelResult, Usage } from "../../core/model.js";
 import { outcomesOf } from "../../core/questions.js";
 import { singleQuestions } from "../../core/tags.js";
+import { wrap } from "../../core/wrap.js";
 import { dollars } from "../../text/wording.js";
 import { LABEL_TOKENS, STATED_OUTCOMES, STATED_TOKENS } from "../chat/prompts.js";
 import { DROPS_CALLS } from "./dropped-calls.js";
-import { wrap } from "./wrap.js";
 
 export type Prices = Pick<ModelInfo, "pricePerToken" | "pricePerOutputToken">;
 

@@ -4,8 +4,8 @@ import { ask } from "../../core/ask.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
 import { modelResult } from "../../core/results.js";
+import { wrap } from "../../core/wrap.js";
 import { DROPS_CALLS } from "./dropped-calls.js";
-import { wrap } from "./wrap.js";
 
 export interface CacheOptions {
   /** How many results are kept, 1,000 by default. The one that was used longest ago goes first. */

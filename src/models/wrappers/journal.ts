@@ -1,7 +1,7 @@
 import { ask } from "../../core/ask.js";
 import { messageOf } from "../../core/errors.js";
 import type { DecisionModel } from "../../core/model.js";
-import { wrap } from "./wrap.js";
+import { wrap } from "../../core/wrap.js";
 
 /** Calls that measure or probe a model decide nothing. */
 const UNRECORDED = ["eval", "learn", "doctor"];

@@ -1,8 +1,8 @@
 import { untilAborted } from "../../core/abort.js";
 import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel, DecisionRequest, ModelResult } from "../../core/model.js";
+import { wrap } from "../../core/wrap.js";
 import { restate } from "./restate.js";
-import { wrap } from "./wrap.js";
 
 export interface RetryOptions {
   /** How often a call is tried, 6 by default. A rate limit does not count while other calls are getting through. */

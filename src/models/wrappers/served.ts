@@ -1,7 +1,7 @@
 import { DecisionModelError, InvalidRequestError } from "../../core/errors.js";
 import type { CallOptions, DecisionModel } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
-import { wrap } from "./wrap.js";
+import { wrap } from "../../core/wrap.js";
 
 const ADVICE = "Send the part that matters, or ask about it in pieces.";
 

@@ -4,7 +4,7 @@ import { outcomeOf } from "../../core/answers.js";
 import { ask } from "../../core/ask.js";
 import { DecisionModelError } from "../../core/errors.js";
 import type { DecisionModel, ModelResult } from "../../core/model.js";
-import { wrap } from "./wrap.js";
+import { wrap } from "../../core/wrap.js";
 
 /** Where every copy of the API 1.x keeps what is registered. Until something is, a span would go nowhere. */
 const REGISTERED = Symbol.for("opentelemetry.js.api.1");

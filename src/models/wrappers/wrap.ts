@@ -1,20 +1,6 @@
-// What a wrapper passes on. It uses getters, since a model that a spec names says what it is only once it is loaded.
+// What a wrapper of two models passes on. It uses getters, since a model that a spec names says what it is only once it is loaded.
 import type { CallOptions, DecisionModel, ModelResult } from "../../core/model.js";
 import { mapValues } from "../../core/records.js";
-
-/** The model, with another `decide`. */
-export const wrap = (model: DecisionModel, decide: DecisionModel["decide"]): DecisionModel => ({
-  id: model.id,
-  get info() {
-    return model.info;
-  },
-  get limits() {
-    return model.limits;
-  },
-  takesTags: true,
-  close: () => model.close?.(),
-  decide,
-});
 
 /** One model made of two, which is local only if both are. Its limits and its price are those of `main`. */
 export const wrapBoth = (
