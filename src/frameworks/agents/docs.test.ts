@@ -24,7 +24,7 @@ it.each([
   ["nudgeMiddleware()]", LANGCHAIN, "await reply()", "Done.\n"],
   ["const agent = withNudge(", AI_SDK, "await reply()", "Done.\n"],
   ["toolsContext", AI_SDK, "console.log(model.doGenerateCalls.length)", "2\n"],
-  ["send_email", AI_SDK, "", "tool-approval-request\n"],
+  ["send_email", `${AI_SDK} const send_email = sql;`, "", "tool-approval-request\n"],
   ["MemorySaver", LANGCHAIN, "", 'The check "Could this call destroy data?" was answered yes (100% yes).\n'],
   ["prepareStep", AI_SDK, "await reply()", "Hello.\n"],
   ["classifier", LANGCHAIN, "await reply()", "Done.\n"],
