@@ -72,6 +72,14 @@ describe("with a learned file", async () => {
     });
   });
 
+  it("reads the JSON in a CSV's cells as JSON, unless it learned from such text", async () => {
+    const cells = month.slice(0, 20).flatMap((text) => [text, JSON.stringify([text])]);
+    expect(await drift(cells)).toMatchObject({ texts: 20 });
+    expect(await drift(cells, { ...file, profile: { ...file.profile, jsonAsText: true } })).toMatchObject({
+      texts: 40,
+    });
+  });
+
   it("says when it cannot tell", async () => {
     expect((await drift(month.slice(0, 19))).verdict).toBe("too-few-rows");
     expect((await drift(month, { ...file, profile: undefined })).verdict).toBe("no-profile");

@@ -6,8 +6,8 @@ import type { Input } from "../core/questions.js";
 import { batchedEmbedding } from "../models/learned/features.js";
 import type { LearnedFile } from "../models/learned/file.js";
 import { encodersOf } from "../models/learned/index.js";
-import { restoreProfile } from "../models/learned/profile.js";
-import { readInput, type StoredReading } from "../models/learned/reading.js";
+import { jsonIn, restoreProfile, type StoredProfile } from "../models/learned/profile.js";
+import { readInput } from "../models/learned/reading.js";
 import { textHash } from "../models/learned/seen.js";
 import { runRows } from "../run/pool.js";
 import { departureOf, dot, type Group } from "../stats/mixture.js";
@@ -61,9 +61,10 @@ export class TextSample {
 }
 
 /** The different texts among some inputs, read as the rows were in learning. */
-async function textsOf(inputs: readonly Input[], reading: StoredReading): Promise<string[]> {
+async function textsOf(inputs: readonly Input[], { reading, jsonAsText }: StoredProfile): Promise<string[]> {
   const texts = new Map<string, string>();
-  for (const input of inputs) {
+  for (const given of inputs) {
+    const input = (typeof given === "string" && !jsonAsText && jsonIn(given)) || given;
     try {
       const text = inputText((await readInput(plainInput(input).input, reading)).asRow);
       texts.set(textHash(text).toString("base64"), text);
@@ -103,7 +104,7 @@ export async function driftOf(
   const { profile, path: model } = file;
   if (!profile) return { verdict: "no-profile", model };
   const groups = groupsOf(file);
-  const texts = await textsOf(inputs, profile.reading);
+  const texts = await textsOf(inputs, profile);
   if (texts.length < LEAST_TEXTS) return { verdict: "too-few-rows", model };
   const embed = batchedEmbedding(encodersOf(file)[0].embedWindows);
   const rows = texts.map((text) => ({ text, embedding: UNREAD }));

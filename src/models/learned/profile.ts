@@ -1,6 +1,7 @@
 // What a file's rows were like, by which later rows can be told from them. It decides no answer.
 import { z } from "zod";
 import { type Group, groupsFrom } from "../../stats/mixture.js";
+import { parseJson } from "../../text/parse-json.js";
 import { type StoredReading, storedReading } from "./reading.js";
 import { pack, packed, unpack } from "./stored-head.js";
 
@@ -11,11 +12,16 @@ const MOST_GROUPS = 256;
 /** The number of rows with each label, the mean of their embeddings, and how near to it a row usually is. */
 export const storedProfile = z.object({
   reading: storedReading,
+  /** Whether rows had JSON as their text, which was then not read as JSON. */
+  jsonAsText: z.literal(true).optional(),
   rows: z.array(z.int().min(1)).min(1).max(MOST_GROUPS),
   nearness: z.array(z.number()),
   means: packed,
 });
 export type StoredProfile = z.infer<typeof storedProfile>;
+
+/** The object or list that a text spells, as a CSV's cell does for rows that were JSON. */
+export const jsonIn = (text: string): unknown => (/^[[{]/.test(text) ? parseJson(text) : undefined);
 
 interface Labelled {
   reading: StoredReading;
@@ -48,6 +54,7 @@ export function storeProfile(
   const groups = groupsFrom(finest.groups.map((texts) => texts.flatMap((text) => embeddingOf(text) ?? [])));
   return {
     reading: finest.reading,
+    jsonAsText: finest.rows.some(({ text }) => jsonIn(text)) || undefined,
     rows: groups.map(({ count }) => count),
     nearness: groups.map(({ nearness }) => Number(nearness.toFixed(4))),
     means: pack(Float32Array.from(groups.flatMap(({ mean }) => [...mean]))),
