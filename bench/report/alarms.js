@@ -1,6 +1,6 @@
 // node bench/report/alarms.js FOLDER [RUNS]
 // How often a report says that something changed: when nothing did, and when a fifth of the rows are of a new topic.
-// The test's constants were chosen on the even topics of banking77 and on review-sentiment, which are not used here.
+// The test's constants were chosen on the even topics of banking77, review-sentiment and examples/learn, none used here.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -66,5 +66,5 @@ for (const [name, keeps] of Object.entries(topical)) {
   ])
     newTopics(name, rows, topics, labelled);
 }
-for (const name of ["sms-spam", "shop-support"]) falseAlarms(name, await embedded(name, undefined, 1200));
+falseAlarms("sms-spam", await embedded("sms-spam", undefined, 1000));
 embedder("english").close();
