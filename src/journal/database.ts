@@ -151,8 +151,11 @@ function explained(error: unknown, path: string): Error {
  * Does `work` on the journal, which is created if need be. While another process holds the file, it waits with the
  * event loop free and runs `work` again, so changes belong in a transaction.
  */
-export async function inJournal<T>(work: (database: Database) => T, patienceMs = PATIENCE_MS): Promise<T> {
-  const path = journalPath();
+export async function inJournal<T>(
+  work: (database: Database) => T,
+  patienceMs = PATIENCE_MS,
+  path = journalPath(),
+): Promise<T> {
   // Counted in pauses and not by the clock, so that a process which was itself held up does not give up early.
   for (let waited = 0; ; ) {
     try {

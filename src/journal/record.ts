@@ -40,7 +40,7 @@ const storedQuestions = new LRUCache<string, Promise<StoredQuestion>>({
   },
 });
 
-async function prepare(entry: Entry): Promise<Prepared> {
+export async function prepare(entry: Entry): Promise<Prepared> {
   const questions: Prepared["questions"] = [];
   for (const [name, question] of Object.entries(entry.questions)) {
     questions.push([name, await storedQuestions.memo(JSON.stringify(question))]);
@@ -55,7 +55,7 @@ async function prepare(entry: Entry): Promise<Prepared> {
 const withoutLevel = (name: string, value: unknown): unknown =>
   name === "level" && typeof value === "string" ? undefined : value;
 
-function insert(database: Database, entry: Prepared): void {
+export function insert(database: Database, entry: Prepared): void {
   const idOf = (sql: string, ...parameters: Parameter[]): number =>
     database.all<{ id: number }>(`${sql} RETURNING id`, ...parameters)[0]?.id ?? 0;
   const time = Date.parse(entry.time);
