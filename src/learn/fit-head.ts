@@ -151,7 +151,8 @@ function scoredRow(
   centroids: Centroids,
 ): ScoredRow & { row: EmbeddedRow } {
   const described = row.reader ?? descriptionLogits(centroids, row.embedding);
-  return { row, label: row.label, logits: blended(row.sources, blend), nearness: row.sources[1] ?? [], described };
+  const scores = { logits: blended(row.sources, blend), nearness: row.sources[1] ?? [], described };
+  return { row, label: row.label, isRandom: row.draws > 0, ...scores };
 }
 
 /** Learns one question from rows in a random order. Every choice and all calibration is made out of fold. */

@@ -7,6 +7,8 @@ import { mapPaced, type Pause } from "./pacing.js";
 /** A row, as a head that never saw it sees it. */
 export interface ScoredRow extends OutcomeScores {
   label: number;
+  /** Whether it was picked at random. */
+  isRandom: boolean;
 }
 
 export interface GatePlan {
@@ -24,6 +26,8 @@ const MOST_ROWS = 1500;
 const MOST_WEIGHT = 150;
 /** Pretended rows of a catch-all count as much as this many real ones. */
 const PRETENDED_ROWS = 20;
+/** So many random rows can stand for all that fit an option. */
+const FAIR_SAMPLE = 50;
 
 function caseOf(inputs: readonly number[], belongs: boolean, weight: number): Case {
   return { sources: inputs.map((input) => Float64Array.of(0, input)), label: Number(belongs), weight };
@@ -52,7 +56,10 @@ async function catchAllGate(
   if (!catchAll) return [];
   const { outcome, hasRows, share } = catchAll;
   const gate = { outcome, hint: hasRows ? "logit" : "description" } as const;
-  const inside = scored.filter(({ label }) => ungated.includes(label)).slice(0, MOST_ROWS);
+  const fitting = scored.filter(({ label }) => ungated.includes(label));
+  // Rows that were picked to teach lie further from the others than real input does, and would let strays pass.
+  const drawn = fitting.filter(({ isRandom }) => isRandom);
+  const inside = (drawn.length >= FAIR_SAMPLE ? drawn : fitting).slice(0, MOST_ROWS);
   const real = scored.filter(({ label }) => label === outcome);
   const pretended = ungated.length > 1 ? inside : [];
   // Both sides weigh the same in the fit, and the share is put in afterwards.
