@@ -10,7 +10,7 @@ const LAYERS = [
   ["wire", "tables", "journal", "settings"],
   ["models"],
   ["run"],
-  ["tools", "nudge", "batch", "report", "eval", "learn"],
+  ["tools", "nudge", "batch", "report", "eval", "learn", "label"],
   ["resolve"],
   ["api"],
   ["entries", "testing"],

@@ -1,13 +1,14 @@
 import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { currentPlace, linkTo, type Place, TABS } from "./place.js";
+import { FileTab } from "./review/file-tab.js";
 import { ReviewTab } from "./review/review-tab.js";
 import { takeTokenFromLink } from "./server.js";
 import { SettingsTab } from "./settings/settings-tab.js";
 import { TrustTab } from "./trust/trust-tab.js";
 import { TryTab } from "./try/try-tab.js";
 
-const TITLES = { try: "Try", review: "Review", trust: "Trust", settings: "Settings" };
+const TITLES = { try: "Try", review: "Review", trust: "Trust", settings: "Settings", file: "Review" };
 
 function arrive(): Place {
   takeTokenFromLink();
@@ -36,7 +37,7 @@ function Page(): JSX.Element {
             <img src="assets/icon.svg" alt="" width="22" height="22" /> <span>sayso</span>
           </span>
           <nav>
-            {TABS.map((name) => (
+            {(tab === "file" ? [tab] : TABS).map((name) => (
               <a key={name} href={linkTo({ tab: name, question })} aria-current={name === tab ? "page" : undefined}>
                 {TITLES[name]}
               </a>
@@ -50,6 +51,7 @@ function Page(): JSX.Element {
           <TryTab />
         </div>
         {tab === "review" && <ReviewTab place={place} />}
+        {tab === "file" && <FileTab place={place} />}
         {tab === "trust" && <TrustTab place={place} />}
         {tab === "settings" && <SettingsTab />}
       </main>

@@ -32,7 +32,7 @@ export function Failure({ error }: { error: unknown }): JSX.Element | null {
   return (
     <Empty title="This needs the server's token">
       <p>
-        Open the link that <code>sayso serve</code> printed when it started. It ends in <code>#token=…</code>
+        Open the link that sayso printed when it started. It holds <code>#token=…</code>
       </p>
     </Empty>
   );

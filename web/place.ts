@@ -1,25 +1,27 @@
+import type { ReviewOrder } from "../src/journal/picks.js";
+
 export const TABS = ["try", "review", "trust", "settings"] as const;
 
 /** Where on the page the user is. It lives in the address, so reloading and the back button work. */
 export interface Place {
-  tab: (typeof TABS)[number];
+  tab: (typeof TABS)[number] | "file";
   /** The journal's number of a question. */
   question?: number;
-  random?: boolean;
+  order?: ReviewOrder;
 }
 
 export function currentPlace(): Place {
   const [name, query] = location.hash.slice(1).split("?");
   const parameters = new URLSearchParams(query);
   return {
-    tab: TABS.find((tab) => tab === name) ?? "try",
+    tab: [...TABS, "file" as const].find((tab) => tab === name) ?? "try",
     question: Number(parameters.get("question")) || undefined,
-    random: parameters.has("random"),
+    order: (["random", "disputed"] as const).find((order) => parameters.has(order)),
   };
 }
 
-export function linkTo({ tab, question, random }: Place): string {
-  const query = [question && `question=${question}`, random && "random"].filter(Boolean).join("&");
+export function linkTo({ tab, question, order }: Place): string {
+  const query = [question && `question=${question}`, order !== "unsure" && order].filter(Boolean).join("&");
   return `#${tab}${query && `?${query}`}`;
 }
 

@@ -2,12 +2,13 @@ import { readError } from "../src/wire/read-error.js";
 
 const KEY = "sayso-token";
 
-/** Takes the token out of the link that `sayso serve` printed, so that it stays in no history or screenshot. */
+/** Takes the token out of the link that the server printed, so that it stays in no history or screenshot. */
 export function takeTokenFromLink(): void {
-  const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
+  const link = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+  const [token, tab] = [link.get("token"), link.get("tab")];
   if (token === null) return;
   sessionStorage.setItem(KEY, token);
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + (tab ? `#${tab}` : ""));
 }
 
 export const token = (): string | null => sessionStorage.getItem(KEY);
@@ -19,8 +20,10 @@ export class LockedError extends Error {}
 export async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const bearer = token();
   const headers = { "content-type": "application/json", ...(bearer && { authorization: `Bearer ${bearer}` }) };
-  const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("the server does not answer\nCheck that `sayso serve` is still running.");
+  // These outlive a page that is being closed.
+  const keepalive = method === "PUT" || method === "DELETE";
+  const response = await fetch(path, { method, headers, signal, keepalive, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("the server does not answer\nCheck that it is still running, and open the link that it printed.");
   });
   if (response.ok) return response;
   const { message } = readError(await response.json().catch(() => undefined));

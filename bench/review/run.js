@@ -53,7 +53,9 @@ try {
       fetch(url + path, { headers: { authorization: `Bearer ${token}` } }).then((reply) => reply.json());
     // This loads the server's code and leaves the journal unopened.
     await get("/api/settings");
-    firsts.push(await timed(() => Promise.all([get("/api/overview"), get("/api/review")])));
+    firsts.push(
+      await timed(() => Promise.all([get("/api/overview"), get(`/api/review?visit=${crypto.randomUUID()}`)])),
+    );
     console.log(
       `${(await get("/api/overview")).totals.answers} answers: the first read of the journal took ${firsts.at(-1).toFixed(0)} ms`,
     );

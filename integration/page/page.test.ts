@@ -1,14 +1,15 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { label } from "../../src/api/label.js";
 import { choice, tags } from "../../src/core/questions.js";
 import { scriptedModel } from "../../src/entries/testing.js";
 import { decided, freshJournal, logged } from "../../src/journal/fixtures/journal.js";
+import { team, tickets } from "../../src/learn/fixtures/tickets.js";
 import { withJournal } from "../../src/models/wrappers/journal.js";
 import { on, spawnServer, testEndpoint, until } from "../../src/server/fixtures/servers.js";
 import { docExample } from "../../test/doc-examples.js";
-import { sayso, scratchFolder } from "../../test/run.js";
+import { root, sayso, scratchFolder } from "../../test/run.js";
 import { launchChromium } from "./fixtures/chromium.js";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
@@ -19,10 +20,8 @@ freshJournal();
 
 const settingsFile = () => join(process.env.SAYSO_HOME, "config.jsonc");
 
-/** The page of the built `sayso serve`. An outside request, a broken policy, a dialog or an error fails the test. */
-async function opened(tab, { withToken = true, ...options } = {}) {
-  const [, , ...args] = docExample("docs/page.md", "sayso serve").trim().split(" ");
-  const server = await spawnServer(args);
+/** A tab on a server's page. An outside request, a broken policy, a dialog or an error fails the test. */
+async function tabOn(server, { withToken = true, ...options } = {}) {
   const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
   page.setDefaultTimeout(60_000);
   const faults = [];
@@ -35,6 +34,14 @@ async function opened(tab, { withToken = true, ...options } = {}) {
     expect(faults).toEqual([]);
   });
   await page.goto(withToken ? server.page : server.url);
+  return page;
+}
+
+/** The page of the built `sayso serve`. */
+async function opened(tab, options) {
+  const [, , ...args] = docExample("docs/page.md", "sayso serve").trim().split(" ");
+  const server = await spawnServer(args);
+  const page = await tabOn(server, options);
   await show(page, tab);
   return { page, server };
 }
@@ -172,6 +179,34 @@ describe("Review", () => {
     await labelsAre({ first: ["sus_use", false] });
   });
 
+  it("toggles tags by their keys, and saves them with Enter", async () => {
+    const questions = { about: tags("What about?", ["price", "speed", "support"]) };
+    await withJournal(scriptedModel({ about: ["price"] })).decide({ input: "slow", questions });
+    const { page } = await opened("Review");
+    await reads(page, "slow");
+    await page.keyboard.type("321\n");
+    await labelsAre({ slow: [["speed", "support"], false] });
+  });
+
+  it("gives two tabs different answers, and has a conflict settled", async () => {
+    const ids = [];
+    for (let at = 0; at < 6; at++) ids.push((await decided(`text ${at}`, { urgent: 0.5 + at / 20 })).id);
+    const { page, server } = await opened("Review");
+    await reads(page, "text 0");
+    const other = await tabOn(server);
+    await show(other, "Review");
+    await reads(other, "text 4");
+    await label(ids[0], true, { random: true });
+    await page.keyboard.press("n");
+    await reads(page, "text 1");
+    await until(async () => expect(await page.getByRole("button", { name: "Undo" }).isDisabled()).toBe(true));
+    await page.keyboard.press("s");
+    await sees(page, "somebody else labelled this yes first, and you said no");
+    await labelsAre({ "text 0": [true, true] });
+    await page.keyboard.press("n");
+    await labelsAre({ "text 0": [false, true] });
+  });
+
   it("puts an answer back, and says so, when its label cannot be stored", async () => {
     await decided("kept");
     const { page, server } = await opened("Review");
@@ -181,6 +216,56 @@ describe("Review", () => {
     await page.keyboard.press("y");
     await sees(page, "the server does not answer");
     await reads(page, "kept");
+  });
+});
+
+describe("sayso label FILE", () => {
+  it("goes from a CSV to a learned file by keyboard, over a kill and a restart", async () => {
+    const cwd = scratchFolder();
+    const truth = new Map(tickets.map(({ input, label }) => [input, label]));
+    const source = ["text,shop", ...tickets.map(({ input }) => `"${input.replaceAll('"', '""')}",1`)].join("\n");
+    writeFileSync(join(cwd, "tickets.csv"), source);
+    cpSync(join(root, "examples/learn/questions.json"), join(cwd, "questions.json"));
+    writeFileSync(settingsFile(), "{}");
+    const [, command, ...args] = docExample("docs/labelling.md", "sayso label").trim().split(" ");
+    const start = () => spawnServer([...args, "--no-reader"], { command, cwd });
+    async function labelSome(page, count) {
+      for (let done = 0; done < count; done++) {
+        const text = await page.locator("blockquote").textContent();
+        await page.keyboard.press(String(Object.keys(team.options).indexOf(truth.get(text)) + 1));
+        await page.locator("blockquote").getByText(text, { exact: true }).waitFor({ state: "detached" });
+      }
+    }
+
+    const first = await start();
+    for (const path of ["api/file", "api/review?visit=1", "v1/models"])
+      expect((await fetch(`${first.url}/${path}`)).status).toBe(401);
+    const before = await tabOn(first);
+    await labelSome(before, 15);
+    await sees(before, "15 of 240 labelled");
+    first.child.kill("SIGKILL");
+
+    const server = await start();
+    const page = await tabOn(server);
+    await sees(page, "15 of 240 labelled");
+    await labelSome(page, 35);
+    await sees(page, /50 of 240 labelled, (9|10) at random/);
+    await page.getByLabel("Accuracy against labels").waitFor();
+    await sees(page, /more labels at random would do|Teach it more/);
+    await page.keyboard.press("l");
+    await sees(page, "Saved tickets.labelled.sayso.json");
+    server.child.kill("SIGINT");
+    expect(await server.exited).toEqual([0, null]);
+
+    expect(readFileSync(join(cwd, "tickets.csv"), "utf8")).toBe(source);
+    const all = join(root, "examples/learn/tickets.csv");
+    const measured = await sayso(
+      ["eval", all, "--questions", "questions.json", "--model", "tickets.labelled.sayso.json", "--json"],
+      { cwd },
+    );
+    expect(JSON.parse(measured.stdout).accuracy).toBeGreaterThan(0.8);
+    const [, ...again] = docExample("docs/labelling.md", "sayso learn").trim().split(" ");
+    expect((await sayso([...again, "--no-reader"], { cwd })).stdout).toContain("learned from 50 rows");
   });
 });
 

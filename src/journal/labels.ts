@@ -1,5 +1,8 @@
 import { InvalidRequestError } from "../core/errors.js";
+import type { Outcome, Question } from "../core/questions.js";
 import { quote, suggest } from "../core/suggest.js";
+import { readLabel } from "../tables/labels.js";
+import { type Changed, changed, type LabelChange } from "./changes.js";
 import { type Database, inExistingJournal, noJournal } from "./database.js";
 import type { Item, Label } from "./entry.js";
 import { selectItems } from "./items.js";
@@ -31,7 +34,7 @@ function findItem(database: Database, id: string, name: string | undefined): Ite
 }
 
 /** Gives an item a label in place of any that it had, or with undefined takes that away. */
-function setLabel(database: Database, { answerId }: Item, label: Label | undefined): void {
+export function setLabel(database: Database, { answerId }: Item, label: Label | undefined): void {
   database.run(
     "UPDATE answers SET label = ?, label_source = ?, label_time = ?, random = ?, drawn = coalesce(drawn, ?) WHERE id = ?",
     ...(label
@@ -58,4 +61,24 @@ export async function relabel(
   );
   if (!relabelled) throw noJournal();
   return relabelled;
+}
+
+/** Checks a value from the page, which sends a level's index whatever its text is. */
+export const outcomeFor = (question: Question, value: Outcome, place: string): Outcome =>
+  readLabel(question, typeof value === "object" ? value : String(value), place, 0).outcome;
+
+/** Saves a change, unless somebody else's label stands in the way. */
+export async function changeLabel(change: LabelChange): Promise<Changed> {
+  const result = await inExistingJournal((database) =>
+    database.transaction(() => {
+      const item = findItem(database, change.id, change.name);
+      const result = changed(item.label ?? null, change, (value) =>
+        outcomeFor(item.question, value, `decision ${item.id}`),
+      );
+      if (result.isSaved) setLabel(database, item, result.after ?? undefined);
+      return result;
+    }),
+  );
+  if (!result) throw noJournal();
+  return result;
 }

@@ -14,6 +14,7 @@ import { hangUpOf } from "./hang-up.js";
 import { errorResponse, HttpError } from "./http-error.js";
 import type { McpEndpoint } from "./mcp/http.js";
 import type { Metrics } from "./metrics.js";
+import type { PageOptions } from "./page/api.js";
 import { pageRoutes } from "./page/routes.js";
 import type { RequestQueue } from "./queue.js";
 import type { ServedModels } from "./served-models.js";
@@ -22,7 +23,7 @@ import type { Tokens } from "./tokens.js";
 type Env = { Bindings: HttpBindings };
 type Handler = (request: Request, env: HttpBindings | Http2Bindings) => Promise<Response>;
 
-interface Parts {
+interface Parts extends Pick<PageOptions, "file"> {
   models: ServedModels;
   tokens: Tokens;
   queue: RequestQueue;
@@ -50,7 +51,7 @@ function noSuchRoute(c: Context): never {
 }
 
 /** The routes, each behind the token that it needs. */
-function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
+function routes({ models, tokens, queue, metrics, mcp, file }: Parts): Hono<Env> {
   /** A caller's route that holds a place in the queue, from before its body is read until it has answered. */
   const queued =
     (answer: (body: unknown, hangUp: AbortSignal, c: Context) => Promise<Response>) =>
@@ -109,7 +110,7 @@ function routes({ models, tokens, queue, metrics, mcp }: Parts): Hono<Env> {
   );
   app.get("/api/setup", (c) => c.json(models.setup()));
 
-  app.route("/", pageRoutes({ model: () => models.pick() }));
+  app.route("/", pageRoutes({ model: () => models.pick(), file }));
   return app.notFound(noSuchRoute);
 }
 

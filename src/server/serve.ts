@@ -6,6 +6,7 @@ import { codeOf, InvalidRequestError, messageOf, SaysoError } from "../core/erro
 import { decisionTools } from "../tools/tools.js";
 import { mcpEndpoint } from "./mcp/http.js";
 import { serverMetrics } from "./metrics.js";
+import type { PageOptions } from "./page/api.js";
 import { RequestQueue } from "./queue.js";
 import { serverApp } from "./routes.js";
 import { type ModelOptions, type ServedModels, servedModels } from "./served-models.js";
@@ -17,7 +18,7 @@ export const DEFAULTS = { host: "127.0.0.1", port: 7750, maxQueue: 256 } as cons
 /** How long a request may take to arrive, and how long one that is arriving may delay a shutdown. */
 const UPLOAD_MS = { running: 30_000, stopping: 5000 };
 
-export interface ServeOptions extends ModelOptions {
+export interface ServeOptions extends ModelOptions, Pick<PageOptions, "file"> {
   host?: string;
   /** 0 takes a free one. */
   port?: number;
@@ -80,7 +81,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   const mcp = mcpEndpoint(tools, tokens);
   const metrics = serverMetrics({ queued: () => queue.length, jobs: tools.unfinished });
   const checkSite = siteCheck(isLoopback(host), allowedHosts);
-  const app = serverApp({ models, tokens, queue, metrics, mcp, checkSite, log });
+  const app = serverApp({ models, tokens, queue, metrics, mcp, checkSite, log, file: options.file });
   const server = createServer(
     // Idle connections outlast those of the usual proxies and clients, which would otherwise reuse one as it closes.
     { requestTimeout: UPLOAD_MS.running, connectionsCheckingInterval: 5000, keepAliveTimeout: 75_000 },
@@ -93,7 +94,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
 
   return {
     url,
-    page: `${url}/#token=${tokens.made}`,
+    page: `${url}/#token=${tokens.made}${options.file ? "&tab=file" : ""}`,
     token: tokens.made,
     async close() {
       const closed = once(server.close(), "close");

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import type { CurvePoint } from "../../src/label/labelling.js";
 import type { Certificate } from "../../src/stats/certify.js";
 import type { Cut } from "../../src/stats/cuts.js";
 import type { ReliabilityBin } from "../../src/stats/metrics.js";
@@ -6,7 +7,12 @@ import { counted, percent } from "../../src/text/wording.js";
 
 const [ACCENT, FAINT, BOUND, SURFACE] = ["var(--accent)", "var(--faint)", "var(--warning)", "var(--surface)"];
 
-function chart(width: number, [across, up]: [string, string], { marks = [], ...options }: Plot.PlotOptions): Element {
+function chart(
+  width: number,
+  [across, up]: [string, string],
+  { marks = [], ...options }: Plot.PlotOptions,
+  acrossFormat?: string,
+): Element {
   const ticks = {
     ticks: 5,
     tickSize: 0,
@@ -24,7 +30,7 @@ function chart(width: number, [across, up]: [string, string], { marks = [], ...o
     ...options,
     marks: [
       Plot.gridY({ ticks: 5, strokeOpacity: 0.14 }),
-      Plot.axisX({ ...ticks, label: across, labelAnchor: "center" }),
+      Plot.axisX({ ...ticks, tickFormat: acrossFormat ?? ticks.tickFormat, label: across, labelAnchor: "center" }),
       Plot.axisY({ ...ticks, label: up }),
       ...marks,
     ],
@@ -93,4 +99,21 @@ export function coverageChart(width: number, cuts: readonly Cut[], certificate: 
       Plot.tip(cuts, Plot.pointerX({ ...at, title })),
     ],
   });
+}
+
+/** The band is two standard errors wide each way, after Agresti and Coull. */
+export function learningChart(width: number, curve: readonly CurvePoint[]): Element {
+  const at = { x: "labels", y: ({ correct, rows }: CurvePoint) => correct / rows };
+  const edge = (side: number) => (point: CurvePoint) => {
+    const share = (point.correct + 2) / (point.rows + 4);
+    return Math.min(1, Math.max(0, share + side * 2 * Math.sqrt((share * (1 - share)) / (point.rows + 4))));
+  };
+  const title = ({ labels, correct, rows }: CurvePoint): string =>
+    `after ${counted(labels, "label")}\n${correct} of ${counted(rows, "random row")} right`;
+  const marks = [
+    Plot.areaY(curve, { x: at.x, y1: edge(-1), y2: edge(1), fill: ACCENT, fillOpacity: 0.1 }),
+    Plot.line(curve, { ...at, stroke: ACCENT, strokeWidth: 2, marker: curve.length < 10 && "dot" }),
+    Plot.tip(curve, Plot.pointerX({ ...at, title })),
+  ];
+  return chart(width, ["Labels", "Accuracy"], { x: { zero: true }, y: { domain: [0, 1] }, marks }, ",d");
 }

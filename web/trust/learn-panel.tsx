@@ -1,26 +1,14 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import type { LearnEvent, ListedQuestion } from "../../src/server/page/shapes.js";
+import { useState } from "preact/hooks";
+import type { ListedQuestion } from "../../src/server/page/shapes.js";
 import { counted } from "../../src/text/wording.js";
-import { Failure, Notices } from "../notices.js";
 import { Segments } from "../segments.js";
-import { send } from "../server.js";
+import { LearningStatus, useLearning } from "../use-learning.js";
 
 const EMBEDDERS = [
   ["english", "English"],
   ["multilingual", "Multilingual"],
 ] as const;
-
-async function* eventsOf({ body }: Response): AsyncGenerator<LearnEvent> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const lines = chunk.value.split("\n");
-    lines[0] = unread + lines[0];
-    unread = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
-  }
-}
 
 function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -28,29 +16,28 @@ function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function LearnPanel({ question, maxError }: { question: ListedQuestion; maxError: number }): JSX.Element {
-  const [{ event, error, busy }, setRun] = useState<{ event?: LearnEvent; error?: unknown; busy?: boolean }>({});
-  const [embedder, setEmbedder] = useState("english");
-  const leaving = useMemo(() => new AbortController(), []);
-  useEffect(() => () => leaving.abort(), [leaving]);
+/** The questions with labels that were asked under this one's name before it. */
+export const earlierWordings = ({ id, name, type }: ListedQuestion, all: ListedQuestion[]): ListedQuestion[] =>
+  all.filter((other) => other.id < id && other.name === name && other.type === type && other.labelled > 0);
 
-  async function learn(): Promise<void> {
-    setRun({ busy: true });
-    try {
-      const response = await send("POST", "api/learn", { question: question.id, maxError, embedder }, leaving.signal);
-      for await (const event of eventsOf(response)) {
-        if ("error" in event) throw new Error(event.error.message);
-        setRun({ event, busy: "progress" in event });
-        if ("learned" in event) return download(event.learned.name, event.learned.file);
-      }
-      throw new Error("the server stopped before it had learned\nTry again.");
-    } catch (error) {
-      setRun({ error });
-    }
+interface Props {
+  question: ListedQuestion;
+  wordings: ListedQuestion[];
+  maxError: number;
+}
+
+export function LearnPanel({ question, wordings, maxError }: Props): JSX.Element {
+  const [run, learn] = useLearning("api/learn");
+  const [embedder, setEmbedder] = useState("english");
+  const [earlier, setEarlier] = useState<number[]>([]);
+  const toggle = (id: number): void =>
+    setEarlier(earlier.includes(id) ? earlier.filter((other) => other !== id) : [...earlier, id]);
+
+  async function learnAndDownload(): Promise<void> {
+    const learned = await learn({ question: question.id, earlier, maxError, embedder });
+    if (learned) download(learned.name, learned.file);
   }
 
-  const progress = event && "progress" in event ? event.progress : undefined;
-  const learned = event && "learned" in event ? event.learned : undefined;
   return (
     <section class="card learn">
       <h2>Learn from these labels</h2>
@@ -58,20 +45,19 @@ export function LearnPanel({ question, maxError }: { question: ListedQuestion; m
         Fits a small model to this question's {counted(question.labelled, "label")}. The file holds none of the texts,
         and works as <code>--model</code> everywhere.
       </p>
+      {wordings.map(({ id, labelled, instructions }) => (
+        <label key={id}>
+          <input type="checkbox" checked={earlier.includes(id)} onChange={() => toggle(id)} /> And to the{" "}
+          {counted(labelled, "label")} of its earlier wording, “{instructions}”
+        </label>
+      ))}
       <div class="toolbar">
-        <button type="button" class="primary" disabled={busy} aria-busy={busy} onClick={learn}>
+        <button type="button" class="primary" disabled={run.busy} aria-busy={run.busy} onClick={learnAndDownload}>
           Learn and download
         </button>
         <Segments label="Language of the texts" choices={EMBEDDERS} chosen={embedder} onChoose={setEmbedder} />
       </div>
-      {progress && (
-        <label class="quiet">
-          {progress.stage} <progress value={progress.done} max={progress.total} />
-        </label>
-      )}
-      <Failure error={error} />
-      {learned && <Notices kind="warning" messages={learned.warnings} />}
-      {learned && <Notices kind="note" messages={[`Downloaded ${learned.name}\n${learned.summary}`]} />}
+      <LearningStatus run={run} done="Downloaded" />
     </section>
   );
 }

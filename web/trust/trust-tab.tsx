@@ -11,13 +11,13 @@ import { withQuery } from "../server.js";
 import { useReply } from "../use-reply.js";
 import { Chart } from "./chart.js";
 import { Confusions, Figures, Mistakes, Tags } from "./figures.js";
-import { LearnPanel } from "./learn-panel.js";
+import { earlierWordings, LearnPanel } from "./learn-panel.js";
 
 const BOUNDS = [0.01, 0.02, 0.05, 0.1, 0.2].map((bound) => [bound, percent(bound)] as const);
 
 function Findings({ question, trust }: { question: ListedQuestion; trust: Trust }): JSX.Element {
   const { report, curve, warnings } = trust;
-  const labelMore = linkTo({ tab: "review", question: question.id, random: true });
+  const labelMore = linkTo({ tab: "review", question: question.id, order: "random" });
   const certificate = report?.certificate;
   if (!report || !certificate) {
     return (
@@ -65,7 +65,6 @@ function Findings({ question, trust }: { question: ListedQuestion; trust: Trust 
         </section>
       </div>
       {report.questions[0] && <Tags {...report.questions[0]} />}
-      <LearnPanel question={question} maxError={certificate.maxError} />
     </>
   );
 }
@@ -74,6 +73,7 @@ function QuestionTrust({ question, all }: { question: ListedQuestion; all: Liste
   const [maxError, setMaxError] = useState(0.05);
   const [model, setModel] = useState<string>();
   const { value: trust, error } = useReply<Trust>(withQuery("api/trust", { question: question.id, maxError, model }));
+  const wordings = earlierWordings(question, all);
   return (
     <div class="stack">
       <div class="toolbar">
@@ -98,6 +98,9 @@ function QuestionTrust({ question, all }: { question: ListedQuestion; all: Liste
       </div>
       <Failure error={error} />
       {trust && <Findings question={question} trust={trust} />}
+      {trust && (trust.report || wordings.length > 0) && (
+        <LearnPanel question={question} wordings={wordings} maxError={maxError} />
+      )}
     </div>
   );
 }

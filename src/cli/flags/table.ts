@@ -47,12 +47,17 @@ function renames(value: string, earlier: readonly Rename[] = []): Rename[] {
   throw new InvalidArgumentError("Give the old label and the new one, such as bug=defect.");
 }
 
+export const renameOption = (): Option =>
+  new Option("--rename <old=new>", "carry labels over to a renamed or merged option; may be repeated").argParser(
+    renames,
+  );
+
 /** Adds the flags of every command that reads labelled rows: those of a table, the questions and the labels. */
 export function withLabelledFlags(command: Command): Command {
   return withTableFlags(command.option("--questions <file>", "a JSON file of questions, for rows without their own"))
     .option("--label <name>", "the column or JSON path with the labels (default: label, or each question's name)")
     .addOption(levelsFromOption())
-    .option("--rename <old=new>", "carry labels over to a renamed or merged option; may be repeated", renames)
+    .addOption(renameOption())
     .option("--skip-bad-rows", "list the rows that are wrong and go on without them");
 }
 

@@ -24,7 +24,7 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
   config: ["list, get and set the settings", () => import("../commands/config.js")],
   doctor: ["show what is set up and what is wrong", () => import("../commands/doctor.js")],
   log: ["list, export and prune the journal", () => import("../commands/log.js")],
-  label: ["record the true answer for a journal entry", () => import("../commands/label.js")],
+  label: ["label a file's rows on the page, or one answer of the journal", () => import("../commands/label.js")],
 };
 
 async function programFor(args: readonly string[]): Promise<Command> {

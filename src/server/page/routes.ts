@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import type { DecisionModel } from "../../core/model.js";
 import { packageFile } from "../../settings/folders.js";
+import type { PageOptions } from "./api.js";
 
 const HEADERS = {
   "content-security-policy": [
@@ -30,11 +30,8 @@ function asset(name: string): Response | undefined {
   return new Response(readFileSync(join(folder, name)), { headers });
 }
 
-/**
- * The page and its `/api/*`. The files are public; the caller puts `/api/*` behind the owner's token. `model` is what
- * the Try tab asks. It is called for each request, so saved settings take effect.
- */
-export function pageRoutes(options: { model(): Promise<DecisionModel> }): Hono {
+/** The page and its `/api/*`. The files are public; the caller puts `/api/*` behind the owner's token. */
+export function pageRoutes(options: PageOptions): Hono {
   // Loaded on first use, since it brings SQLite.
   let api: Promise<Hono> | undefined;
   return new Hono()

@@ -1,9 +1,12 @@
 // What the page and its routes say to each other.
+import type { LabelFile } from "../../api/label-file.js";
+import type { Answer } from "../../core/answers.js";
 import type { ModelResult } from "../../core/model.js";
-import type { Question } from "../../core/questions.js";
+import type { Outcome, Question } from "../../core/questions.js";
 import type { Report } from "../../eval/report.js";
-import type { Item, Label } from "../../journal/entry.js";
+import type { Item } from "../../journal/entry.js";
 import type { Counts } from "../../journal/questions.js";
+import type { Standing } from "../../label/labelling.js";
 import type { LearnProgress } from "../../learn/learn-file.js";
 import type { ListedSetting } from "../../settings/edit.js";
 import type { Cut } from "../../stats/cuts.js";
@@ -27,18 +30,22 @@ export interface Overview {
   questions: ListedQuestion[];
 }
 
-export interface ReviewItem extends Omit<Item, "input"> {
+export interface ReviewItem extends Pick<Item, "id" | "name" | "question" | "label"> {
   /** The input, or its start. */
   text: string;
   /** How many characters of it are left out. */
   unshown: number;
+  /** A decision of the journal, or a row of a file. */
+  from: (Pick<Item, "origin" | "time"> & { model: string }) | { line: number };
+  /** Whether it was picked at random. */
+  random: boolean;
+  answer?: Answer;
+  /** In place of a label that is likely wrong. */
+  suggested?: Outcome;
 }
 
-export interface LabelChange {
-  id: string;
-  name: string;
-  label: Omit<Label, "time"> | null;
-}
+/** How the labelling of a file stands. */
+export interface FileView extends Standing, Pick<LabelFile, "paths" | "maxError"> {}
 
 export interface Trust {
   /** Left out when no answer has a label. */
