@@ -1,6 +1,6 @@
 // node bench/learn/tags.js FOLDER [ROWS]
 // Learns nlupp-tags and measures it with `sayso eval`. With ROWS, measures the embedded model with no labels instead,
-// on so many rows: it reads each once for every tag.
+// on so many rows.
 import { join } from "node:path";
 import { learn } from "sayso/learn";
 import { cli, node } from "../harness.js";

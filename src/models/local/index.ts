@@ -10,6 +10,7 @@ import { withTags } from "../../core/tags.js";
 import { modelsFolder } from "../../settings/folders.js";
 import { call, disconnect } from "./connection.js";
 import { answerInContext, READING_REVISION } from "./in-context.js";
+import { withManyTags } from "./many-tags.js";
 import type { Precision, ReaderSource } from "./protocol.js";
 import { EMBEDDERS, READER, RUNTIME } from "./pull/pins.js";
 import { findRuntime, missingFiles } from "./pull/store.js";
@@ -46,7 +47,7 @@ export function localModel(options: LocalOptions = {}): DecisionModel {
   const ofRecipe = recipe.name === "adapter" ? recipe.adapter.slice(0, 12) : recipe.name;
   const ofReader = typeof reader === "string" ? revisionOfFolder(reader) : ofRecipe;
   const revision = asGiven ? ofReader : `${ofReader}.${READING_REVISION}`;
-  return withTags({
+  const model = withTags({
     id,
     info: { local: true, revision, pricePerToken: 0 },
     limits: { options: LIMITS.options },
@@ -67,6 +68,7 @@ export function localModel(options: LocalOptions = {}): DecisionModel {
       return modelResult(id, { answers: Object.fromEntries(answers), sources, usage, warnings });
     },
   });
+  return recipe.name === "adapter" ? withManyTags(model) : model;
 }
 
 export interface LocalStatus {
