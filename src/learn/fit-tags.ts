@@ -1,11 +1,13 @@
 // Each tag is learned against the rest, from features that all tags share. One calibration serves them all, since a rare
 // tag has too few rows for its own. The reader is never tried: it would have to read every row once for each tag.
+
 import { topIndex } from "../core/confidence.js";
 import type { TagsQuestion } from "../core/questions.js";
 import { type Centroids, nearnessOf } from "../models/learned/centroids.js";
 import { familiarityOf, type Head } from "../models/learned/head.js";
 import { tagProbability, tagSources } from "../models/learned/tag-head.js";
 import type { Linear } from "../stats/linear.js";
+import { sum } from "../stats/sum.js";
 import { fitBlend, type Prior } from "./blend.js";
 import { CLEAN, type Classifier, centroidsOf, embeddingClassifier, ngramClassifier, type Task } from "./classifiers.js";
 import type { EmbeddedRow, LabelledText } from "./data-sets.js";
@@ -67,8 +69,6 @@ const logOddsOf = ({ classifiers }: Learner, linears: readonly Linear[], text: L
     const [no = 0, yes = 0] = classifiers[index]?.logits(linear, text) ?? [];
     return yes - no;
   });
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /**
  * One tag's weights, for each classifier. A first fit on whole texts finds the sentence that speaks most for the tag in

@@ -1,6 +1,7 @@
 // Charts as SVG, drawn with no browser. The build makes this file a bundle of its own, with its libraries in it.
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom/worker";
+import { sum } from "../stats/sum.js";
 import { grouped, percent } from "../text/wording.js";
 import { type Bar, plainText, type Shares, shareText } from "./blocks.js";
 
@@ -91,7 +92,7 @@ interface Cell {
 
 const cellsOf = ({ rows }: Shares): Cell[] =>
   rows.flatMap(({ shares }, row) =>
-    shares.map((share, column) => ({ row, column, share, start: shares.slice(0, column).reduce((a, b) => a + b, 0) })),
+    shares.map((share, column) => ({ row, column, share, start: sum(shares.slice(0, column)) })),
   );
 
 /** The groups' lines, each with its number of rows at the end. */

@@ -1,6 +1,8 @@
 // Whether a sample of unit vectors could be a mix, in any shares, of groups that are known by their means. Two signs
 // speak against it: its mean is far from that of the nearest mix, and its vectors are further from the means than usual.
+
 import { topIndex } from "../core/confidence.js";
+import { sum } from "./sum.js";
 
 export interface Group {
   mean: Float32Array;
@@ -34,7 +36,6 @@ function add(vector: Float64Array, times: number, other: Vector): Float64Array {
 }
 
 const minus = (a: Vector, b: Vector): Float64Array => add(Float64Array.from(a), -1, b);
-const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** Takes out of a vector, in place, all that lies along some orthonormal axes. */
 const without = (vector: Float64Array, axes: readonly Vector[]): Float64Array =>
@@ -71,7 +72,7 @@ const MOST_TRIED = 2000;
 export function groupsFrom(lists: readonly (readonly Vector[])[]): Group[] {
   const means = lists.map(meanOf);
   const directions = means.map(unit);
-  const share = Math.min(1, MOST_TRIED / sumOf(lists.map(({ length }) => length)));
+  const share = Math.min(1, MOST_TRIED / sum(lists.map(({ length }) => length)));
   // Each is tried as if it were new: against its own group's mean without it.
   const tried = lists.flatMap((vectors, at) =>
     vectors.slice(0, Math.ceil(share * vectors.length)).map((vector) => {
@@ -79,10 +80,10 @@ export function groupsFrom(lists: readonly (readonly Vector[])[]): Group[] {
       return nearestOf(directions.with(at, unit(others)), vector);
     }),
   );
-  const overall = sumOf(tried.map(({ cosine }) => cosine)) / tried.length;
+  const overall = sum(tried.map(({ cosine }) => cosine)) / tried.length;
   return means.map((mean, at) => {
     const cosines = [overall, ...tried.filter((one) => one.at === at).map(({ cosine }) => cosine)];
-    return { mean: Float32Array.from(mean), count: lists[at]?.length ?? 0, nearness: sumOf(cosines) / cosines.length };
+    return { mean: Float32Array.from(mean), count: lists[at]?.length ?? 0, nearness: sum(cosines) / cosines.length };
   });
 }
 
@@ -90,7 +91,7 @@ const STEPS_A_GROUP = 8;
 
 /** The groups in the mix that is nearest to `target`, by pairwise Frank–Wolfe steps, and the way from it to `target`. */
 function nearestMix(groups: readonly Group[], target: Vector): [(Group & { share: number })[], Float64Array] {
-  const total = sumOf(groups.map(({ count }) => count));
+  const total = sum(groups.map(({ count }) => count));
   const parts = groups.map((group) => ({ ...group, share: group.count / total, pull: 0 }));
   const gap = parts.reduce((rest: Float64Array, { mean, share }) => add(rest, -share, mean), Float64Array.from(target));
   for (let step = 0; step < STEPS_A_GROUP * parts.length; step++) {
@@ -111,11 +112,11 @@ const PAIRS_A_VECTOR = 16;
 
 /** In how many dimensions of equal variance centred vectors would vary as these do, by Satterthwaite's rule. */
 function freedomOf(centred: readonly Vector[]): number {
-  const variance = sumOf(centred.map((one) => dot(one, one))) / centred.length;
+  const variance = sum(centred.map((one) => dot(one, one))) / centred.length;
   const squares = centred.flatMap((one, at) =>
     centred.slice(at + 1, at + 1 + PAIRS_A_VECTOR).map((other) => dot(one, other) ** 2),
   );
-  return Math.max(1, variance ** 2 / (sumOf(squares) / squares.length) || 1);
+  return Math.max(1, variance ** 2 / (sum(squares) / squares.length) || 1);
 }
 
 /** How much further than usual the vectors are from their nearest means, on average, in standard deviations. */
@@ -124,8 +125,8 @@ function remotenessOf(sample: readonly Vector[], groups: readonly Group[]): numb
   const gaps = sample
     .map((one) => nearestOf(directions, one))
     .map(({ at, cosine }) => (groups[at]?.nearness ?? 0) - cosine);
-  const mean = sumOf(gaps) / gaps.length;
-  return mean / Math.max(1e-9, Math.sqrt(sumOf(gaps.map((gap) => (gap - mean) ** 2)) / gaps.length));
+  const mean = sum(gaps) / gaps.length;
+  return mean / Math.max(1e-9, Math.sqrt(sum(gaps.map((gap) => (gap - mean) ** 2)) / gaps.length));
 }
 
 /** How far a sample, of two vectors or more, is from every mix of the groups. */
@@ -136,8 +137,8 @@ export function departureOf(sample: readonly Vector[], groups: readonly Group[])
   const mix = minus(mean, direction);
   const fitted = axesOf(parts.slice(1).map((part) => minus(part.mean, mix)));
   const rest = sample.map((vector) => without(minus(vector, mean), fitted));
-  const variance = sumOf(rest.map((one) => dot(one, one))) / (sample.length - 1);
-  const byChance = 1 / sample.length + sumOf(parts.map(({ share, count }) => share ** 2 / count));
+  const variance = sum(rest.map((one) => dot(one, one))) / (sample.length - 1);
+  const byChance = 1 / sample.length + sum(parts.map(({ share, count }) => share ** 2 / count));
   const found = dot(direction, direction) / Math.max(variance, 1e-9);
   // What is new makes the sample vary along the gap, which would pass for a wider spread of chance.
   const along = axesOf([direction]);

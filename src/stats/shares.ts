@@ -1,4 +1,5 @@
 // Whether shares differ between two samples by more than chance.
+import { sum } from "./sum.js";
 
 export interface Share {
   count: number;
@@ -15,7 +16,6 @@ export function fisherTest(a: Share, b: Share): number {
   for (let k = mode, chance = 1; chance > 1e-30; chance *= rise(k++)) chances.set(k, chance);
   for (let k = mode, chance = 1; chance > 1e-30; chance /= rise(--k)) chances.set(k, chance);
   const seen = (chances.get(a.count) ?? 0) * (1 + 1e-7);
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
   const all = [...chances.values()];
   return sum(all.filter((chance) => chance <= seen)) / sum(all);
 }
