@@ -122,6 +122,27 @@ it("lists the shares that moved, and leaves out a question that the earlier file
   expect(warnings[0]).toMatch(/has no answers to "error"$/);
 });
 
+it.each(["csv", "jsonl"])("compares with an earlier %s whose options and tags were others", async (format) => {
+  const rows = [["text"], ...Array.from({ length: 40 }, (_, n) => [`text ${n}`])];
+  const asking = (last) => ({ team: choice("Which?", ["bug", last]), about: tags("About?", ["=a, b", last, "kept"]) });
+  const month = (last) => answered(rows, asking(last), { team: last, about: ["=a, b", last, "kept"] }, { format });
+  const { against } = await report(await month("new"), {
+    questions: asking("new"),
+    against: await month("old"),
+    examples: 0,
+  });
+  expect(
+    against.changes.map(({ question, answer, was, now }) => `${question} ${answer} ${was.count}>${now.count}`).sort(),
+  ).toEqual(["about (no longer offered) 40>0", "about new 0>40", "team (no longer offered) 40>0", "team new 0>40"]);
+});
+
+it("does not say that nothing moved where a month is empty", async () => {
+  const against = await answered([["text"]], questions, {});
+  const page = markdownOf(outline(await report(await mixed("csv"), { questions, against, examples: 0 })));
+  expect(page).toContain("Nothing could be compared");
+  expect(page).not.toContain("another model");
+});
+
 it("reports on a file of no rows", async () => {
   const result = await report(await answered([["text"]], questions, {}), { questions, examples: 3 });
   expect(markdownOf(outline(result))).toMatch(/\*\*0\*\* rows .*No row was answered/s);

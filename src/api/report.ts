@@ -56,8 +56,8 @@ export async function report(file: string, options: ReportOptions): Promise<Repo
   const column = columnsIn(options.learned, options.column);
   // A batch writes one header and then rows alone, so there is nothing to guess.
   const reading = { encoding, headerRows: 1, footerRows: 0, rowsIn: ".", expected: expectedColumns(column) };
-  async function open(path: string, name: string): Promise<AnsweredTable> {
-    const table = answeredTable(await openTable(path, { ...reading, name }), questions, learned);
+  async function open(path: string, name: string, isEarlier = false): Promise<AnsweredTable> {
+    const table = answeredTable(await openTable(path, { ...reading, name }), questions, { learned, isEarlier });
     const missing = Object.keys(questions).filter((one) => !table.asked.some((asked) => asked.name === one));
     if (missing.length > 0) onWarning?.(`${name} has no answers to ${missing.map(quote).join(", ")}`);
     return table;
@@ -69,7 +69,7 @@ export async function report(file: string, options: ReportOptions): Promise<Repo
     const table = await open(path, name);
     const sample = learned?.profile && new TextSample();
     const textColumns = examples > 0 || sample ? inputColumns(table.theirs, column) : [];
-    const earlier = against === undefined ? undefined : await open(against, nameOf(against));
+    const earlier = against === undefined ? undefined : await open(against, nameOf(against), true);
     const groupings =
       by.length > 0 ? await groupingsOf(await openTable(path, { ...reading, name }), by, onWarning) : [];
     const now = await summarize(table, { minConfidence, examples, groupings, textColumns, sample });

@@ -3,13 +3,22 @@ import { basename } from "node:path";
 import { outcomeOf } from "../core/answers.js";
 import { checkAnswer } from "../core/check-answer.js";
 import { FileError, InvalidRequestError, messageOf } from "../core/errors.js";
-import { NO_TAGS, type Outcome, outcomesIn, outcomesOf, type Question, type Questions } from "../core/questions.js";
+import {
+  choice,
+  NO_TAGS,
+  type Outcome,
+  outcomesIn,
+  outcomesOf,
+  type Question,
+  type Questions,
+  tags,
+} from "../core/questions.js";
 import { isRecord, own } from "../core/records.js";
 import { quote } from "../core/suggest.js";
 import type { LearnedFile } from "../models/learned/file.js";
 import { entryFor } from "../models/learned/match.js";
 import { cellOf, isBlank } from "../tables/columns.js";
-import { readLabel, truthOf } from "../tables/labels.js";
+import { namesIn, readLabel, truthOf } from "../tables/labels.js";
 import type { Row, Table } from "../tables/table.js";
 import { cellText } from "../tables/write-rows.js";
 import { outcomeText } from "../text/wording.js";
@@ -32,6 +41,8 @@ export interface Asked {
   answers: string[];
   /** The confidence from which the learned file certifies. */
   threshold?: number;
+  /** In an earlier file, the place in `answers` of all that the question no longer offers. */
+  dropped?: number;
 }
 
 export interface AnsweredTable {
@@ -54,9 +65,28 @@ function following(columns: readonly string[], answers: string, name: string): s
   return later.find((column) => !isAnswer(column)) ?? addedAs(columns, name).findLast((one) => !isAnswer(one)) ?? "";
 }
 
-function picksOf({ question, answers }: Asked, outcome: Outcome): number[] {
-  const picks = outcomesIn(outcome).map((one) => (typeof one === "string" ? answers.indexOf(one) : Number(one)));
-  return question.type === "tags" && picks.length === 0 ? [answers.length - 1] : picks;
+function picksOf({ answers, dropped = -1 }: Asked, outcome: Outcome): number[] {
+  const placeOf = (name: string): number => (answers.includes(name) ? answers.indexOf(name) : dropped);
+  const picks = outcomesIn(outcome).map((one) => (typeof one === "string" ? placeOf(one) : Number(one)));
+  return picks.length === 0 ? [placeOf(NO_TAGS)] : [...new Set(picks)];
+}
+
+function picksInCell(asked: Asked, cell: string, column: string): number[] {
+  const { question, answers, dropped } = asked;
+  try {
+    return picksOf(asked, readLabel(question, cell, quote(column)).outcome);
+  } catch (error) {
+    if (dropped === undefined) throw error;
+    // A batch puts a quote before what a spreadsheet would take for a formula.
+    const listed = question.type === "tags" ? namesIn(cell.replace(/^'/, ""), answers) : [];
+    return [...answers.flatMap((name, at) => (listed.includes(name) ? at : [])), dropped];
+  }
+}
+
+/** The question with the options that it had when this answer was given, where those may have been others. */
+function asAnswered({ question, dropped }: Asked, given: unknown): Question {
+  if (dropped === undefined || !isRecord(given) || !isRecord(given.probabilities)) return question;
+  return (question.type === "tags" ? tags : choice)(question.instructions, Object.keys(given.probabilities));
 }
 
 const unanswered = (error: unknown): Result =>
@@ -82,14 +112,14 @@ function cellsReader({ columns }: Table, asked: Asked, taken: readonly string[])
     const confidence = Number(figure.replace(",", "."));
     if (isBlank(figure) || !(confidence >= 0 && confidence <= 1))
       throw new Error(`${quote(`${stem}_confidence`)} is no number from 0 to 1`);
-    const picks = byText.get(answer) ?? picksOf(asked, readLabel(asked.question, answer, quote(stem)).outcome);
+    const picks = byText.get(answer) ?? picksInCell(asked, answer, stem);
     return { picks, confidence, certified: truthOf(certified) === true, model };
   }
   return { ...asked, columns: names, read };
 }
 
 function membersReader({ columns, sample }: Table, asked: Asked): Reader | undefined {
-  const { name, question } = asked;
+  const { name } = asked;
   const memberOf = (row: Row, column: string): unknown => {
     const cell = cellOf(row, column);
     return isRecord(cell) ? own(cell, name) : undefined;
@@ -107,7 +137,7 @@ function membersReader({ columns, sample }: Table, asked: Asked): Reader | undef
   function read(row: Row): Result {
     const [given, source] = [memberOf(row, answers), memberOf(row, sources)];
     if (given === undefined) return unanswered(cellOf(row, error));
-    const answer = checkAnswer("the batch", name, question, given);
+    const answer = checkAnswer("the batch", name, asAnswered(asked, given), given);
     if (answer.type === "refusal") return "refused";
     const { model, certified } = isRecord(source) ? source : {};
     // As a CSV has it, so that both give one report.
@@ -134,19 +164,28 @@ function certifiedApart(results: Result[], asked: readonly Asked[], model: strin
   );
 }
 
-function askedOf(name: string, question: Question, learned: LearnedFile | undefined): Asked {
+interface Origin {
+  learned?: LearnedFile;
+  /** Whether it is from before, when options and tags may have been others. */
+  isEarlier?: boolean;
+}
+
+function askedOf(name: string, question: Question, { learned, isEarlier }: Origin): Asked {
   const levels = question.type === "score" ? question.levels : undefined;
   const names = outcomesOf(question).map((outcome) => outcomeText(outcome, levels));
   const threshold = learned && entryFor(learned.questions, name, question)?.certified?.threshold;
-  return { name, question, answers: question.type === "tags" ? [...names, NO_TAGS] : names, threshold };
+  const answers = question.type === "tags" ? [...names, NO_TAGS] : names;
+  if (!isEarlier || question.type === "score" || question.type === "predicate")
+    return { name, question, answers, threshold };
+  return { name, question, answers: [...answers, "(no longer offered)"], threshold, dropped: answers.length };
 }
 
-export function answeredTable(table: Table, questions: Questions, learned?: LearnedFile): AnsweredTable {
+export function answeredTable(table: Table, questions: Questions, origin: Origin): AnsweredTable {
   const found = new Map<string, Reader | undefined>();
   const added = (): string[] => [...found.values()].flatMap((reader) => reader?.columns ?? []);
   // A question named `sayso_team` has the first claim to that column.
   for (const [name, question] of Object.entries(questions).sort(([a], [b]) => b.length - a.length)) {
-    const asked = askedOf(name, question, learned);
+    const asked = askedOf(name, question, origin);
     found.set(name, table.isJson ? membersReader(table, asked) : cellsReader(table, asked, added()));
   }
   const readers = Object.keys(questions).flatMap((name) => found.get(name) ?? []);
@@ -158,7 +197,7 @@ export function answeredTable(table: Table, questions: Questions, learned?: Lear
   const ours = added();
   const columns = table.columns.filter((column) => !ours.includes(column));
   const isMail = columns.join().includes("id,date,from,to,cc,subject,body,attachments,labels");
-  const model = learned && !table.isJson ? basename(learned.path) : undefined;
+  const model = origin.learned && !table.isJson ? basename(origin.learned.path) : undefined;
   return {
     asked: readers,
     theirs: { ...table, columns, textColumns: isMail ? ["subject", "body"] : undefined },

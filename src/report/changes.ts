@@ -28,12 +28,13 @@ function sharesIn(now: QuestionSummary, was: QuestionSummary): Compared[] {
     was: { count: before, of: was.answered },
     now: { count: after, of: now.answered },
   });
-  const answers = now.answers.map(
+  // The earlier file has the same answers, and may have one more for those that were dropped.
+  const answers = was.answers.map(
     ({ name, rows }, at): Compared => ({
       kind: "answer",
       question,
       answer: name,
-      ...pair(was.answers[at]?.rows ?? 0, rows),
+      ...pair(rows, now.answers[at]?.rows ?? 0),
     }),
   );
   return [

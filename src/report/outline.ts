@@ -1,5 +1,6 @@
 // All that a report says, and in what order.
 import { basename } from "node:path";
+import { sum } from "../stats/sum.js";
 import { counted, grouped, percent } from "../text/wording.js";
 import { type Block, type Section, shareText } from "./blocks.js";
 import { type Change, type Comparison, FALSE_ALARMS, moveOf, shareOf } from "./changes.js";
@@ -19,7 +20,6 @@ const MOST_CHANGES = 30;
 
 const text = (words: string, tone?: "quiet" | "alarm" | "calm"): Block => ({ type: "text", text: words, tone });
 const section = (title: string, blocks: Block[], note?: string): Section => ({ type: "section", title, note, blocks });
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const part = (count: number, of: number): number => shareOf({ count, of });
 
 export function driftText(drift: Drift): string {
@@ -37,6 +37,8 @@ export function driftText(drift: Drift): string {
 }
 
 export function comparisonText({ file, rows, compared, changes }: Comparison): string {
+  if (compared === 0)
+    return `Nothing could be compared with ${basename(file)}, as one of the two files has no answers.`;
   const moved = changes.length > 0 ? grouped(changes.length) : "none";
   return `Against ${basename(file)} (${counted(rows, "row")}), ${moved} of ${counted(compared, "share")} moved by more than chance.`;
 }
@@ -56,8 +58,10 @@ function comparisonBlocks(against: Comparison, models: readonly string[]): Block
   const notes = [
     against.changes.length > MOST_CHANGES && `These are the ${MOST_CHANGES} that moved furthest.`,
     rows.length > 0 && `Chance alone would list any share in at most ${percent(FALSE_ALARMS)} of reports.`,
-    against.models.toSorted().join() !== models.toSorted().join() &&
-      `The earlier rows were answered by ${against.models.join(", ") || "no model"}, and another model can move shares too.`,
+    models.length > 0 &&
+      against.models.length > 0 &&
+      against.models.toSorted().join() !== models.toSorted().join() &&
+      `The earlier rows were answered by ${against.models.join(", ")}, and another model can move shares too.`,
   ].filter(Boolean);
   return [
     text(comparisonText(against)),

@@ -60,7 +60,7 @@ export const isLabel = ({ type }: Question, cell: unknown): boolean =>
 const BETWEEN_TAGS = new RegExp(`(${TAG_SEPARATOR.source}|\\n)`);
 
 /** The names in a text. Where a tag's own name has a separator, the longest stretch that spells a tag is taken. */
-function namesIn(text: string, names: readonly string[]): string[] {
+export function namesIn(text: string, names: readonly string[]): string[] {
   const compound = names.filter((name) => BETWEEN_TAGS.test(name));
   const longest = Math.max(1, ...compound.map((name) => name.split(BETWEEN_TAGS).length));
   // Names at the even places, and what is between them at the odd ones.
