@@ -52,7 +52,7 @@ export interface Refusal {
 
 type NamesOf<Options> = `${Exclude<keyof Options, symbol>}`;
 
-/** A `type` from a JSON file says nothing, so there the other members tell. Options `true` and `false` may be either's. Tags look like a choice. */
+/** A `type` from a JSON file says nothing, so there the other members tell. */
 export type AnswerTo<Q> = Q extends { type: "predicate" }
   ? PredicateAnswer
   : Q extends ChoiceQuestion<infer Name>
@@ -62,12 +62,15 @@ export type AnswerTo<Q> = Q extends { type: "predicate" }
       : Q extends { levels: readonly (infer Level extends string)[] }
         ? Rating<Level>
         : Q extends { options: infer Options }
-          ? ChoiceAnswer<NamesOf<Options>> | PredicateWith<NamesOf<Options>>
+          ? AnswerAmong<NamesOf<Options>>
           : keyof Q extends "type" | "instructions"
             ? PredicateAnswer
             : Answer;
 
-type PredicateWith<Name> = [Name] extends ["true" | "false"] ? PredicateAnswer : never;
+/** Options `true` and `false` may be a predicate's. Any others may be tags. */
+type AnswerAmong<Name extends string> = [Name] extends ["true" | "false"]
+  ? ChoiceAnswer<Name> | PredicateAnswer
+  : ChoiceAnswer<Name> & { tags?: Name[] };
 
 export type AnswersTo<Q extends JsonQuestions> = { -readonly [Name in keyof Q]: AnswerTo<Q[Name]> };
 

@@ -1,7 +1,7 @@
 import { AIMessage, HumanMessage } from "@langchain/core/messages";
 import { Annotation, Command, END, interrupt, MemorySaver, START, StateGraph } from "@langchain/langgraph";
 import { describe, expect, it } from "vitest";
-import { DecisionModelError, RefusalError } from "../entries/index.js";
+import { DecisionModelError, RefusalError, tags } from "../entries/index.js";
 import { scriptedModel } from "../entries/testing.js";
 import { failureOf, fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
 import { shortSighted } from "../tools/fixtures/held-model.js";
@@ -262,6 +262,7 @@ describe("decisionEdge", () => {
     [{ minConfidence: { refnd: 0.5 }, fallback: "a" }, /Did you mean "refund"/],
     [{ catchAll: "refun" }, /Did you mean "refund"/],
     [{ routes: { [START]: null } }, /no destination/],
+    [{ routes: tags("About?", ["refund"]) }, /a tags question, but one route is taken/],
     [{ instructions: "" }, /instructions is empty/],
     [{ model: {} }, /neither a spec nor a DecisionModel/],
     [{ minConfidense: 0.7 }, /Did you mean "minConfidence"/],

@@ -23,6 +23,7 @@ const { answers: imported } = await decide({ input, questions });
 expectTypeOf(imported.urgent).toEqualTypeOf<PredicateAnswer>();
 expectTypeOf(imported.spam).toEqualTypeOf<PredicateAnswer | ChoiceAnswer<"true">>();
 expectTypeOf(imported.team.choice).toEqualTypeOf<"refund" | "other">();
+expectTypeOf(imported.topics.tags).toEqualTypeOf<("price" | "speed")[] | undefined>();
 expectTypeOf(imported.mood.level).toEqualTypeOf<string>();
 await learn({ rows: [], questions });
 // @ts-expect-error a type that is written out has to be one of the three
