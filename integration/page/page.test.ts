@@ -157,6 +157,8 @@ describe("Review", () => {
     const { page } = await opened("Review");
     await press(page, "At random");
     await sees(page, "labelled before");
+    // It cannot be skipped.
+    await page.keyboard.press("s");
     await page.keyboard.press("Enter");
     await labelsAre({ taught: [false, true] });
     await page.keyboard.press("u");

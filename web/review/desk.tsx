@@ -23,9 +23,18 @@ function conflictText(item: QueuedItem): string[] {
       ];
 }
 
-/** The item to label, and its keys. `children` stand in its place when there is none left. */
-export function Desk({ queue, children }: { queue: ReviewQueue; children: ComponentChildren }): JSX.Element {
-  const [skip, undo] = [() => queue.advance(), () => queue.undo()];
+interface DeskProps {
+  queue: ReviewQueue;
+  /** Lets no item be skipped, but to leave it somebody else's label. */
+  noSkipping?: boolean;
+  /** They stand in the item's place when there is none left. */
+  children: ComponentChildren;
+}
+
+/** The item to label, and its keys. */
+export function Desk({ queue, noSkipping, children }: DeskProps): JSX.Element {
+  const maySkip = (): boolean => !noSkipping || queue.items[0]?.conflict !== undefined;
+  const [skip, undo] = [() => maySkip() && queue.advance(), () => queue.undo()];
   useKeys(
     new Map([
       ["s", skip],
@@ -47,7 +56,7 @@ export function Desk({ queue, children }: { queue: ReviewQueue; children: Compon
         <button type="button" disabled={!last} onClick={undo}>
           Undo <kbd>U</kbd>
         </button>
-        <button type="button" disabled={!item} onClick={skip}>
+        <button type="button" disabled={!item || !maySkip()} onClick={skip}>
           Skip <kbd>S</kbd>
         </button>
         <span class="quiet" role="status">

@@ -17,7 +17,8 @@ const ORDERS = [
 
 const PURPOSES = {
   unsure: "These labels teach a learned model the most. They cannot certify a threshold.",
-  random: "These labels are a fair sample, so they can certify a threshold. Skipping the hard ones would spoil that.",
+  random:
+    "These labels are a fair sample, so they can certify a threshold. So that it stays fair, none can be skipped.",
   disputed: "These labels are likely wrong, to judge by all the others. Finding them takes a moment.",
 };
 
@@ -60,7 +61,7 @@ export function ReviewTab({ place }: { place: Place }): JSX.Element {
         </span>
       </div>
       <p class="quiet">{PURPOSES[order]}</p>
-      <Desk queue={queue}>
+      <Desk queue={queue} noSkipping={order === "random"}>
         <Finished place={place} skipped={queue.skipped} />
       </Desk>
     </div>
