@@ -12,6 +12,7 @@ import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { decided, freshJournal, gathered } from "../journal/fixtures/journal.js";
 import { folder, team, tickets } from "../learn/fixtures/tickets.js";
 import { namesJev } from "../learn/vendor-terms.js";
+import { readLearnedFile } from "../models/learned/file.js";
 import { journalRows } from "./journal-rows.js";
 import { learn } from "./learn.js";
 
@@ -63,6 +64,23 @@ describe("a teacher in learn()", () => {
     const { reports } = await taught(oracle(), unlabelled, { maxError: 0.4 });
     expect(reports.team.certificate).toMatchObject({ certified: false, rows: 0 });
     expect(reports.team.crossValidated).toBeUndefined();
+  });
+
+  it("lets no row certify if it was itself learned from one of them", async () => {
+    const [out, given] = [join(scratchFolder(), "old.sayso.json"), tickets.slice(24, 64)];
+    const certificateAfter = async (known) => {
+      await learn({ rows: known, questions: { team }, reader: false, out });
+      return (await taught(out, [...given, ...unlabelled], { maxError: 0.4 })).reports.team.certificate;
+    };
+    expect(await certificateAfter(tickets.slice(64, 104))).toMatchObject({ certified: true });
+    expect(await certificateAfter(given)).toMatchObject({ certified: false, rows: 0 });
+  });
+
+  it("hands on which rows it was learned from, so that they never certify its pupil", async () => {
+    const [out, known] = [join(scratchFolder(), "old.sayso.json"), tickets.slice(24, 40)];
+    await learn({ rows: known, questions: { team }, reader: false, out });
+    const { hasSeen } = readLearnedFile((await taught(out, unlabelled)).file, "new.sayso.json");
+    expect([known[0], rows[0], tickets[40]].map(({ input }) => hasSeen(input))).toEqual([true, true, false]);
   });
 
   it("leaves refused, unsure and failed rows unlabelled, and asks only the failed ones again", async () => {

@@ -4,18 +4,22 @@ import { estimateOf, sizeOf } from "../batch/dry-run.js";
 import { digestOf } from "../batch/source.js";
 import { openStore } from "../batch/store.js";
 import { SaysoError } from "../core/errors.js";
+import type { DecisionModel } from "../core/model.js";
 import { checkWritable } from "../files/writable.js";
-import { dataSetsFrom, type LearnRow, SKIPPED } from "../learn/data-sets.js";
+import { dataSetsFrom, type LearnRow, questionOf, SKIPPED } from "../learn/data-sets.js";
 import type { LearnFileOptions } from "../learn/learn-file.js";
 import { pacing } from "../learn/pacing.js";
 import { refuseJev, requestOf, type TeacherReport, Teaching } from "../learn/teacher.js";
 import { type Lesson, sortRows, type UnlabelledRow } from "../learn/unlabelled.js";
 import { VENDOR_TERMS } from "../learn/vendor-terms.js";
+import type { LearnedFile } from "../models/learned/file.js";
+import { learnedFile } from "../models/learned/index.js";
 import type { Budget } from "../models/wrappers/budget.js";
 import { batchModel } from "../resolve/batch-model.js";
 import { describeModel, type TargetDescription } from "../resolve/describe-model.js";
 import type { ModelSpec } from "../resolve/model-choice.js";
 import { evenTurns } from "../run/pace.js";
+import { replyTo } from "../run/reply.js";
 import { recurringText } from "../run/tally.js";
 import { dataFolder } from "../settings/folders.js";
 import { counted, dollars } from "../text/wording.js";
@@ -54,8 +58,26 @@ function planText(teacher: TargetDescription, due: readonly Lesson[], budget?: B
   return `${asking}, ${cost === undefined ? "at a price that is not known" : `for about ${dollars(cost)}`}`;
 }
 
+/**
+ * Whether a learned file behind the teacher may have been made from one of the rows that would certify. It would hand
+ * their labels on through the texts like them. Only a teacher on this machine is asked, since that costs nothing.
+ */
+async function mayKnowSample(model: DecisionModel, rows: readonly LearnRow[], options: TeachOptions): Promise<boolean> {
+  const { questions = {}, signal, verbatim } = options;
+  for (const row of rows) {
+    if (row === SKIPPED || row.random === false || row.modelLabelled) continue;
+    if (!model.info?.local) return true;
+    const request = { input: row.input, questions: Object.fromEntries([questionOf(row, questions, "a row")]) };
+    const reply = await replyTo(model, request, { signal, truncate: true, verbatim, origin: "learn" });
+    if ("error" in reply || Object.values(reply.sources).some(({ seen }) => seen !== undefined)) return true;
+  }
+  return false;
+}
+
 /** People's rows, and after them the teacher's labels for the rest. */
-export async function taughtRows(options: TeachOptions): Promise<{ rows: LearnRow[]; report: TeacherReport }> {
+export async function taughtRows(
+  options: TeachOptions,
+): Promise<{ rows: LearnRow[]; report: TeacherReport; file?: LearnedFile }> {
   const { teacher, questions = {}, budget, concurrency, rate, verbatim, onNote } = options;
   const description = describeModel({ model: teacher });
   // Vercel has every model of this wire under /typesafe/, so the path says nothing.
@@ -83,7 +105,15 @@ export async function taughtRows(options: TeachOptions): Promise<{ rows: LearnRo
     const { rows, counts } = teaching.outcome();
     if (rows.length === 0 && counts.errors[0] && sorted.labelled.every((row) => row === SKIPPED))
       throw new SaysoError(`${description.id} labelled no row: ${recurringText(counts.errors[0])}`);
-    return { rows: [...sorted.labelled, ...rows], report: { model: paced.identity.name, ...counts, asked, usage } };
+    let { labelled } = sorted;
+    if (options.maxError && teaching.isByLearnedFile && (await mayKnowSample(paced.model, labelled, options))) {
+      onNote(
+        `no row certifies, since ${description.id} may have learned from the labelled ones\nCertify on rows that are new to it, with \`sayso certify\`.`,
+      );
+      labelled = labelled.map((row) => (row === SKIPPED ? row : { ...row, random: false }));
+    }
+    const file = description.kind === "learned" ? learnedFile(description.id) : undefined;
+    return { file, rows: [...labelled, ...rows], report: { model: paced.identity.name, ...counts, asked, usage } };
   } finally {
     store.close({ durably: true });
   }

@@ -11,7 +11,7 @@ import type { LearnRow } from "../learn/data-sets.js";
 import { type LearnResult as Learned, type LearnFileOptions, learnFile } from "../learn/learn-file.js";
 import type { TeacherReport } from "../learn/teacher.js";
 import type { UnlabelledRow } from "../learn/unlabelled.js";
-import { isLearnedFile } from "../models/learned/file.js";
+import { isLearnedFile, type LearnedFile } from "../models/learned/file.js";
 import { EMBEDDER_NAMES } from "../models/learned/index.js";
 import { type EmbedderName, embedder } from "../models/local/embedder.js";
 import { localModel } from "../models/local/index.js";
@@ -115,7 +115,7 @@ async function withTeacher(
   options: LearnOptions,
   budget: Budget | undefined,
   onNote: (message: string) => void,
-): Promise<{ rows: LearnFileOptions["rows"]; report?: TeacherReport }> {
+): Promise<{ rows: LearnFileOptions["rows"]; report?: TeacherReport; file?: LearnedFile }> {
   const { teacher } = options;
   // A row with no label is refused as it is read.
   if (teacher === undefined) return { rows: options.rows as LearnFileOptions["rows"] };
@@ -142,8 +142,12 @@ export async function learnFrom(
     options.reader === false ? undefined : { model: localModel({ recipe: LATEST, asGiven: true }), feature };
   const notes: string[] = [];
   const onNote = options.onNote ?? ((note: string): void => void notes.push(note));
-  const { rows, report } = await withTeacher(options, budget ?? budgetOf(options), onNote);
-  const result = await learnFile({ ...options, rows }, { embedder: embedder(options.embedder ?? "english"), reader });
+  const { rows, report, file } = await withTeacher(options, budget ?? budgetOf(options), onNote);
+  const result = await learnFile(
+    { ...options, rows },
+    { embedder: embedder(options.embedder ?? "english"), reader },
+    file,
+  );
   signal?.throwIfAborted();
   // Its hashes and centroids give away something of the rows.
   if (out) await replaceFileFrom(out, [result.file], { mode: reads[0] ? narrowedMode(reads[0], out) : undefined });

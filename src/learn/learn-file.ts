@@ -3,7 +3,7 @@ import type { DecisionModel } from "../core/model.js";
 import { outcomesOf, type Question, type Questions } from "../core/questions.js";
 import { quote } from "../core/suggest.js";
 import { batchedEmbedding, readerScores, sentencesOf, type TextFeatures } from "../models/learned/features.js";
-import { type Features, learnedFileText, type StoredQuestion } from "../models/learned/file.js";
+import { type Features, type LearnedFile, learnedFileText, type StoredQuestion } from "../models/learned/file.js";
 import { storeProfile } from "../models/learned/profile.js";
 import { storeSeen } from "../models/learned/seen.js";
 import type { Embedder } from "../models/local/embedder.js";
@@ -137,8 +137,12 @@ function learnable(dataSets: readonly DataSet[], warn: (message: string) => void
   return dataSets.filter((dataSet) => obstacle(dataSet) === undefined);
 }
 
-/** Learns every question that has labels. */
-export async function learnFile(options: LearnFileOptions, { embedder, reader }: Encoders): Promise<LearnResult> {
+/** Learns every question that has labels. What a `teacher` was made from counts as this file's own. */
+export async function learnFile(
+  options: LearnFileOptions,
+  { embedder, reader }: Encoders,
+  teacher?: Pick<LearnedFile, "seen" | "pickedUntil">,
+): Promise<LearnResult> {
   const { signal, truncate, verbatim, onProgress } = options;
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
@@ -178,10 +182,15 @@ export async function learnFile(options: LearnFileOptions, { embedder, reader }:
   };
   const pickedUntil = dataSets
     .flatMap(({ picked }) => picked)
+    .concat(teacher?.pickedUntil ?? [])
     .sort()
     .at(-1);
   const columns = options.column === undefined ? undefined : [options.column].flat();
   const profile = storeProfile(dataSets, (text) => embedded.get(text)?.embedding);
-  const file = learnedFileText(features, entries, storeSeen(embedded.keys()), { pickedUntil, columns, profile });
+  const file = learnedFileText(features, entries, storeSeen(embedded.keys(), teacher?.seen), {
+    pickedUntil,
+    columns,
+    profile,
+  });
   return { file, reports: Object.fromEntries(reports), warnings: [...warnings] };
 }

@@ -134,6 +134,13 @@ export class Teaching {
     return usage;
   }
 
+  /** Whether a learned file gave any of the answers. */
+  get isByLearnedFile(): boolean {
+    return [...this.#replies.values()].some(
+      (reply) => !("error" in reply) && reply.sources.answer?.model.endsWith(".sayso.json"),
+    );
+  }
+
   /** The teacher's labels, and what became of each row. */
   outcome(): { rows: LearnRow[]; counts: Omit<TeacherReport, "model" | "asked" | "usage"> } {
     const rows: LearnRow[] = [];

@@ -86,6 +86,8 @@ export interface LearnedFile {
   revision: string;
   /** Whether the file was made from a text. Left out where it is too old to tell. */
   hasSeen?: (text: string) => boolean;
+  /** Those texts' hashes, as they are stored. */
+  seen?: string;
   /** As in a `Source`. */
   pickedUntil?: string;
   /** The columns that were named as holding the text of its rows. */
@@ -180,11 +182,12 @@ export function readLearnedFile(text: string, path: string): LearnedFile {
     .flat()
     .some((one) => !/^name,question,rows,/.test(Object.keys(Object(one)).join()));
   const hasSeen = data.version === 2 && data.seen !== undefined ? restoreSeen(data.seen) : undefined;
-  const { pickedUntil, columns, profile } = data.version === 2 ? data : {};
+  const { seen, pickedUntil, columns, profile } = data.version === 2 ? data : {};
   return {
     path,
     version,
     hasSeen,
+    seen,
     pickedUntil,
     columns,
     profile,

@@ -9,8 +9,13 @@ export const textHash = (text: string): Buffer =>
 
 const shortHash = (text: string): string => textHash(text).toString("hex", 0, BYTES);
 
-export const storeSeen = (texts: Iterable<string>): string =>
-  Buffer.from([...new Set(Array.from(texts, shortHash))].sort().join(""), "hex").toString("base64");
+/** The texts, together with those that were stored `before`. */
+export function storeSeen(texts: Iterable<string>, before = ""): string {
+  const earlier = Buffer.from(before, "base64").toString("hex").match(/.{8}/g) ?? [];
+  return Buffer.from([...new Set([...earlier, ...Array.from(texts, shortHash)])].sort().join(""), "hex").toString(
+    "base64",
+  );
+}
 
 /** Whether a text is one of those stored. With 100,000 stored, one new text in 40,000 is taken for one. */
 export function restoreSeen(stored: string): (text: string) => boolean {
