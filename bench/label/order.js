@@ -18,10 +18,10 @@ const SEEDS = [1, 2, 3, 4, 5];
 /** The product plans again after every label, as soon as it can. This is a person who is far quicker than it. */
 const LABELS_A_PLAN = 20;
 
-async function inOrder(rows, questions, count) {
+async function inOrder(rows, questions, count, seed) {
   const pool = new Pool();
   for (const [line, { input }] of rows.entries()) {
-    pool.add({ key: input, input, line, characters: input.length, labels: new Map() });
+    pool.add({ key: `${seed} ${input}`, input, line, characters: input.length, labels: new Map() });
   }
   pool.close();
   const order = new Order(pool, questions, { embed: embedder.embed, pause() {} });
@@ -57,7 +57,7 @@ for (const name of names.length > 0 ? names : ["shop-support", "banking77"]) {
     // Where tuning leaves fewer rows than 600, both counts shrink alike.
     const scale = values.tuning ? Math.min(1, rows.length / RANDOM) : 1;
     counts = [Math.round(CHOSEN * scale), Math.min(RANDOM, rows.length)];
-    chosen.push(await accuracyOf(await inOrder(rows, questions, counts[0]), questions, measured));
+    chosen.push(await accuracyOf(await inOrder(rows, questions, counts[0], seed), questions, measured));
     same.push(await accuracyOf(rows.slice(0, counts[0]), questions, measured));
     more.push(await accuracyOf(rows.slice(0, counts[1]), questions, measured));
   }

@@ -106,6 +106,49 @@ describe("the labelled table", () => {
   });
 });
 
+describe("the random sample", () => {
+  const MANY = Array.from({ length: 200 }, (_, at) => `${TEXTS[at % 40]} of ${at}`);
+  async function randomIn(open) {
+    await open.write();
+    return (await readBack(open)).filter(({ random }) => random).map(({ input }) => input);
+  }
+
+  it("ends at a row that was skipped, until that has its label", async () => {
+    const file = saved(csv(MANY));
+    const open = await opened(file);
+    await open.label(3, truth, "random");
+    const [skipped] = await open.next(1, "random");
+    await open.label(10, truth, "random");
+    expect(await randomIn(open)).toHaveLength(3);
+    expect(open.labelling.standing()).toMatchObject({ random: 3, warnings: [expect.stringContaining("lacks 1 row")] });
+    const again = await opened(file);
+    expect(await again.label(1, truth, "random")).toMatchObject([{ row: { key: skipped.row.key } }]);
+    expect(await randomIn(again)).toHaveLength(14);
+  });
+
+  it("has the labels that the file itself calls random", async () => {
+    const lines = MANY.map((input, at) => (at % 4 ? `${input},,` : `${input},${truth({ row: { input } })},yes`));
+    const open = await opened(saved(["text,team,random", ...lines].join("\n")));
+    expect(open.labelling.standing()).toMatchObject({ random: 50, warnings: [] });
+    expect(await randomIn(open)).toHaveLength(50);
+  });
+
+  it("stays as it is when the file is sorted, and takes new rows in their share when it grows", async () => {
+    const file = saved(csv(MANY.slice(0, 100)));
+    const first = await opened(file);
+    await first.label(15, truth, "random");
+    const drawn = await randomIn(first);
+    writeFileSync(file, csv(MANY.slice(0, 100).sort()));
+    expect(await randomIn(await opened(file))).toEqual(drawn.sort());
+    writeFileSync(file, csv(MANY));
+    const [grown, fresh] = [await opened(file), await opened(saved(csv(MANY)))];
+    expect((await randomIn(grown)).length).toBeLessThan(8);
+    await grown.label(20, truth, "random");
+    await fresh.label(35, truth, "random");
+    expect(await randomIn(grown)).toEqual(await randomIn(fresh));
+  });
+});
+
 describe("after a restart", () => {
   it("finds its labels in a file that was sorted, grown and edited, and asks for none of them again", async () => {
     const file = saved(csv(TEXTS));

@@ -110,7 +110,8 @@ export async function labelFile(options: LabelFileOptions): Promise<LabelFile> {
     }
     const { column, embedder, reader } = options;
     const asked = { ...calling, column, embedder, reader, maxError, verbatim, truncate: true };
-    return learnFrom([out, ...reads], { ...asked, rows: rows(), out: learned });
+    const result = await learnFrom([out, ...reads], { ...asked, rows: rows(), out: learned });
+    return { ...result, warnings: [...labelling.gapWarnings(), ...result.warnings] };
   }
   return { labelling, paths: { file: nameOf(file), table: out, learned }, maxError, write, learn };
 }

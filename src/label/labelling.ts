@@ -48,7 +48,7 @@ export interface Standing {
   /** These count distinct texts. */
   labelled: number;
   random: number;
-  /** How many more can be picked at random. */
+  /** How many more the random sample can get. */
   undrawn: number;
   disputed: number;
   questions: { name: string; curve: CurvePoint[]; outlook?: Certificate }[];
@@ -169,7 +169,7 @@ export class Labelling {
       const state = this.#fits.get(name);
       if (!state || (state.fit && state.changes < REFIT_SHARE * state.fit.labels)) continue;
       state.changes = 0;
-      state.fit = await refit(name, question, this.#pool.rows, options);
+      state.fit = await refit(name, question, this.#pool.rows, new Set(this.#order.draw.fair), options);
       if (!state.fit?.measured.rows) continue;
       const { labels, measured } = state.fit;
       state.curve = [...state.curve.filter((point) => point.labels < labels), { labels, ...measured }];
@@ -229,9 +229,11 @@ export class Labelling {
         `${this.source.table.name} has no such row for ${quote(change.name)}\nLoad the page again.`,
       );
     }
+    const fair = this.#order.draw.fair.length;
     const result = await this.store.change(row, asked.question, change);
     const state = this.#fits.get(change.name);
-    if (state) state.changes++;
+    // One random label may let many that waited for it count.
+    if (state) state.changes += Math.max(1, this.#order.draw.fair.length - fair);
     this.#jobs.plan.ask();
     this.#jobs.refit.ask();
     return result;
@@ -250,30 +252,44 @@ export class Labelling {
     }
   }
 
+  /** Says so, where random labels do not count yet. */
+  gapWarnings(): string[] {
+    const { waiting, missing } = this.#order.draw;
+    if (missing.length === 0) return [];
+    return [
+      `the random sample lacks ${counted(missing.length, "row")}, skipped or new, so ${counted(waiting.length, "later label")} cannot certify yet\nLabel what is missing: it comes first under "At random", once the page is loaded again.`,
+    ];
+  }
+
   standing(): Standing {
     const { asked } = this.source;
-    const isDrawn = ({ labels }: PoolRow): boolean => asked.every(({ name }) => labels.get(name)?.random);
+    const fair = new Set(this.#order.draw.fair);
     return {
       rows: this.#rows,
       isRead: this.#pool.isWhole,
       labelled: this.#pool.rows.filter(({ labels }) => labels.size > 0).length,
-      random: this.#pool.rows.filter(isDrawn).length,
-      undrawn: this.#order.sample.filter((row) => !isDrawn(row)).length,
+      random: fair.size,
+      undrawn: this.#order.sample.filter((row) => !fair.has(row)).length,
       disputed: this.#disputes().length,
       questions: [...this.#fits].map(([name, { curve, fit }]) => ({ name, curve, outlook: fit?.outlook })),
       earlier: asked.flatMap(({ name }) => {
         const labels = this.#carriable(name);
         return labels.slice(-1).map(({ instructions }) => ({ name, instructions, count: labels.length }));
       }),
-      warnings: [...this.#warnings],
+      warnings: [...this.gapWarnings(), ...this.#warnings],
     };
   }
 
   /** The labels as the store has them now, whoever gave them. */
   async labels(): Promise<Labels> {
     await this.#jobs.read.done();
-    const { random, rows } = this.standing();
-    return { of: labelsFor(await this.store.all(), this.source.asked), randomShare: random / rows };
+    const labelOf = labelsFor(await this.store.all(), this.source.asked);
+    const fair = new Set(this.#order.draw.fair.map(({ key }) => key));
+    const of: Labels["of"] = (key, name) => {
+      const label = labelOf(key, name);
+      return label && { ...label, random: label.random && fair.has(key) };
+    };
+    return { of, randomShare: fair.size / this.#rows };
   }
 
   /** Resolves once the background has caught up with the labels. */

@@ -3,6 +3,7 @@ import { readInput } from "../models/learned/reading.js";
 import { inputText } from "../text/input-text.js";
 import { scopeOf } from "../text/readings.js";
 import type { Pool, PoolRow } from "./pool.js";
+import { FROM_FILE } from "./source.js";
 import { type Context, doubtsOf, mostTelling } from "./teaching.js";
 
 /** One row in so many is picked at random, and as large a part of the pool is set aside for that. */
@@ -45,6 +46,27 @@ export class Order {
   /** A row that is drawn is asked again if it has another kind of label, since leaving it out would flatter the model. */
   #wanted({ labels }: PoolRow, random: boolean): string[] {
     return Object.keys(this.questions).filter((name) => !(random ? labels.get(name)?.random : labels.has(name)));
+  }
+
+  /**
+   * The draw is `fair` up to its first row without a random label. The rows after that are `waiting`, since those that
+   * are `missing` before them may have been skipped for being hard, or be all that is new in the file. The file's own
+   * random labels are of another draw, and always fair.
+   */
+  get draw(): Record<"fair" | "waiting" | "missing", PoolRow[]> {
+    const isDone = (row: PoolRow): boolean => this.#wanted(row, true).length === 0;
+    const cameRandom = ({ labels }: PoolRow): boolean =>
+      labels.size > 0 && [...labels.values()].every(({ random, source }) => random && source === FROM_FILE);
+    const rows = this.pool.isWhole ? this.pool.rows : [];
+    const gap = rows.findIndex((row) => !isDone(row));
+    const end = gap < 0 ? rows.length : gap;
+    const later = this.sample.slice(end).filter((row) => !cameRandom(row));
+    const rest = later.slice(0, later.findLastIndex(isDone) + 1);
+    return {
+      fair: rows.filter((row, at) => at < end || cameRandom(row)),
+      waiting: rest.filter(isDone),
+      missing: rest.filter((row) => !isDone(row)),
+    };
   }
 
   /** The next row that is not `taken`. It never waits: until there is a plan, the rows come as they are. */

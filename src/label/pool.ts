@@ -1,6 +1,6 @@
+import { createHash } from "node:crypto";
 import type { Input } from "../core/questions.js";
 import type { Label } from "../journal/entry.js";
-import { seededRandom } from "../stats/random.js";
 
 /** One distinct text of a file. */
 export interface PoolRow {
@@ -22,11 +22,16 @@ export interface PoolRow {
 /** What is kept of the rows that have labels of the file's own, and as much again of those that have none. */
 export const POOL = { rows: 10_000, characters: 20_000_000 };
 
+/** Copies are counted in so many counters. Texts that share one draw as fairly, but by their order in the file. */
+const COUNTERS = 2 ** 22;
+
+const hashOf = (text: string): number => createHash("sha256").update(text).digest().readUIntBE(0, 6);
+
 /** A fair sample of a file's texts that does not grow with the file: those that drew the lowest lots. */
 export class Pool {
   /** Whether the whole file has been read. Until then the sample is of its top. */
   isWhole = false;
-  readonly #random = seededRandom(1);
+  readonly #copies = new Uint16Array(COUNTERS);
   readonly #byKey = new Map<string, PoolRow>();
   /** The lowest lot that was dropped, without labels and with. */
   readonly #ceilings = [1, 1];
@@ -45,8 +50,16 @@ export class Pool {
     return this.#byKey.get(key);
   }
 
+  /** A lot goes by the text and not by its place, so a file that was sorted or has grown goes on with the same draw. */
+  #lotOf(key: string): number {
+    const counter = hashOf(key) % COUNTERS;
+    const copy = this.#copies[counter] ?? 0;
+    this.#copies[counter] = copy + 1;
+    return hashOf(`${copy} ${key}`) / 2 ** 48;
+  }
+
   add(row: Omit<PoolRow, "lot">): void {
-    const lot = this.#random();
+    const lot = this.#lotOf(row.key);
     const known = this.#byKey.get(row.key);
     this.#sorted = undefined;
     if (known) {

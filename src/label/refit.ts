@@ -33,11 +33,15 @@ export interface RefitOptions extends Pick<LearnFileOptions, "verbatim" | "signa
   maxError: number;
 }
 
-/** Learns as `learn` does, less the slow reader, from all but the random labels. Undefined while those are too few. */
+/**
+ * Learns as `learn` does, less the slow reader, from all but the random labels, and measures on the `fair` rows.
+ * Undefined while there is too little to learn from.
+ */
 export async function refit(
   name: string,
   question: Question,
   pool: readonly PoolRow[],
+  fair: ReadonlySet<PoolRow>,
   { embedder, maxError, verbatim, signal }: RefitOptions,
 ): Promise<Fit | undefined> {
   const labelled = pool.flatMap((row) => {
@@ -59,7 +63,7 @@ export async function refit(
   const sample: Sampled[] = [];
   const pause = pacing(signal);
   for (const { row, value: label, random } of labelled) {
-    const { answer: given, source } = random ? await answer(row) : {};
+    const { answer: given, source } = fair.has(row) ? await answer(row) : {};
     if (given && source) sample.push({ ...markOf({ answer: given, label }), random, source });
     await pause();
   }

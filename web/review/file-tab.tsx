@@ -18,7 +18,8 @@ const KEYS = { t: "unsure", r: "random", d: "disputed" } as const;
 
 const PURPOSES = {
   unsure: "The rows that teach most come first. One in five is picked at random, to measure and certify.",
-  random: "These labels are a fair sample, so they can certify a threshold. Skipping the hard ones would spoil that.",
+  random:
+    "These labels are a fair sample, so they can certify a threshold. Those after a skipped row wait for its label.",
   disputed: "These labels are likely wrong, to judge by all the others.",
 };
 

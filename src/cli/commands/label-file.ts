@@ -31,6 +31,7 @@ export async function runOnFile(path: string, { port, json, ...flags }: FileFlag
     const { labelled, random } = labelling.standing();
     if (labelled === 0) return;
     await file.write();
+    for (const warning of labelling.gapWarnings()) warn(warning);
     if (!json) print(`Wrote ${paths.table}, with ${counted(labelled, "labelled text")}, ${random} picked at random.`);
   } finally {
     labelling.close();
