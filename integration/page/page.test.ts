@@ -245,6 +245,8 @@ describe("sayso label FILE", () => {
     const before = await tabOn(first);
     await labelSome(before, 15);
     await sees(before, "15 of 240 labelled");
+    // The chart's code is fetched at first use, which a kill would cut short.
+    await before.getByLabel("Accuracy against labels").waitFor();
     first.child.kill("SIGKILL");
 
     const server = await start();
