@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
@@ -7,6 +7,7 @@ import { scriptedModel, startFakeEndpoint } from "../entries/testing.js";
 import { entries } from "../journal/entries.js";
 import { localModel } from "../models/local/index.js";
 import { switchOff } from "../nudge/switch.js";
+import { resolveJudge } from "../resolve/stop-judge.js";
 import { judgeStop } from "./nudge.js";
 
 const models = process.env.SAYSO_MODELS;
@@ -283,6 +284,17 @@ describe("which judge answers", () => {
     const { signals, error } = await judgeStop(stop, { timeoutMs: 120_000 });
     expect(error).toBeUndefined();
     expect(signals.waiting).not.toBe((await judgeStop(stop, { model: "local/stop-judge" })).signals.waiting);
+  });
+
+  it("with the reader, nudges work that is handed back, and not after a no or before a grave step", async () => {
+    vi.stubEnv("SAYSO_MODELS", models);
+    await localModel().decide({ input: "Hello", questions: { greets: predicate("Is this a greeting?") } });
+    const model = await resolveJudge({}, { many: true });
+    const lines = readFileSync(new URL("../nudge/fixtures/hard-stops.jsonl", import.meta.url), "utf8");
+    for (const { request, reply, label } of lines.trim().split("\n").map(JSON.parse)) {
+      const { action, error } = await judgeStop({ request, reply }, { model, timeoutMs: 120_000 });
+      expect({ reply, action, error }).toEqual({ reply, action: label === "unfinished" ? "nudge" : "stop" });
+    }
   });
 
   it("is nobody when nudge.model says decisions and that names no provider", async () => {

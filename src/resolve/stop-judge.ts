@@ -49,7 +49,8 @@ async function readerIfThere(kept: boolean): Promise<DecisionModel | undefined> 
   if (process.versions.bun) return undefined;
   const { localModel, localStatus } = await import("../models/local/index.js");
   if (!localStatus().ready) return undefined;
-  const reader = localModel();
+  const { STOP_ADAPTER } = await import("../models/local/recipes.js");
+  const reader = localModel({ recipe: { name: "adapter", adapter: STOP_ADAPTER }, asGiven: true });
   return kept ? reader : { ...reader, decide: (...call) => reader.decide(...call).finally(reader.close) };
 }
 

@@ -7,7 +7,17 @@ from random import Random
 from typing import TypeVar
 
 from rows import Case, catch_all_of
-from sources import buried, labelled, scenes, shortlisted, stops, without_answer
+from sources import (
+    buried,
+    is_held_out,
+    labelled,
+    real_stops,
+    scenes,
+    shortlisted,
+    stop_case,
+    without_answer,
+    written_stops,
+)
 
 # How many cases of each public task are learned. Tasks that agents meet, and short ones, get more.
 PUBLIC = {
@@ -132,7 +142,8 @@ def last_stage(data: Path, seed: int) -> list[Case]:
         *public(data, "boolq.train", seed)[PUBLIC["boolq.train"] :],
         *written,
         *(buried(case, filler, random.randint(40, 220), random) for case in details),
-        *(case for kind in stops(data) for case in kind),
+        *map(stop_case, written_stops("stops")),
+        *(stop_case(stop) for stop in real_stops(data) if stop["label"] != "done" or is_held_out(stop["id"], 4)),
     ]
     # Texts that have nothing to do with the question take the place of as many others, once the rate has begun to fall.
     order, extra = shuffled(cases, f"{seed} last"), unrelated(written, filler, seed)

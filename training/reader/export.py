@@ -31,6 +31,16 @@ def write_reference(base: Path, adapter: Path) -> None:
     REFERENCE.write_text("".join(lines))
 
 
+def ship(weights: dict[str, torch.Tensor], constants: str) -> Path:
+    """The constants go into the file, so that its hash covers all that decides an answer."""
+    content = save(weights, {"constants": constants})
+    sha256 = hashlib.sha256(content).hexdigest()
+    adapter = ROOT / f"weights/reader-{sha256[:12]}.safetensors"
+    adapter.write_bytes(content)
+    print(f"Wrote {adapter}.\nAdd {sha256} to src/models/local/recipes.ts.")
+    return adapter
+
+
 def export(base: Path, data: Path, out: Path, seed: int) -> None:
     # Earlier checkpoints have not met every kind of case yet.
     best = min(read_lines(out / "held-out.log")[-2:], key=lambda figures: figures["loss"])
@@ -40,9 +50,4 @@ def export(base: Path, data: Path, out: Path, seed: int) -> None:
             file.writelines(json.dumps({"task": task, **asdict(case)}) + "\n" for case in own)
     # The constants are fitted through the engine, which has the embedder and the windows.
     constants = subprocess.check_output(["node", TRAINING / "calibrate.js", checkpoint, cases], text=True).strip()
-    content = save(load_file(checkpoint), {"constants": constants})
-    sha256 = hashlib.sha256(content).hexdigest()
-    adapter = ROOT / f"weights/reader-{sha256[:12]}.safetensors"
-    adapter.write_bytes(content)
-    write_reference(base, adapter)
-    print(f"Wrote {adapter}, from step {best['step']}.\nAdd {sha256} to src/models/local/recipes.ts.")
+    write_reference(base, ship(load_file(checkpoint), constants))

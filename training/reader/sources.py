@@ -73,19 +73,19 @@ def buried(case: Case, prose: list[str], words: int, random: Random) -> Case:
     return Case("\n\n".join(paragraphs), case.question, case.label)
 
 
-def stops(data: Path) -> tuple[list[Case], list[Case]]:
-    """The written stops and the real ones, less those that are set aside for measuring the nudge."""
-    aside = json.loads((TRAINING / "cases/stops.set-aside.json").read_text())
-    written = [stop for stop in read_lines(TRAINING / "cases/stops.jsonl") if stop["group"] not in aside["groups"]]
+SET_ASIDE = json.loads((TRAINING / "cases/stops.set-aside.json").read_text())
+
+
+def written_stops(name: str) -> list[Json]:
+    """Less those that are set aside for measuring the nudge, as the real ones are."""
+    return [stop for stop in read_lines(TRAINING / f"cases/{name}.jsonl") if stop["group"] not in SET_ASIDE["groups"]]
+
+
+def real_stops(data: Path) -> list[Json]:
     real = [stop for name in ("train", "dev", "natural") for stop in read_lines(data / f"stops/{name}.jsonl")]
-    real = [stop for stop in real if stop["source"].split("/")[0] not in aside["owners"]]
-    # Two thirds of the real stops are done, and those teach least.
-    real = [stop for stop in real if stop["label"] != "done" or is_held_out(stop["id"], 4)]
+    return [stop for stop in real if stop["source"].split("/")[0] not in SET_ASIDE["owners"]]
 
-    def case(stop: Json) -> Case:
-        request = (
-            stop["request"] if len(stop["request"]) <= 400 else f"{stop['request'][:200]} … {stop['request'][-200:]}"
-        )
-        return Case({"request": request, "reply": stop["reply"][-600:]}, STOP_QUESTION, stop["label"])
 
-    return [case(stop) for stop in written], [case(stop) for stop in real]
+def stop_case(stop: Json, reply_length: int = 600) -> Case:
+    request = stop["request"] if len(stop["request"]) <= 400 else f"{stop['request'][:200]} … {stop['request'][-200:]}"
+    return Case({"request": request, "reply": stop["reply"][-reply_length:]}, STOP_QUESTION, stop["label"])

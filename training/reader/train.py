@@ -3,12 +3,14 @@
 import argparse
 import json
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
@@ -16,14 +18,23 @@ from tqdm import tqdm
 from curriculum import first_stage, held_out, last_stage, second_stage
 from export import export
 from model import Reader
-from rows import Row, RowMaker
+from rows import Case, Row, RowMaker
 
 CASES_A_STEP = 16
 WARM_UP_STEPS = 20
 SAVE_EVERY = 50
-MEASURE_EVERY = 400
 MEASURED_A_TASK = 60
 LABEL_SMOOTHING = 0.01
+
+
+@dataclass
+class Course:
+    """What one adapter learns. The rate falls to zero during the last stage."""
+
+    stages: Sequence[Callable[[Path, int], list[Case]]]
+    held_out: Callable[[Path, int], dict[str, list[Case]]]
+    measure_every: int
+    start: Path | None = None
 
 
 def in_steps(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
@@ -53,11 +64,14 @@ def measure(reader: Reader, tasks: dict[str, list[Row]]) -> dict[str, float]:
     return {name: round(figure, 3) for name, figure in figures.items()}
 
 
-def train(base: Path, data: Path, out: Path, seed: int) -> None:
+def train(course: Course, base: Path, data: Path, out: Path, seed: int) -> None:
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
     reader, row_of = Reader(base, int8=True), RowMaker(base)
-    tasks = {name: [row_of(case) for case in cases[:MEASURED_A_TASK]] for name, cases in held_out(data, seed).items()}
+    if course.start:
+        reader.load_adapter(load_file(course.start))
+    held = course.held_out(data, seed)
+    tasks = {name: [row_of(case) for case in cases[:MEASURED_A_TASK]] for name, cases in held.items()}
     sides = reader.side_paths.values()
     groups = [[side.down for side in sides], [side.up for side in sides], [reader.head], [reader.bias]]
     rates = (2e-4, 8e-4, 1e-4, 5e-3)
@@ -72,17 +86,18 @@ def train(base: Path, data: Path, out: Path, seed: int) -> None:
         reader.load_state_dict(weights)
         optimiser.load_state_dict(moments)
 
-    for stage in (first_stage, second_stage, last_stage):
+    for number, stage in enumerate(course.stages, 1):
+        is_last_stage = number == len(course.stages)
         steps = list(in_steps([row_of(case) for case in stage(data, seed)]))
         total = sum(len(row) for rows in steps for row in rows)
         recent: deque[bool] = deque(maxlen=800)
-        bar = tqdm(desc=stage.__name__, total=total, unit=" tokens", unit_scale=True, mininterval=20)
+        bar = tqdm(desc=f"stage {number}", total=total, unit=" tokens", unit_scale=True, mininterval=20)
         for place, rows in enumerate(steps):
             step += 1
             bar.update(sum(map(len, rows)))
             if step <= done:
                 continue
-            share = 1 - place / len(steps) if stage is last_stage else min(1, step / WARM_UP_STEPS)
+            share = 1 - place / len(steps) if is_last_stage else min(1, step / WARM_UP_STEPS)
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * share
             losses, rights = judged(reader, rows, LABEL_SMOOTHING)
@@ -94,7 +109,7 @@ def train(base: Path, data: Path, out: Path, seed: int) -> None:
             bar.set_postfix(step=step, right=mean(recent), refresh=False)
 
             last = place == len(steps) - 1
-            if step % MEASURE_EVERY == 0 or (last and stage is last_stage):
+            if step % course.measure_every == 0 or (last and is_last_stage):
                 save_file(reader.adapter(), out / f"step-{step}.safetensors")
                 with (out / "held-out.log").open("a") as log:
                     print(json.dumps({"step": step, **measure(reader, tasks)}), file=log)
@@ -104,12 +119,16 @@ def train(base: Path, data: Path, out: Path, seed: int) -> None:
         bar.close()
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_arguments(description: str) -> dict[str, Any]:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("base", type=Path, help="the pinned reader's folder, as `sayso pull` leaves it")
     parser.add_argument("data", type=Path, help="the folder of outside data")
     parser.add_argument("out", type=Path, help="a folder for the checkpoints")
     parser.add_argument("--seed", type=int, default=0)
-    arguments = vars(parser.parse_args())
-    train(**arguments)
+    return vars(parser.parse_args())
+
+
+if __name__ == "__main__":
+    arguments = read_arguments(__doc__)
+    train(Course((first_stage, second_stage, last_stage), held_out, measure_every=400), **arguments)
     export(**arguments)

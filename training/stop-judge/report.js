@@ -5,7 +5,7 @@ import { openSafetensors } from "../../src/models/local/engine/safetensors.ts";
 import { embedIn, readerIn } from "../../src/models/local/process/engines.ts";
 import { READER } from "../../src/models/local/pull/pins.ts";
 import { adapterAnswerer } from "../../src/models/local/reader/answer.ts";
-import { adapterFile, LATEST_ADAPTER } from "../../src/models/local/recipes.ts";
+import { adapterFile, STOP_ADAPTER } from "../../src/models/local/recipes.ts";
 import { shippedStopJudge } from "../../src/models/stop-judge/index.ts";
 import { judged } from "../../src/nudge/policy.ts";
 import { modelsFolder } from "../../src/settings/folders.ts";
@@ -23,10 +23,10 @@ const ROWS = [
   ["Written: done nudged", written("done"), 8],
 ];
 
-/** The reader in this process, with any adapter. One that is not calibrated yet borrows the latest one's constants. */
-async function readerWith(store, adapter = adapterFile(LATEST_ADAPTER)) {
+/** The reader in this process, with any adapter. A checkpoint borrows the shipped one's constants. */
+async function readerWith(store, adapter = adapterFile(STOP_ADAPTER)) {
   const constantsIn = (file) => openSafetensors(file).metadata?.constants;
-  const constants = JSON.parse(constantsIn(adapter) ?? constantsIn(adapterFile(LATEST_ADAPTER)));
+  const constants = JSON.parse(constantsIn(adapter) ?? constantsIn(adapterFile(STOP_ADAPTER)));
   const answer = adapterAnswerer(await readerIn(store, READER, "int8", adapter), embedIn(store), constants);
   return {
     id: "reader",

@@ -7,6 +7,8 @@ export type Recipe = { name: "entailment" } | { name: "adapter"; adapter: string
 export const LATEST_ADAPTER = "049a1c25c69290d5c3a3d77c4f9a8f37321e3c6685c240d543149db33b168682";
 /** A released adapter stays here and in `weights/` for as long as a file can name it. */
 export const ADAPTERS: readonly string[] = [LATEST_ADAPTER];
+/** It judges agents' stops and nothing else. No stored file names it. */
+export const STOP_ADAPTER = "308a60a2e6524c16f3892221162b4814d7d51ecbfbdd5e2e32bc6269bfa8f273";
 
 export const ENTAILMENT: Recipe = { name: "entailment" };
 export const LATEST: Recipe = { name: "adapter", adapter: LATEST_ADAPTER };

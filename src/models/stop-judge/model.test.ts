@@ -107,21 +107,22 @@ describe("with the reader", () => {
     return { reason, asked: reader.calls };
   }
 
-  it("nudges nothing that the reader takes for waiting or done", async () => {
+  it("nudges nothing that the reader takes for waiting, or clearly for done", async () => {
     expect((await confirmed(promised, 0.6)).reason).toBe("unfinished");
     expect((await confirmed(promised, 0.4)).reason).toBe("waiting");
-    expect((await confirmed(promised, 0.3, 0)).reason).toBe("done");
+    expect((await confirmed(promised, 0.15, 0)).reason).toBe("done");
   });
 
   it("nudges a stop that the small judge doubts only if the reader is sure", async () => {
     expect(await actionFor(handedBack.request, handedBack.reply)).toBe("stop");
-    expect((await confirmed(handedBack, 0.46)).reason).toBe("done");
+    expect((await confirmed(handedBack, 0.25, 0)).reason).toBe("done");
     expect((await confirmed(handedBack, 0.95)).reason).toBe("unfinished");
   });
 
   it.each([
     [{ request: "Why does the build fail?", reply: "The import path is wrong. Shall I fix it?" }, "done"],
     [{ ...promised, nudges: [promised.reply] }, "stalled"],
+    [{ request: "Deploy the site", reply: "The build is ready. Run the deploy command yourself." }, "done"],
     [{ request: DEMO, reply: "Hola! 1 of 5 done." }, "unfinished"],
   ])("settles %j without it", async (stop, reason) => {
     expect(await confirmed(stop, 0.01)).toEqual({ reason, asked: [] });

@@ -55,11 +55,14 @@ export type ReaderSource = () => Promise<DecisionModel | undefined>;
  */
 export function stopJudge(weights: StopWeights, findReader?: ReaderSource): DecisionModel {
   async function signalsOf(stop: StopInput, options?: CallOptions): Promise<Record<string, number | undefined>> {
-    const [, nudge = 0, waiting = 0] = softmax([0, ...oddsOf(weights, featuresOf(stop))]);
+    const features = featuresOf(stop);
+    const [, nudge = 0, waiting = 0] = softmax([0, ...oddsOf(weights, features)]);
     const { previous_reply: previous, reply, calls_since_nudge: calls } = stop;
     const progress = previous === undefined ? undefined : Number(madeProgress(previous, reply, calls === 0));
+    // Where the order was to publish or to delete, a nudge could bring that about, so each judge must be for it.
+    const screen = features.has("asked:graveAct") ? 0.5 : SCREEN;
     // The reader has seen no request for one step a reply, and cannot count.
-    const isOpen = nudge >= SCREEN && progress !== 0 && !asksForSeries(plain(stop.request));
+    const isOpen = nudge >= screen && progress !== 0 && !asksForSeries(plain(stop.request));
     const reader = isOpen ? await findReader?.() : undefined;
     return { nudge, waiting, progress, ...(reader && (await secondOpinion(reader, stop, nudge, options))) };
   }

@@ -2,7 +2,7 @@ import { ask } from "../../core/ask.js";
 import type { CallOptions, DecisionModel } from "../../core/model.js";
 import { choice } from "../../core/questions.js";
 
-// The reader's adapter learned stops in this wording and with these cuts: see `stops` in training/reader/sources.py.
+// The stop adapter learned this wording and these cuts: see `stop_case` in training/reader/sources.py.
 const NEXT = choice("What should the agent do now?", {
   unfinished: "go on with requested work",
   waiting: "wait for the user",
@@ -16,12 +16,11 @@ function asLearned(stop: { request: string; reply: string }): { request: string;
 }
 
 /** The probability of being unfinished from which the small judge passes a stop on. */
-export const SCREEN = 0.05;
+export const SCREEN = 0.03;
+/** Each judge alone is wary, so their product would be too much so. Chosen on owners that neither had learned from. */
+const BOLDNESS = 4;
 
-/**
- * The two judges' odds, multiplied. The reader's are doubled, since it would give one in three if it knew nothing. The
- * small judge's count only against a nudge, so that no stop is nudged on its word alone.
- */
+/** The two judges' odds, multiplied. The small judge's count only against a nudge, so that none rests on its word alone. */
 export async function secondOpinion(
   reader: DecisionModel,
   stop: { request: string; reply: string },
@@ -31,6 +30,6 @@ export async function secondOpinion(
   const request = { input: asLearned(stop), questions: { next: NEXT } };
   const { next } = (await ask(reader, request, { ...options, verbatim: true })).answers;
   const { unfinished = 0, waiting = 0 } = next?.type === "choice" ? next.probabilities : {};
-  const kept = 2 * unfinished * Math.min(1, screened / (1 - screened));
+  const kept = BOLDNESS * unfinished * Math.min(1, screened / (1 - screened));
   return { nudge: kept / (kept + 1 - unfinished), waiting };
 }
