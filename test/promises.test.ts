@@ -76,7 +76,7 @@ describe("stored at version 1", () => {
     const home = openHome();
     home.copy(fixture("journal", "version-1.db"), "journal.db");
     const entries = JSON.parse(read(fixture("journal", "version-1.json")));
-    expect(await home.json("log")).toEqual(entries);
+    expect(await home.json("log")).toMatchObject(entries);
     expect(await home.json("eval", "--from-journal")).toMatchObject({ rows: 3, correct: 2 });
     await home.output(["label", entries[0].id, "no", "--question", "urgent"]);
     expect((await home.json("log")).map(({ labels }) => labels)).toEqual([

@@ -71,6 +71,7 @@ describe.skipIf(process.platform === "win32")("the model process", () => {
     await model.close();
     await ended(earlier);
     const call = model.decide(short);
+    await new Promise(setImmediate);
     process.kill(childrenOf(process.pid)[0], "SIGTERM");
     expect((await call).answers.urgent.type).toBe("predicate");
   });
