@@ -41,7 +41,9 @@ it.each([ticket.subject, ticket])("asks and hears what TypeSafe's own client doe
   expect(raw).toEqual([theirs]);
   expect(answers.late.probability).toBe(theirs.answers.late.noul);
   expect(answers.desk).toEqual(theirs.answers.desk);
-  expect(theirs.answers.mood).toMatchObject({ ...answers.mood, probabilities: { ...answers.mood.probabilities } });
+  const { level, ...onTheWire } = answers.mood;
+  expect(level).toBe("furious");
+  expect(theirs.answers.mood).toMatchObject({ ...onTheWire, probabilities: { ...onTheWire.probabilities } });
 });
 
 it.each([
@@ -68,5 +70,7 @@ it.each([
   const listed = (probabilities) => Object.values(probabilities).map((probability) => ({ probability }));
   expect(late.probability).toBe(answers.late.probability);
   expect(desk).toMatchObject({ ...answers.desk, probabilities: listed(answers.desk.probabilities) });
-  expect(mood).toMatchObject({ ...answers.mood, probabilities: listed(answers.mood.probabilities) });
+  const { level, ...onTheWire } = answers.mood;
+  expect(level).toBe("furious");
+  expect(mood).toMatchObject({ ...onTheWire, probabilities: listed(onTheWire.probabilities) });
 });
