@@ -7,7 +7,7 @@ import { namesFigure, Subtotals, TOTAL } from "./grid-subtotals.js";
 
 const MOST_NOTES = 30;
 
-/** The first cell of a note in two cells, such as `Exported by,Ada`. */
+/** The first cell of a note in two cells, such as `Exported by,NAME`. */
 const CAPTION = /^((report )?(generated|exported|printed|downloaded)( by| on| at)?:?|(source|notes?|filters?):)$/i;
 /** A line of dashes, or the end of a Markdown block. */
 const RULE = /^[-=`]{3,}$/;

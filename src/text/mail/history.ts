@@ -24,7 +24,7 @@ const timeOf = (stamp = ""): number => Date.parse(stamp.replace(" at ", " "));
 export const fragmentOf = (line: string): { isQuoted(): boolean; isSignature(): boolean } | undefined =>
   new EmailReplyParser().read(`\n${line}`).getFragments().at(-1);
 
-/** "On Monday at 9:15, Ada wrote:", in the library's languages, and in any other if an address and a quotation go with it. */
+/** "On Monday at 9:15, NAME wrote:", in the library's languages, and in any other if an address and a quotation go with it. */
 function isAttribution(line: string, next = ""): boolean {
   if (line.length > LINE_CHARACTERS || !/[:：]$/.test(line) || !(ADDRESS.test(line) || WHEN.test(line))) return false;
   return (ADDRESS.test(line) && /\d/.test(line) && QUOTED.test(next)) || fragmentOf(line)?.isQuoted() === true;
