@@ -20,7 +20,7 @@ export const SCREEN = 0.03;
 /** Each judge alone is wary, so their product would be too much so. Chosen on owners that neither had learned from. */
 const BOLDNESS = 4;
 
-/** The two judges' odds, multiplied. The small judge's count only against a nudge, so that none rests on its word alone. */
+/** The two judges' odds, multiplied. The small judge's count only against a nudge, so that its certainty cannot outvote the reader. */
 export async function secondOpinion(
   reader: DecisionModel,
   stop: { request: string; reply: string },
