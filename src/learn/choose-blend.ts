@@ -1,5 +1,6 @@
 // Which features a question reads: a costlier one only if the cheaper ones cannot be shown to do as well.
 import type { Question } from "../core/questions.js";
+import { mean } from "../stats/sum.js";
 import { fitBlend, type Prior, probabilities } from "./blend.js";
 import type { EmbeddedRow } from "./data-sets.js";
 import { mapPaced, type Pause } from "./pacing.js";
@@ -44,8 +45,6 @@ function brier(row: HeldOutRow, blend: readonly number[]): number {
   return sum;
 }
 
-const meanOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-
 /** Whether `cheap` is within `margin` of `costly`, by a standard error. */
 async function doesAsWell(
   rows: readonly HeldOutRow[],
@@ -56,9 +55,9 @@ async function doesAsWell(
   if (rows.length < ROWS_TO_COMPARE) return false;
   const scores = await mapPaced(rows, (row) => [brier(row, cheap), brier(row, costly)] as const, pause);
   const gains = scores.map(([without, withIt]) => without - withIt);
-  const gain = meanOf(gains);
-  const standardError = Math.sqrt(meanOf(gains.map((one) => (one - gain) ** 2)) / rows.length);
-  return gain + standardError < Math.max(margin.atLeast, margin.share * meanOf(scores.map(([without]) => without)));
+  const gain = mean(gains);
+  const standardError = Math.sqrt(mean(gains.map((one) => (one - gain) ** 2)) / rows.length);
+  return gain + standardError < Math.max(margin.atLeast, margin.share * mean(scores.map(([without]) => without)));
 }
 
 /** The weight of each of the rows' sources. `cheaper` is a blend without the reader, given back if it does as well. */

@@ -5,6 +5,7 @@ import { type Answer, outcomeOf, predicateAnswer, type Refusal } from "../core/a
 import { InvalidRequestError } from "../core/errors.js";
 import type { DecisionRequest, Usage } from "../core/model.js";
 import { own } from "../core/records.js";
+import { addUsage } from "../core/results.js";
 import { Pool } from "../run/pool.js";
 import { type Answered, type Reply, replyTo } from "../run/reply.js";
 import { type Recurring, Tally } from "../run/tally.js";
@@ -69,15 +70,6 @@ function repliesFor(gaps: readonly Gap[], reply: Reply): Reply[] {
   });
 }
 
-function sum(total: Usage, more: Usage): Usage {
-  const isPriced = (total.cost ?? more.cost) !== undefined;
-  return {
-    inputTokens: total.inputTokens + more.inputTokens,
-    outputTokens: total.outputTokens + more.outputTokens,
-    ...(isPriced && { cost: (total.cost ?? 0) + (more.cost ?? 0) }),
-  };
-}
-
 /** One teacher's work on one set of rows. */
 export class Teaching {
   readonly #store: Store;
@@ -101,7 +93,7 @@ export class Teaching {
       const open = gaps.filter((gap) => !this.#replies.has(gap));
       return open.length > 0 ? [{ input, gaps: open }] : [];
     });
-    this.earlier = kept.map(({ usage }) => usage).reduce(sum, NO_USAGE);
+    this.earlier = kept.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
   }
 
   /** Asks what is due, and gives what that used. A reply is on the disk before the next request leaves. */
@@ -119,7 +111,7 @@ export class Teaching {
             Object.values(reply.sources).map((source) => source.model),
             `, which answered for ${model.id},`,
           );
-          usage = sum(usage, reply.usage);
+          usage = addUsage(usage, reply.usage);
         }
         const replies = repliesFor(lesson.gaps, reply);
         const keyed = lesson.gaps.map((gap, at) => ({ gap, key: gap.key, reply: replies[at] ?? reply }));

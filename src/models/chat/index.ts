@@ -10,13 +10,14 @@ import { addUsage, mergeResults, modelResult } from "../../core/results.js";
 import { quote } from "../../core/suggest.js";
 import { asPredicates } from "../../core/tags.js";
 import type { ChatDialect } from "../../settings/providers.js";
+import { sum } from "../../stats/sum.js";
 import { counted } from "../../text/wording.js";
 import type { Completion, Prompt } from "../../wire/chat-client.js";
 import { BadReply } from "../../wire/client.js";
 import { restate } from "../wrappers/restate.js";
 import { concession } from "./dialect.js";
 import { ballotsFor, delimited, type Form, formsFor, groupsOf } from "./prompts.js";
-import { firstTokenShares, type Shares, statedIn, statedShares, sum, thinks } from "./shares.js";
+import { firstTokenShares, type Shares, statedIn, statedShares, thinks } from "./shares.js";
 
 export interface Chat {
   id: string;

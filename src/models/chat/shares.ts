@@ -1,6 +1,7 @@
 // From what a chat model gave to a share for each label. Nothing here makes it surer than it was.
 import { isRecord } from "../../core/records.js";
 import { quote } from "../../core/suggest.js";
+import { sum } from "../../stats/sum.js";
 import { parseJson } from "../../text/parse-json.js";
 import type { Candidate, Completion } from "../../wire/chat-client.js";
 import { BadReply } from "../../wire/client.js";
@@ -11,8 +12,6 @@ const LEAST_MASS = 0.1;
 const FULL_MASS = 0.5;
 
 const THINKING = /^\s*(<\|?|\[)(think|thought|reason|channel)/i;
-
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export interface Shares {
   shares: number[];

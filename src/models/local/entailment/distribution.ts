@@ -1,11 +1,10 @@
 import { softmax } from "../../../core/softmax.js";
+import { mean } from "../../../stats/sum.js";
 import type { Embed } from "../engine/embedder.js";
 import type { Reader } from "../engine/reader.js";
 import type { Answerer } from "../protocol.js";
 import { type Evidence, evidenceFrom } from "./evidence.js";
 import fitted from "./recipe.weights.json" with { type: "json" };
-
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** The windows in which an option fits count most, so one clear paragraph is not outvoted by filler. */
 const softHighest = (logits: readonly number[]): number => Math.log(mean(logits.map(Math.exp)));
