@@ -3,8 +3,12 @@
 import { join } from "node:path";
 import { decide } from "sayso";
 import { learn } from "sayso/learn";
+import { loadSource } from "../../training/load-source.js";
 import { cli, node } from "../harness.js";
+import { compareWithJev } from "../jev.js";
 import { openSet, scratch } from "./sets.js";
+
+const { markOf } = await loadSource(new URL("../../src/stats/marks.ts", import.meta.url));
 
 const TRIALS = [
   { set: "banking77", perClass: 10, accuracy: 0.85 },
@@ -50,8 +54,12 @@ for (const { set, perClass, options, ...targets } of TRIALS.filter(
   const eceTarget = targets.againstNoLabels ? evaluate(set, "local").ece : targets.ece;
   show("accuracy", accuracy, targets.accuracy, accuracy >= targets.accuracy);
   show("calibration error", ece, eceTarget, ece <= eceTarget);
+  const ask = ({ input }) => decide({ input, questions, model: out });
+  await compareWithJev(evaluation, async (row) =>
+    markOf({ answer: (await ask(row)).answers.answer, label: row.label }),
+  );
   if (!options?.maxError) continue;
-  const results = await Promise.all(evaluation.map(({ input }) => decide({ input, questions, model: out })));
+  const results = await Promise.all(evaluation.map(ask));
   const right = results.flatMap(({ answers, sources }, index) =>
     sources.answer.certified ? [answers.answer.choice === evaluation[index].label] : [],
   );

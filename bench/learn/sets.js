@@ -13,11 +13,10 @@ export function openSet(folder, name) {
     read(ending)
       .trim()
       .split("\n")
-      .map((line) => JSON.parse(line))
-      .map(({ input, label }) => ({ input, label }));
+      .map((line) => JSON.parse(line));
   return {
     questions: { answer: JSON.parse(read(".question.json")) },
-    training: rows(".train.jsonl"),
+    training: rows(".train.jsonl").map(({ input, label }) => ({ input, label })),
     evaluation: rows(".jsonl"),
   };
 }

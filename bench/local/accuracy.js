@@ -3,6 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { loadSource } from "../../training/load-source.js";
+import { compareWithJev } from "../jev.js";
 import { rowsOf } from "./sets.js";
 
 const { decide } = await import("../../dist/index.js");
@@ -46,9 +47,10 @@ function summary(marks) {
 const tasks = [];
 const sets = (named.length > 0 ? named : all).flatMap((name) => (name === "judgements" ? judgements : name));
 for (const [set, limit] of sets.map((name) => name.split(":"))) {
-  const rows = rowsOf(folder, set);
-  const marks = await Promise.all(rows.slice(FITTED_ROWS[set]).slice(0, limit).map(marked));
+  const rows = rowsOf(folder, set).slice(FITTED_ROWS[set]).slice(0, limit);
+  const marks = await Promise.all(rows.map(marked));
   console.log(`${set}: ${summary(marks)}`);
+  await compareWithJev(rows, (row) => marks[rows.indexOf(row)]);
   if (judgements.includes(set)) tasks.push(marks);
 }
 if (tasks.length > 0) {
