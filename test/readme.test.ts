@@ -19,16 +19,16 @@ it("answers the README's first command with yes, in bars", async () => {
 });
 
 it("gives a score for the manual's command", async () => {
-  const { stdout } = await sayso(argumentsOf(docExample("docs/decide.md", "sayso ask")));
+  const { stdout } = await sayso(argumentsOf(docExample("docs/reference/decide.md", "sayso ask")));
   expect(JSON.parse(stdout).answers.answer).toMatchObject({ type: "score", probabilities: { length: 3 } });
 });
 
 it.each([
   ["README.md", "answers.team.choice"],
-  ["docs/decide.md", "answers.team.choice"],
-  ["docs/decide.md", "shouting"],
-  ["docs/examples.md", "await decide("],
-  ["docs/tags.md", "await decide("],
+  ["docs/reference/decide.md", "answers.team.choice"],
+  ["docs/reference/decide.md", "shouting"],
+  ["docs/reference/examples.md", "await decide("],
+  ["docs/reference/tags.md", "await decide("],
 ])("prints what the example in %s with %s says", async (page, phrase) => {
   const source = docExample(page, phrase);
   const { code } = transformSync(source, { loader: "ts" });
@@ -37,7 +37,7 @@ it.each([
 
 it("repeats the manual's worked example of learning, which is run there", () => {
   for (const phrase of ["sayso learn examples", "decisionEdge({"]) {
-    expect(docExample("README.md", phrase)).toBe(docExample("docs/learn.md", phrase));
+    expect(docExample("README.md", phrase)).toBe(docExample("docs/reference/learn.md", phrase));
   }
 });
 

@@ -15,7 +15,9 @@ it("compiles a strict program, and the examples of the manual's pages on asking,
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   for (const page of ["decide", "examples", "journal", "tags", "wrappers"]) {
-    const blocks = [...readFileSync(join(root, `docs/${page}.md`), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms)];
+    const blocks = [
+      ...readFileSync(join(root, `docs/reference/${page}.md`), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms),
+    ];
     for (const [index, [, source]] of blocks.entries()) writeFileSync(join(folder, `${page}-${index}.ts`), source);
   }
   expect(await compile("test/types")).toMatchObject({ code: 0, stdout: "" });

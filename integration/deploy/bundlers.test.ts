@@ -154,6 +154,6 @@ describe("a Next.js route", () => {
 
   it("runs every model and the journal with that line", async () => {
     const env = newMachine();
-    await expectAll(await askRoute(docExample("docs/deploy.md", line), env), env);
+    await expectAll(await askRoute(docExample("docs/guides/deploy.md", line), env), env);
   });
 });

@@ -90,7 +90,7 @@ it.runIf(process.getuid() === 0)(
       USER: (id) => (user = id),
       CMD: (json) => (command = JSON.parse(json)),
     };
-    for (const line of docExample("docs/deploy.md", "FROM node").trim().split("\n")) {
+    for (const line of docExample("docs/guides/deploy.md", "FROM node").trim().split("\n")) {
       const [, instruction, rest] = /^(\w+) (.*)/.exec(line);
       await steps[instruction](rest);
     }

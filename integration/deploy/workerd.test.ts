@@ -58,7 +58,9 @@ const sharing = (model) => `
   };`;
 
 it("runs the manual's worker", async () => {
-  const { ask, fake } = await startWorker(docExample("docs/deploy.md", "sayso/edge"), { script: { answer: "refund" } });
+  const { ask, fake } = await startWorker(docExample("docs/guides/deploy.md", "sayso/edge"), {
+    script: { answer: "refund" },
+  });
   expect(await ask("I was charged twice.")).toMatchObject({ choice: "refund" });
   expect(fake.requests).toMatchObject([{ path: "/v1/systemone", headers: { host: "api.typesafe.ai" } }]);
 });

@@ -39,7 +39,7 @@ async function tabOn(server, { withToken = true, ...options } = {}) {
 
 /** The page of the built `sayso serve`. */
 async function opened(tab, options) {
-  const [, , ...args] = docExample("docs/page.md", "sayso serve").trim().split(" ");
+  const [, , ...args] = docExample("docs/reference/page.md", "sayso serve").trim().split(" ");
   const server = await spawnServer(args);
   const page = await tabOn(server, options);
   await show(page, tab);
@@ -229,7 +229,7 @@ describe("sayso label FILE", () => {
     writeFileSync(join(cwd, "tickets.csv"), source);
     cpSync(join(root, "examples/learn/questions.json"), join(cwd, "questions.json"));
     writeFileSync(settingsFile(), "{}");
-    const [, command, ...args] = docExample("docs/labelling.md", "sayso label").trim().split(" ");
+    const [, command, ...args] = docExample("docs/reference/labelling.md", "sayso label").trim().split(" ");
     const start = () => spawnServer([...args, "--no-reader"], { command, cwd });
     async function labelSome(page, count) {
       for (let done = 0; done < count; done++) {
@@ -268,7 +268,7 @@ describe("sayso label FILE", () => {
       { cwd },
     );
     expect(JSON.parse(measured.stdout).accuracy).toBeGreaterThan(0.8);
-    const [, ...again] = docExample("docs/labelling.md", "sayso learn").trim().split(" ");
+    const [, ...again] = docExample("docs/reference/labelling.md", "sayso learn").trim().split(" ");
     expect((await sayso([...again, "--no-reader"], { cwd })).stdout).toContain("learned from 50 rows");
   });
 });

@@ -94,7 +94,7 @@ it("writes the file that one machine writes, and lets no key or password out", a
 
 it("runs the example in the docs, with the batch started before its worker", async () => {
   const office = await openOffice(10);
-  const [worker, batch] = docExample("docs/batch.md", "sayso worker")
+  const [worker, batch] = docExample("docs/reference/batch.md", "sayso worker")
     .replaceAll("redis://queue.internal:6379", office.redis.url)
     .split("\n")
     .filter((line) => line.startsWith("sayso"))

@@ -49,7 +49,7 @@ it("measures a model on carried labels, but not the answers to the earlier quest
 it("learns from a file with renamed labels, as the manual has it", async () => {
   const cwd = folderWith({ team: choice("Which?", ["defect", "money"]) });
   writeFileSync(join(cwd, "tickets.csv"), "text,team\nIt crashes,bug\nPay me back,refund\nA wrong bill,billing\n");
-  const args = docExample("docs/learn.md", "--rename bug").trim().split(" ").slice(1);
+  const args = docExample("docs/reference/learn.md", "--rename bug").trim().split(" ").slice(1);
   const { reports } = JSON.parse((await sayso([...args, "--no-reader", "--json"], { cwd })).stdout);
   expect(reports.team).toMatchObject({ rows: 3, withoutExamples: [] });
 });

@@ -174,7 +174,7 @@ describe("sayso learn --teacher", () => {
     });
     expect([fake.requests.length > 0, fake.requests.length < 24]).toEqual([true, true]);
     expect(existsSync(join(cwd, "a.sayso.json"))).toBe(false);
-    const example = docExample("docs/learn.md", "--teacher openai").trim().split(" ").slice(1);
+    const example = docExample("docs/reference/learn.md", "--teacher openai").trim().split(" ").slice(1);
     const { stdout } = await sayso([...example, "--no-reader"], { cwd });
     expect(stdout).toMatch(/gave 24 labels\.\n.*tokens, \$0\.0[\s\S]*A model labelled 24 of them/);
     expect(stdout).not.toContain("Out of fold");

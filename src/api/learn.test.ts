@@ -10,7 +10,7 @@ import { readLearnedFile } from "../models/learned/file.js";
 import { LATEST } from "../models/local/recipes.js";
 import { learn } from "./learn.js";
 
-const example = (phrase) => docExample("docs/learn.md", phrase);
+const example = (phrase) => docExample("docs/reference/learn.md", phrase);
 const questionsFile = join(folder, "questions.json");
 
 describe("the worked example", () => {

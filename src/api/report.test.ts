@@ -160,7 +160,7 @@ it("names the cause where a file is no batch's output, or is of other questions"
 });
 
 describe("the command", () => {
-  it("runs as docs/report.md has it", async () => {
+  it("runs as docs/reference/report.md has it", async () => {
     const cwd = scratchFolder();
     const [usual, news] = [true, false].map((is) => tickets.filter(({ label }) => (label !== "shipping") === is));
     await learn({
@@ -174,7 +174,7 @@ describe("the command", () => {
     writeFileSync(join(cwd, "march.csv"), [["plan", "comment"], ...rows].map((cells) => csvLine(cells)).join(""), {
       mode: 0o600,
     });
-    const [first, second] = docExample("docs/report.md", "sayso batch")
+    const [first, second] = docExample("docs/reference/report.md", "sayso batch")
       .trim()
       .split("\n")
       .map((line) => line.split(" ").slice(1));

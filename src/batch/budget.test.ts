@@ -69,7 +69,9 @@ it("resumes a cascade of two hosted models, but not with another --min-confidenc
 it("runs the example of the page on cost", async () => {
   const desk = await openDesk(undefined, { script: { "*": "refund" } });
   desk.configure({ provider: "typesafe", endpoint: desk.fake.endpoints.systemone });
-  expect(await script(docExample("docs/wrappers.md", "withCache(withBudget"), { env: desk.env })).toMatchObject({
+  expect(
+    await script(docExample("docs/reference/wrappers.md", "withCache(withBudget"), { env: desk.env }),
+  ).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^(refund|other) (local|jev)/),
   });

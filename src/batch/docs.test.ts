@@ -4,9 +4,9 @@ import { openDesk, rightRows } from "./fixtures/desk.js";
 
 it("runs the examples in the docs", async () => {
   const desk = await openDesk();
-  desk.write("triage.json", docExample("docs/batch.md", '"instructions"'));
+  desk.write("triage.json", docExample("docs/reference/batch.md", '"instructions"'));
   const results = [];
-  for (const line of docExample("docs/batch.md", "--dry-run").trim().split("\n")) {
+  for (const line of docExample("docs/reference/batch.md", "--dry-run").trim().split("\n")) {
     results.push(await desk.sayso(line.split(" ").slice(1)));
   }
   expect(results).toMatchObject([

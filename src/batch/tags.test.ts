@@ -70,12 +70,12 @@ it("runs the commands in the docs on tags", async () => {
       .slice(1)
       .map((word) => word.replaceAll('"', ""));
   desk.script = () => ({ "answer.price": 0.9, "*": 0.2 });
-  expect((await desk.sayso(words(docExample("docs/tags.md", "sayso ask")))).stdout).toContain(
+  expect((await desk.sayso(words(docExample("docs/reference/tags.md", "sayso ask")))).stdout).toContain(
     "about? price (confidence 0.60",
   );
-  desk.write("topics.json", docExample("docs/tags.md", '"instructions"'));
-  desk.write("labelled.csv", docExample("docs/tags.md", "text,topics"));
-  for (const line of docExample("docs/tags.md", "sayso learn").trim().split("\n")) {
+  desk.write("topics.json", docExample("docs/reference/tags.md", '"instructions"'));
+  desk.write("labelled.csv", docExample("docs/reference/tags.md", "text,topics"));
+  for (const line of docExample("docs/reference/tags.md", "sayso learn").trim().split("\n")) {
     const { code, stderr } = await desk.sayso(words(line));
     expect(code, stderr).toBe(0);
   }

@@ -36,7 +36,7 @@ it("runs the manual's program, which gives what the commands give", async () => 
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
   const env = { SAYSO_HOME: cwd };
   // Started in the repository, where "sayso" names this package.
-  const program = `process.chdir(${JSON.stringify(cwd)});\n${docExample("docs/deploy.md", "sayso/batch")}`;
+  const program = `process.chdir(${JSON.stringify(cwd)});\n${docExample("docs/guides/deploy.md", "sayso/batch")}`;
   const { stdout, stderr } = await script(program, { cwd: root, env });
   const flags = ["--questions", "q.json", "--column", "body"];
   await sayso(["batch", "tickets.csv", ...flags, "--out", "command.csv"], { cwd, env });

@@ -10,19 +10,19 @@ it.each([
 ])("runs the LangGraph page's example with %s", async (phrase, answers, stdout) => {
   const fake = await fakeEndpoint({ script: answers });
   ownHome({ decisions: { endpoint: fake.endpoints.decisions, model: "m" } });
-  expect(await script(docExample("docs/langgraph.md", phrase))).toEqual({ code: 0, stdout, stderr: "" });
+  expect(await script(docExample("docs/reference/langgraph.md", phrase))).toEqual({ code: 0, stdout, stderr: "" });
 });
 
 it.each([
   ["decisionModel(", /^refund [\d.]+\n$/],
   ["new HumanMessage(", /^technical [\d.]+\n$/],
 ])("runs the embedded model through %s", async (phrase, output) => {
-  const { code, stdout } = await script(docExample("docs/ai-sdk-and-langchain.md", phrase));
+  const { code, stdout } = await script(docExample("docs/reference/agents.md", phrase));
   expect([code, stdout]).toEqual([0, expect.stringMatching(output)]);
 });
 
 it("runs the LangGraph page's example that takes its model from the run", async () => {
-  const { code, stdout } = await script(docExample("docs/langgraph.md", "config.configurable.model"));
+  const { code, stdout } = await script(docExample("docs/reference/langgraph.md", "config.configurable.model"));
   expect([code, stdout]).toEqual([0, "Your refund is on its way.\n"]);
 });
 

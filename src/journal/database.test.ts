@@ -122,7 +122,7 @@ it.skipIf(process.platform === "win32")("runs the manual's examples", async () =
   const decisions = { endpoint: fake.endpoints.decisions, wire: "decisions", model: "fake" };
   writeFileSync(join(process.env.SAYSO_HOME, "config.jsonc"), JSON.stringify({ decisions }));
   const shell = (phrase) =>
-    run("sh", ["-ec", `sayso() { "$NODE" "$CLI" "$@"; }\n${docExample("docs/journal.md", phrase)}`], {
+    run("sh", ["-ec", `sayso() { "$NODE" "$CLI" "$@"; }\n${docExample("docs/reference/journal.md", phrase)}`], {
       cwd: scratchFolder(),
       env: { NODE: process.execPath, CLI: cli },
     });
@@ -130,7 +130,7 @@ it.skipIf(process.platform === "win32")("runs the manual's examples", async () =
     code: 0,
     stdout: expect.stringMatching(/Accuracy +1\.000/),
   });
-  expect(await script(docExample("docs/journal.md", "await label("))).toMatchObject({ code: 0, stderr: "" });
+  expect(await script(docExample("docs/reference/journal.md", "await label("))).toMatchObject({ code: 0, stderr: "" });
   expect(await logged()).toMatchObject([
     { labels: { urgent: { value: true, source: "on-call was paged" } } },
     { labels: { answer: { value: true, source: "cli" } } },

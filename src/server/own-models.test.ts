@@ -33,7 +33,7 @@ async function learnedFolder(...flags) {
 it(
   "offers the embedded model and a learned file beside a hosted default, as the manual shows",
   async () => {
-    const args = docExample("docs/server.md", "--offer small").trim().split(" ").slice(2);
+    const args = docExample("docs/reference/server.md", "--offer small").trim().split(" ").slice(2);
     const { env } = homeWith(on(await testEndpoint({ script: { "*": "football" } })));
     const { url } = await spawnServer(args, { env, cwd: await learnedFolder() });
     const replies = await Promise.all(

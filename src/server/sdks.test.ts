@@ -170,7 +170,7 @@ describe.each([
 });
 
 describe("the manual", () => {
-  const example = (phrase, url) => docExample("docs/server.md", phrase).replace("http://127.0.0.1:7750", url);
+  const example = (phrase, url) => docExample("docs/reference/server.md", phrase).replace("http://127.0.0.1:7750", url);
 
   it.each(["new TypeSafeClient", "new OpenAI", "createTypeSafeAi"])("calls the server with %s", async (phrase) => {
     const { url } = await testServer();

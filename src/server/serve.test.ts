@@ -219,7 +219,9 @@ describe("sayso serve", () => {
   });
 
   it("starts as the manual says, and names the routes to a caller with a wrong base URL", async () => {
-    const { url } = await spawnServer(docExample("docs/server.md", "serve --port").trim().split(" ").slice(2));
+    const { url } = await spawnServer(
+      docExample("docs/reference/server.md", "serve --port").trim().split(" ").slice(2),
+    );
     const { status, body } = await send(`${url}/v1/v1/systemone`, BODIES.systemone);
     expect([status, body.detail.message]).toEqual([404, expect.stringContaining("POST /v1/systemone")]);
     expect(await send(`${url}/v1/decisions`)).toMatchObject({ status: 405, headers: { allow: "POST" } });

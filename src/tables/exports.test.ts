@@ -349,7 +349,7 @@ describe("notes under the rows", () => {
 
   it("reads the survey in the docs", async () => {
     const { texts, notes } = await read(
-      saved("a.csv", docExample("docs/tables.md", "Respondent ID")),
+      saved("a.csv", docExample("docs/reference/tables.md", "Respondent ID")),
       "What went wrong?",
     );
     expect([texts, notes.length]).toEqual([["The app is down", ""], 2]);

@@ -110,7 +110,7 @@ describe("labelled rows", () => {
 
 it("reads the labels of the example in the docs", async () => {
   const questions = { urgent, team: choice("Which team?", { refund: null, technical: null }), mood };
-  const rows = await read("a.csv", docExample("docs/tables.md", "input,urgent"), { questions });
+  const rows = await read("a.csv", docExample("docs/reference/tables.md", "input,urgent"), { questions });
   expect(rows.map((row) => row.label)).toEqual([true, "technical", 2, false, "refund", 1, false, 0]);
 });
 

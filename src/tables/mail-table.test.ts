@@ -120,7 +120,7 @@ it("takes labels from the folders, from Gmail's own, or from any header", async 
     "X-Team: billing",
   );
   const expected = [[{ subject: "Charged", body: "Twice" }, "billing"]];
-  const label = /--label (\w+)/.exec(docExample("docs/tables.md", "sayso learn mail/"))[1];
+  const label = /--label (\w+)/.exec(docExample("docs/reference/tables.md", "sayso learn mail/"))[1];
   expect(await labelsOf(folderOf({ "billing/1.eml": message, "unsorted.eml": message }), label)).toEqual(expected);
   for (const label of ["labels", "x-team"])
     expect(await labelsOf(saved("a.mbox", POSTMARK + message), label)).toEqual(expected);

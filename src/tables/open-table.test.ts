@@ -36,7 +36,7 @@ describe("CSV and TSV", () => {
   });
 
   it("reads the example in the docs", async () => {
-    const table = await open("a.csv", docExample("docs/tables.md", "Support tickets"));
+    const table = await open("a.csv", docExample("docs/reference/tables.md", "Support tickets"));
     expect([table.notes, inputColumns(table, "ticket_body")]).toEqual([
       [expect.stringContaining("1 line above")],
       ["Ticket Body"],

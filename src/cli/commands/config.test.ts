@@ -14,7 +14,7 @@ const json = async (...args) => JSON.parse((await sayso([...args, "--json"])).st
 describe("sayso config", () => {
   it("sets a provider and a key as the docs show, and nothing ever prints the key", async () => {
     ownHome();
-    const commands = `sayso() { "$NODE" "$CLI" "$@"; }\n${docExample("docs/settings.md", "sayso doctor")}`;
+    const commands = `sayso() { "$NODE" "$CLI" "$@"; }\n${docExample("docs/reference/settings.md", "sayso doctor")}`;
     const more = "sayso config list; sayso config get api_key --json; sayso doctor --json";
     const env = { NODE: process.execPath, CLI: cli, MY_KEY: KEY };
     const { code, stdout, stderr } = await run("sh", ["-ec", commands + more], { env });
@@ -25,7 +25,7 @@ describe("sayso config", () => {
   });
 
   it("edits the docs' own file, and keeps its comment", async () => {
-    ownHome(docExample("docs/settings.md", '"api_key_env"'));
+    ownHome(docExample("docs/reference/settings.md", '"api_key_env"'));
     expect(await json("config", "set", "nudge.threshold", "0.7")).toMatchObject({ value: 0.7, notes: [] });
     expect(await json("config", "list")).toMatchObject({
       "nudge.threshold": 0.7,
@@ -33,12 +33,12 @@ describe("sayso config", () => {
       "decisions.wire": null,
     });
     expect(readFileSync(settingsFile(), "utf8")).toBe(
-      docExample("docs/settings.md", '"api_key_env"').replace("0.5", "0.7"),
+      docExample("docs/reference/settings.md", '"api_key_env"').replace("0.5", "0.7"),
     );
   });
 
   it("has every setting in the docs", () => {
-    const page = readFileSync("docs/settings.md", "utf8");
+    const page = readFileSync("docs/reference/settings.md", "utf8");
     expect(FIELDS.filter(({ name }) => !page.includes(`| \`${name}\` |`))).toEqual([]);
   });
 

@@ -133,10 +133,14 @@ it("runs the manual's examples: a choice's threshold is a minConfidence, and few
   ];
   writeFileSync(join(cwd, "tickets.csv"), lines(["input,team,unused", ...tickets]));
   writeFileSync(join(cwd, "questions.json"), JSON.stringify({ team }));
-  const command = docExample("docs/measuring.md", "tickets.csv").trim().split(" ").slice(1);
+  const command = docExample("docs/reference/eval.md", "tickets.csv").trim().split(" ").slice(1);
   expect((await sayso(command, { cwd })).stdout).toMatch(/answers 100 of 140 rows.*\n.*minConfidence: 1 /);
   expect(fake.requests).toHaveLength(140);
-  const { stdout } = await evaluated([docExample("docs/measuring.md", '"recorded"').trim()], "--max-error", "0.05");
+  const { stdout } = await evaluated(
+    [docExample("docs/reference/eval.md", '"recorded"').trim()],
+    "--max-error",
+    "0.05",
+  );
   expect(stdout).toMatch(/jev +1\.000[\s\S]*Nothing is certified.*\n.*58 more/);
 });
 

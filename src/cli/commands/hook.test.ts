@@ -75,6 +75,6 @@ it.skipIf(process.platform === "win32")("refuses 200 MB on stdin within a small 
 it("answers the manual's example with the stop judge", async () => {
   // Without the reader, which a busy machine may not start in time.
   writeSettings({ nudge: { model: "local/stop-judge" } });
-  const [, input] = /echo '(.*)' \| sayso hook/.exec(docExample("docs/hosts.md", "| sayso hook"));
+  const [, input] = /echo '(.*)' \| sayso hook/.exec(docExample("docs/reference/hosts.md", "| sayso hook"));
   expect((await sayso(["hook"], { input })).stdout).toMatch(/"systemMessage":"nudge 1: unfinished work found/);
 });

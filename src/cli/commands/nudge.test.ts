@@ -46,7 +46,7 @@ describe("sayso nudge", () => {
   it("is switched off and on, as the manual shows", async () => {
     const { options } = homeWith();
     const said = [];
-    for (const line of docExample("docs/nudge.md", "sayso nudge off").trim().split("\n")) {
+    for (const line of docExample("docs/reference/nudge.md", "sayso nudge off").trim().split("\n")) {
       said.push((await sayso(line.replace(/ *#.*/, "").split(" ").slice(1), options)).stdout);
     }
     expect(said.map((text) => /^The nudge is (\w+)/.exec(text)?.[1])).toEqual(["off", "off", "on"]);
@@ -82,8 +82,8 @@ describe("sayso nudge", () => {
   });
 
   it("runs the manual's program and settings", async () => {
-    const { env } = homeWith({ "config.jsonc": docExample("docs/nudge.md", "max_per_turn") });
-    const { stdout } = await script(docExample("docs/nudge.md", "judgeStop("), { env });
+    const { env } = homeWith({ "config.jsonc": docExample("docs/reference/nudge.md", "max_per_turn") });
+    const { stdout } = await script(docExample("docs/reference/nudge.md", "judgeStop("), { env });
     expect(stdout).toBe("nudge unfinished\nstop stalled\n");
   });
 });
@@ -127,8 +127,8 @@ describe("sayso nudge eval", () => {
   });
 
   it("runs the manual's example on the stop judge", async () => {
-    const { options } = homeWith({ "stops.jsonl": docExample("docs/nudge.md", '"label"') });
-    const args = docExample("docs/nudge.md", "sayso nudge eval").trim().split(" ").slice(1);
+    const { options } = homeWith({ "stops.jsonl": docExample("docs/reference/nudge.md", '"label"') });
+    const args = docExample("docs/reference/nudge.md", "sayso nudge eval").trim().split(" ").slice(1);
     expect((await sayso(args, options)).stdout).toMatch(/caught +100\.0% \(1\/1\).*Waiting nudged +0\.0% \(0\/1\)/s);
   });
 

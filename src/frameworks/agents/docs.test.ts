@@ -31,7 +31,7 @@ it.each([
 ])("runs the page's example with %s", async (phrase, given, then, stdout) => {
   const fake = await fakeEndpoint({ script: { route: "chat", model_route: "data", "*": 1 } });
   ownHome({ decisions: { endpoint: fake.endpoints.decisions, model: "m" }, nudge: { model: "local/stop-judge" } });
-  const example = docExample("docs/ai-sdk-and-langchain.md", phrase);
+  const example = docExample("docs/reference/agents.md", phrase);
   expect(await script([given, example, then].join("\n"))).toEqual({ code: 0, stdout, stderr: "" });
 });
 

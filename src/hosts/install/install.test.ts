@@ -371,7 +371,7 @@ describe("the commands", () => {
   });
 
   it("run as the manual shows", async () => {
-    const lines = docExample("docs/hosts.md", "sayso uninstall claude-code").trim().split("\n");
+    const lines = docExample("docs/reference/hosts.md", "sayso uninstall claude-code").trim().split("\n");
     const changes = [];
     for (const line of lines) {
       const { files } = JSON.parse(

@@ -294,7 +294,10 @@ describe("as a command", () => {
 
 it.each(["hostedModel({", "chatModel("])("runs the manual's example with %s", async (phrase) => {
   const { url } = await chatEndpoint();
-  const source = docExample("docs/chat-models.md", phrase).replace("http://gpu-box:8000", new URL(url).origin);
+  const source = docExample("docs/reference/chat-models.md", phrase).replace(
+    "http://gpu-box:8000",
+    new URL(url).origin,
+  );
   const env = { OPENAI_API_KEY: "k", OPENAI_BASE_URL: url.replace("/chat/completions", "") };
   expect(await script(source, { env })).toEqual({ code: 0, stdout: "0.75 logprobs\n", stderr: "" });
 });

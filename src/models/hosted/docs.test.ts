@@ -5,7 +5,7 @@ import { script } from "../../../test/run.js";
 import { PRESETS } from "../../settings/providers.js";
 import { fakeEndpoint, ownHome } from "./fixtures/servers.js";
 
-const PAGE = "docs/hosted-models.md";
+const PAGE = "docs/reference/hosted-models.md";
 
 it.each([
   // The fake counts 32 tokens, at $0.042 a million.
@@ -31,7 +31,7 @@ it.each([
 });
 
 it.each(["scriptedModel({", "startFakeEndpoint({"])("runs the testing page's example with %s", async (phrase) => {
-  expect(await script(docExample("docs/testing.md", phrase))).toEqual({ code: 0, stdout: "", stderr: "" });
+  expect(await script(docExample("docs/reference/testing.md", phrase))).toEqual({ code: 0, stdout: "", stderr: "" });
 });
 
 it.each(Object.entries(PRESETS).filter(([, { wire }]) => wire !== "chat"))(

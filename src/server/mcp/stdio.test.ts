@@ -8,7 +8,7 @@ import { cli } from "../../../test/run.js";
 import { CLIENTS, overStdio } from "../fixtures/mcp-clients.js";
 import { heldModel, homeWith, on, testEndpoint, URGENT, until } from "../fixtures/servers.js";
 
-const example = (phrase) => JSON.parse(docExample("docs/tools.md", phrase));
+const example = (phrase) => JSON.parse(docExample("docs/reference/tools.md", phrase));
 const replying = (body) => testEndpoint({ respond: () => ({ body }) });
 const session = async (fake) => overStdio("1.x", homeWith(on(await fake)).env);
 
