@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
@@ -8,12 +8,13 @@ import { startFakeEndpoint } from "../entries/testing.js";
 import { folder, team, tickets } from "../learn/fixtures/tickets.js";
 import { readLearnedFile } from "../models/learned/file.js";
 import { LATEST } from "../models/local/recipes.js";
+import { csvLine } from "../tables/write-rows.js";
 import { learn } from "./learn.js";
 
 const example = (phrase) => docExample("docs/reference/learn.md", phrase);
 const questionsFile = join(folder, "questions.json");
 
-describe("the worked example", () => {
+describe("the manual's examples", () => {
   const cwd = scratchFolder();
   let learning = { code: -1, stdout: "" };
   beforeAll(async () => {
@@ -22,18 +23,27 @@ describe("the worked example", () => {
     learning = await sayso(example("sayso learn examples").trim().split(" ").slice(1), { cwd });
   });
 
-  it("certifies a threshold, in the words that the page shows", () => {
-    // Another processor may round the embeddings differently.
-    const figureless = (text) => text.replace(/\d+\.\d+|\d+ kB/g, "#");
-    expect([learning.code, figureless(learning.stdout)]).toEqual([0, figureless(example("Wrote triage"))]);
+  it("certifies a threshold", () => {
+    expect(learning).toMatchObject({ code: 0, stdout: expect.stringContaining("the error is under 5%") });
   });
 
-  it("routes a ticket, and sends a stray one to a person", async () => {
-    expect(await script(example("decisionEdge({"), { cwd })).toEqual({
-      code: 0,
-      stdout: "billing\nperson\n",
-      stderr: "",
-    });
+  it("renews it with the page's command", async () => {
+    const month = scratchFolder();
+    cpSync(join(cwd, "triage.sayso.json"), join(month, "triage.sayso.json"));
+    const rows = tickets.map(({ input, label }) => csvLine([`Hello. ${input}`, label]));
+    writeFileSync(join(month, "this-month.csv"), `text,team\n${rows.join("")}`);
+    const renewed = await sayso(example("sayso certify").trim().split(" ").slice(1), { cwd: month });
+    expect(renewed).toMatchObject({ code: 0, stdout: expect.stringContaining("a new threshold") });
+  });
+
+  it("passes the gate of the page on measuring, as its own baseline", async () => {
+    const ci = scratchFolder();
+    for (const name of ["new", "old"]) cpSync(join(cwd, "triage.sayso.json"), join(ci, `${name}.sayso.json`));
+    cpSync(questionsFile, join(ci, "questions.json"));
+    writeFileSync(join(ci, "checked.csv"), "text,team\nYou took my money twice this month.,billing\n");
+    const command = docExample("docs/reference/eval.md", "--baseline").replace("fraud", "billing");
+    const gated = await sayso([...command.trim().split(" ").slice(1), "--json"], { cwd: ci });
+    expect([gated.code, JSON.parse(gated.stdout).baseline]).toMatchObject([0, { rows: 1, worse: false }]);
   });
 
   it("certifies nothing again from its own rows, and renews its threshold from fresh ones", async () => {

@@ -23,7 +23,7 @@ function table() {
 }
 const job = () => ({ ...table(), out: join(scratchFolder(), "answered.jsonl") });
 
-it("runs the manual's program, which gives what the commands give", async () => {
+it("runs the manual's programs, which give what the commands give", async () => {
   const fake = await startFakeEndpoint({ script: judge });
   onTestFinished(() => fake.close());
   const cwd = scratchFolder();
@@ -36,12 +36,15 @@ it("runs the manual's program, which gives what the commands give", async () => 
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
   const env = { SAYSO_HOME: cwd };
   // Started in the repository, where "sayso" names this package.
-  const program = `process.chdir(${JSON.stringify(cwd)});\n${docExample("docs/guides/deploy.md", "sayso/batch")}`;
-  const { stdout, stderr } = await script(program, { cwd: root, env });
+  const run = (page, phrase) =>
+    script(`process.chdir(${JSON.stringify(cwd)});\n${docExample(page, phrase)}`, { cwd: root, env });
+  const batched = await run("docs/reference/batch.md", "sayso/batch");
+  const measured = await run("docs/reference/eval.md", "sayso/eval");
   const flags = ["--questions", "q.json", "--column", "body"];
   await sayso(["batch", "tickets.csv", ...flags, "--out", "command.csv"], { cwd, env });
   const { accuracy } = JSON.parse((await sayso(["eval", "labelled.csv", ...flags, "--json"], { cwd, env })).stdout);
-  expect(stdout, stderr).toBe(`1 rows, 0 failed\n${accuracy} 1\n`);
+  expect(batched.stdout, batched.stderr).toBe("1 rows, 0 failed\n");
+  expect(measured.stdout, measured.stderr).toBe(`${accuracy} 1\n`);
   const withoutIds = (name) => readFileSync(join(cwd, name), "utf8").replace(/[\da-f-]{36}/g, "");
   expect(withoutIds("answered.csv")).toBe(withoutIds("command.csv"));
 });

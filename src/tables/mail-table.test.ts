@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { docExample } from "../../test/doc-examples.js";
-import { scratchFolder } from "../../test/run.js";
+import { sayso, scratchFolder } from "../../test/run.js";
 import { choice } from "../core/questions.js";
 import { recordOf } from "./columns.js";
 import { collect, saved } from "./fixtures/files.js";
@@ -134,4 +134,15 @@ it("takes the HTML where the text part only points to it", async () => {
     );
   expect(await bodies("a.eml", parts("Please use a client that shows HTML."))).toEqual(["<p>It is down.</p>"]);
   expect(await bodies("a.eml", parts("It is down."))).toEqual(["It is down."]);
+});
+
+it("learns from folders of mail with the manual's command", async () => {
+  const cwd = folderOf({
+    "mail/billing/1.eml": mail("I was charged twice.", "Subject: Invoice"),
+    "mail/shipping/1.eml": mail("My parcel never came.", "Subject: Delivery"),
+    "team.json": JSON.stringify(questions),
+  });
+  const [, ...args] = docExample("docs/reference/tables.md", "sayso learn mail/").trim().split(" ");
+  const { stdout } = await sayso([...args, "--no-reader", "--json"], { cwd });
+  expect(JSON.parse(stdout).reports.team).toMatchObject({ rows: 2, withoutExamples: [] });
 });
