@@ -45,6 +45,13 @@ it("leaves everything in the one file when a process exits", async () => {
   expect(statSync(`${journalPath()}-wal`, { throwIfNoEntry: false })?.size ?? 0).toBe(0);
 });
 
+it("does not lock out another process by checkpointing as it exits", async () => {
+  await decided("this process stays");
+  await script(`${DECIDE} await ask("this one exits"); process.exit(0);`);
+  expect(statSync(`${journalPath()}-wal`).size).toBeGreaterThan(0);
+  expect(await logged()).toHaveLength(2);
+});
+
 it("records nothing unless it is turned on", async () => {
   writeFileSync(join(process.env.SAYSO_HOME, "config.jsonc"), "{}");
   expect((await script(`${DECIDE} await ask("x");`)).code).toBe(0);

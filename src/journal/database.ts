@@ -7,8 +7,8 @@ import { dataFolder } from "../settings/folders.js";
 import { APPLICATION_ID, MIGRATIONS, SCHEMA_VERSION } from "./schema.js";
 import { loadSqlite, type Sqlite } from "./sqlite.js";
 
-/** How long another process may hold the file before we give up. */
-const PATIENCE_MS = 3000;
+/** How long another process may hold the file before we give up. It may be waiting for a busy disk. */
+const PATIENCE_MS = 10_000;
 
 /** No booleans: libsql aborts the process on one. */
 export type Parameter = string | number | null;
@@ -114,22 +114,28 @@ function connect(path: string): Database {
   }
   const { database } = current;
   if (current.ready) return database;
-  if (versionOf(database) < SCHEMA_VERSION) {
-    database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+  const version = versionOf(database);
+  // An empty file has nothing to lose, and each wait for the disk would lock out the processes that start with this one.
+  if (version === 0) database.exec("PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL");
+  if (version < SCHEMA_VERSION) database.exec("PRAGMA journal_mode = WAL");
+  database.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF");
+  if (version < SCHEMA_VERSION) {
     // Asked again, since another process may have been first.
     database.transaction(() =>
       database.exec(`${MIGRATIONS.slice(versionOf(database)).join("")} PRAGMA user_version = ${SCHEMA_VERSION}`),
     );
   }
-  database.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF");
   current.ready = true;
   return database;
 }
 
 // Without this, the log of a row of short-lived processes would never be emptied.
 process.once("exit", () => {
+  if (!current?.ready) return;
   try {
-    if (current?.ready) current.database.checkpoint();
+    // A checkpoint locks writers out while it waits for the disk, so it is left to the last process: this fails in any other.
+    current.database.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+    current.database.checkpoint();
   } catch {
     // The entries are safe in the log, and the next process tries again.
   }

@@ -138,11 +138,11 @@ it("warns and still answers while the file is locked, and records again afterwar
   expect((await logged()).map(({ input }) => input)).toEqual(["after", "before"]);
 });
 
-it("waits for a lock that passes", async () => {
+it("waits for a lock that lasts as long as a busy disk may take", async () => {
   await decided("before");
   const other = new Sqlite(journalPath());
   other.exec("BEGIN EXCLUSIVE");
-  setTimeout(() => other.exec("ROLLBACK"), 200);
+  setTimeout(() => other.exec("ROLLBACK"), 4000);
   expect((await decided("during")).warnings).toEqual([]);
 });
 
