@@ -1,17 +1,10 @@
 // How often a certified bound is broken, and how much of the best threshold's coverage it keeps, on synthetic models
 // whose true error is known. The seeds are fixed, so every machine prints the same.
-import { build } from "esbuild";
-import { report, root } from "../harness.js";
+import { loadSource } from "../../training/load-source.js";
+import { report } from "../harness.js";
 
-const contents = 'export * from "./src/measure/fixtures/synthetic.ts";';
-const { outputFiles } = await build({
-  stdin: { contents, resolveDir: root },
-  bundle: true,
-  format: "esm",
-  write: false,
-});
-const { USEFUL, TREACHEROUS, SLOW, runs, RUNS } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+const { USEFUL, TREACHEROUS, SLOW, runs, RUNS } = await loadSource(
+  new URL("../../src/stats/fixtures/synthetic.ts", import.meta.url),
 );
 
 for (const [name, model] of Object.entries({ ...USEFUL, ...TREACHEROUS, ...SLOW })) {
