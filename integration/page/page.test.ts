@@ -274,13 +274,13 @@ describe("sayso label FILE", () => {
 });
 
 async function labelledTickets() {
-  const tickets = Array.from({ length: 120 }, (_, at) =>
+  const tickets = Array.from({ length: 130 }, (_, at) =>
     at % 2
       ? [`Please give me my money back for order ${at}`, "refund"]
       : [`The app crashes on screen ${at}`, "technical"],
   );
   for (const [at, [text, team]] of tickets.entries()) {
-    const { id } = await decided(text, { team: at < 100 ? team : { other: 0.6, refund: 0.4 } });
+    const { id } = await decided(text, { team: at < 100 || at >= 120 ? team : { other: 0.6, refund: 0.4 } });
     await label(id, team, { random: true });
   }
 }
@@ -304,7 +304,12 @@ describe("Trust", () => {
     await labelledTickets();
     const { page } = await opened("Trust");
     await page.getByLabel("Right against probability that the model gave").waitFor();
-    await page.getByLabel("Error against share answered").getByText("certified from 1").waitFor();
+    const coverage = page.getByLabel("Error against share answered");
+    await coverage.getByText("certified from 1").waitFor();
+    // The mark is on the curve's first point, though the certificate counts only 100 of the rows.
+    const curve = await coverage.locator('[aria-label="line"] > path').getAttribute("d");
+    const mark = await coverage.locator('[aria-label="dot"] circle').getAttribute("cx");
+    expect(Number(mark)).toBeCloseTo(Number.parseFloat(curve.slice(1)), 1);
     await sees(page, "minConfidence: 1 ");
     expect(await page.locator("tbody td").allTextContents()).toEqual([
       "refund",

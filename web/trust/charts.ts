@@ -72,10 +72,12 @@ export function coverageChart(width: number, cuts: readonly Cut[], certificate: 
   const at = { x: (cut: Cut) => cut.answered / rows, y: (cut: Cut) => cut.errors / cut.answered };
   const title = (cut: Cut): string =>
     `from confidence ${cut.threshold}\nanswers ${percent(at.x(cut))}, error ${percent(at.y(cut), 1)}`;
-  const certified = certificate.certified ? [certificate] : [];
+  // A certificate may count fewer rows than the curve, so it is placed by its threshold.
+  const reached = certificate.certified && (cuts.find((cut) => cut.threshold <= certificate.threshold) ?? cuts.at(-1));
+  const certified = reached ? [{ ...reached, threshold: certificate.threshold }] : [];
   const { maxError } = certificate;
   const top = Math.min(1, Math.max(2 * maxError, ...cuts.map(at.y)));
-  const isRight = certified.some(({ coverage }) => coverage > 0.4);
+  const isRight = certified.some((cut) => at.x(cut) > 0.4);
   return chart(width, ["Share answered, surest first", "Error"], {
     x: { domain: [0, 1] },
     y: { domain: [0, top], nice: true },
