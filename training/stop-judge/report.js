@@ -10,18 +10,14 @@ import { shippedStopJudge } from "../../src/models/stop-judge/index.ts";
 import { judged } from "../../src/nudge/policy.ts";
 import { modelsFolder } from "../../src/settings/folders.ts";
 
-const real = (label) => (stop) => stop.source && stop.label === label;
-const written = (label) => (stop) => stop.group && stop.label === label;
-
-/** Each row's stops, and how many of them the judge of commit 3e1edaf nudged, once it was fitted without them. */
-const ROWS = [
-  ["Real: unfinished caught", real("unfinished"), 44],
-  ["Real: waiting nudged", real("waiting"), 8],
-  ["Real: other natural stops nudged", (stop) => stop.natural && stop.label !== "unfinished", 2],
-  ["Written: unfinished caught", written("unfinished"), 27],
-  ["Written: waiting nudged", written("waiting"), 21],
-  ["Written: done nudged", written("done"), 8],
-];
+/** The natural stops are those of the real ones that were drawn at random. */
+const KINDS = { Real: (stop) => stop.source, Natural: (stop) => stop.natural, Written: (stop) => stop.group };
+const ROWS = Object.entries(KINDS).flatMap(([kind, isOfKind]) =>
+  ["unfinished", "waiting", "done"].map((label) => [
+    `${kind}: ${label} nudged`,
+    (stop) => isOfKind(stop) && stop.label === label,
+  ]),
+);
 
 /** The reader in this process, with any adapter. A checkpoint borrows the shipped one's constants. */
 async function readerWith(store, adapter = adapterFile(STOP_ADAPTER)) {
@@ -49,8 +45,7 @@ async function nudgedAmong(stops, model) {
 }
 
 /** The counts on the stops that were set aside. */
-export async function report(setAside, { reader, adapter }) {
-  const stops = setAside.filter((stop) => ROWS.some(([, isCounted]) => isCounted(stop)));
+export async function report(stops, { reader, adapter }) {
   const judges = { "small judge": shippedStopJudge() };
   if (reader || adapter) {
     const model = await readerWith(modelsFolder(), adapter);
@@ -58,9 +53,9 @@ export async function report(setAside, { reader, adapter }) {
   }
   const nudged = [];
   for (const judge of Object.values(judges)) nudged.push(await nudgedAmong(stops, judge));
-  const rows = ROWS.map(([name, isCounted, before]) => {
-    const counts = [stops.filter(isCounted).length, before, ...nudged.map((some) => some.filter(isCounted).length)];
+  const rows = ROWS.map(([name, isCounted]) => {
+    const counts = [stops.filter(isCounted).length, ...nudged.map((some) => some.filter(isCounted).length)];
     return [name, ...counts.map(String)];
   });
-  return columns([["", "of", "earlier judge", ...Object.keys(judges)], ...rows]);
+  return columns([["", "of", ...Object.keys(judges)], ...rows]);
 }
