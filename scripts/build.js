@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { build } from "esbuild";
 import { writeNotices } from "./notices.js";
 import { builtInsAtRunTime, edgeFiles } from "./plugins.js";
+import { writeRequireEntries } from "./require.js";
 import { addTracingHints } from "./tracing.js";
 
 const entries = {
@@ -67,6 +68,7 @@ const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
 addTracingHints(
   Object.entries(exports).flatMap(([subpath, { default: file }]) => (file && subpath !== "./edge" ? [file] : [])),
 );
+writeRequireEntries(exports);
 writeFileSync("dist/build-id.txt", buildId);
 writeNotices(metafile, "dist/NOTICES.txt");
 chmodSync("dist/cli.js", 0o755);

@@ -1,61 +1,27 @@
-import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { root, run, scratchFolder, script } from "./run.js";
+import { installFromGit, installGlobally, installTarball, newUser, pageLines } from "./install-page.js";
+import { root, run } from "./run.js";
 
-// What `npm test` exports would send a nested npm back to this repository.
-const env = Object.fromEntries(
-  Object.keys(process.env)
-    .filter((name) => /^npm_/.test(name))
-    .map((name) => [name, undefined]),
-);
+const slow = { timeout: 900_000 };
 
-async function must(program, args, cwd) {
-  const { code, stdout, stderr } = await run(program, args, { cwd, env });
-  expect(code, stderr).toBe(0);
-  return stdout;
-}
-
-// A copy, because packing builds again, and other tests are using dist/.
-const source = scratchFolder();
+const user = await newUser();
 beforeAll(async () => {
-  const filter = (path) => !["node_modules", "dist", ".git", ".scratch"].includes(basename(path));
-  cpSync(root, source, { recursive: true, filter });
-  await must("git", ["init", "-q"], source);
-  await must("git", ["add", "-A"], source);
-  await must("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "All"], source);
-  symlinkSync(join(root, "node_modules"), join(source, "node_modules"));
+  // This repository's own `npm ci` stands in for the clone's, which integration/install runs.
+  await user.shell(pageLines("git clone").replace("npm ci\n", ""), ".");
+  symlinkSync(join(root, "node_modules"), join(user.home, "sayso/node_modules"));
 });
 
-it.each([
-  [
-    "the tarball",
-    async () => join(source, (await must("npm", ["pack", "--silent"], source)).trim().split("\n").at(-1)),
-  ],
-  ["a git URL", () => `git+${pathToFileURL(source)}`],
-])("installs from %s with a plain npm install, and answers", { timeout: 900_000 }, async (_, address) => {
-  const cwd = scratchFolder();
-  writeFileSync(join(cwd, "package.json"), "{}");
-  await must("npm", ["install", await address()], cwd);
-  for (const heavy of ["onnxruntime-node", "bullmq", "@langchain"])
-    expect(existsSync(join(cwd, "node_modules", heavy))).toBe(false);
+it("installs from the tarball, and answers", slow, () => installTarball(user));
 
-  const text = "Production is down and customers cannot log in.";
-  const printed = await must(
-    "npm",
-    ["exec", "--no", "--", "sayso", "ask", "Is it urgent?", "--text", text, "--json"],
-    cwd,
-  );
-  const { answer } = JSON.parse(printed).answers;
-  expect(answer.probability).toBeGreaterThan(0.5);
+// After the tarball, since packing has built the clone.
+it("installs the command globally, and uninstalls it", slow, () => installGlobally(user));
 
-  const imported = await script(
-    `import { decide, predicate } from "sayso";
-    await Promise.all(["testing", "nudge", "learn"].map((subpath) => import("sayso/" + subpath)));
-    const { answers } = await decide({ input: "${text}", questions: { urgent: predicate("Is it urgent?") } });
-    console.log(JSON.stringify(answers.urgent));`,
-    { cwd },
-  );
-  expect(JSON.parse(imported.stdout)).toEqual(answer);
+it("installs from a git URL, and answers", slow, () => installFromGit(user));
+
+it("sends no one to the package that has sayso's name on npm", async () => {
+  const fetches = String.raw`\b(npx|bunx|dlx|(npm|pnpm|yarn|bun) (i|install|add|exec))( -\S*)* sayso([^-]|$)`;
+  const { stdout } = await run("git", ["grep", "-hE", fetches, "--", ":!*.jsonl"]);
+  expect(stdout.split("\n").filter((line) => line && !/\b(never|not|don't)\b|someone else's/i.test(line))).toEqual([]);
 });

@@ -40,15 +40,15 @@ async function startMirror() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** What a user would build from. Its lock file has a tarball of sayso by a path that holds at this depth below /tmp. */
+/** What a user would build from. */
 async function buildContext(env) {
   const [context, source] = [scratchFolder(), scratchFolder()];
   for (const name of manifest.files) cpSync(join(root, name), join(source, name), { recursive: true });
   write(source, { "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
-  const tarball = join(source, (await must("npm", ["pack", "--silent"], { cwd: source, env })).trim());
+  const tarball = (await must("npm", ["pack", "--silent", source], { cwd: context, env })).trim();
   write(context, { "server.js": SERVER, "package.json": '{ "type": "module" }' });
   cpSync(learnedFile, join(context, "triage.sayso.json"));
-  await must("npm", ["install", "--package-lock-only", tarball], { cwd: context, env });
+  await must("npm", ["install", "--package-lock-only", `./${tarball}`], { cwd: context, env });
   return context;
 }
 
@@ -81,11 +81,7 @@ it.runIf(process.getuid() === 0)(
         const [name, value] = pair.split("=");
         env[name] = value.startsWith("/") ? join(image, value) : value;
       },
-      COPY(paths) {
-        const names = paths.split(" ");
-        const to = join(cwd, names.pop());
-        for (const name of names) cpSync(join(context, name), join(to, name));
-      },
+      COPY: (paths) => must("sh", ["-c", `cp ${paths.replace(/\S+$/, '"$0/$&"')}`, cwd], { cwd: context }),
       RUN: (line) => must("sh", ["-c", line], { cwd, env: { ...builder, ...env } }),
       USER: (id) => (user = id),
       CMD: (json) => (command = JSON.parse(json)),
