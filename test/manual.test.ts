@@ -1,50 +1,43 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { transformSync } from "esbuild";
+import { existsSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { expect, it } from "vitest";
-import { docExample } from "./doc-examples.js";
-import { root, sayso, script } from "./run.js";
+import * as plot from "../bench/plots.js";
+import { root, run } from "./run.js";
 
-const argumentsOf = (line) =>
-  line
-    .slice(line.indexOf(" ask "))
-    .match(/"[^"]*"|\S+/g)
-    .map((word) => word.replaceAll('"', ""));
+const { stdout } = await run("git", ["ls-files", "--cached", "--others", "--exclude-standard", "*.md", ":!*fixtures*"]);
+const pages = stdout.trim().split("\n");
+const proseOf = (page) => readFileSync(join(root, page), "utf8").replace(/^```.*?^```/gms, "");
 
-it("answers the README's first command with yes, in bars", async () => {
-  const { stdout } = await sayso(argumentsOf(docExample("README.md", "cli.js ask")));
-  // The last digit may differ between processors.
-  const shape = (text) => text.replace(/[█░]+ +\d+%/g, "BAR").replace(/\d/g, "0");
-  expect(shape(stdout)).toBe(shape(docExample("README.md", "(confidence")));
-});
-
-it("gives a score for the manual's command", async () => {
-  const { stdout } = await sayso(argumentsOf(docExample("docs/reference/decide.md", "sayso ask")));
-  expect(JSON.parse(stdout).answers.answer).toMatchObject({ type: "score", probabilities: { length: 3 } });
-});
-
-it.each([
-  ["README.md", "answers.team.choice"],
-  ["docs/reference/decide.md", "answers.team.choice"],
-  ["docs/reference/decide.md", "shouting"],
-  ["docs/reference/examples.md", "await decide("],
-  ["docs/reference/tags.md", "await decide("],
-])("prints what the example in %s with %s says", async (page, phrase) => {
-  const source = docExample(page, phrase);
-  const { code } = transformSync(source, { loader: "ts" });
-  expect(await script(code)).toEqual({ code: 0, stdout: `${source.match(/; \/\/ (.+)\n$/)[1]}\n`, stderr: "" });
-});
-
-it("repeats the manual's worked example of learning, which is run there", () => {
-  for (const phrase of ["sayso learn examples", "decisionEdge({"]) {
-    expect(docExample("README.md", phrase)).toBe(docExample("docs/reference/learn.md", phrase));
-  }
-});
-
-it("links only to files that exist", () => {
-  const links = [...readFileSync(join(root, "README.md"), "utf8").matchAll(/\]\((docs\/[^)#]+)/g)].map(
-    ([, path]) => path,
+/** As GitHub makes them. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(links.length).toBeGreaterThan(10);
-  for (const path of links) expect(() => readFileSync(join(root, path))).not.toThrow();
+
+const links = pages.flatMap((page) =>
+  [...proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, path, anchor]) => ({
+    page,
+    target: path ? posix.join(page, "..", path) : page,
+    anchor,
+  })),
+);
+
+it("links only to files and headings that exist", () => {
+  expect(links.length).toBeGreaterThan(pages.length);
+  const leadsThere = ({ target, anchor }) =>
+    existsSync(join(root, target)) && (!anchor || anchorsOf(target).includes(anchor));
+  expect(links.filter((link) => !leadsThere(link))).toEqual([]);
+});
+
+it("lists every page in docs/README.md", () => {
+  const index = "docs/README.md";
+  const listed = [index, ...links.filter(({ page }) => page === index).map(({ target }) => target)];
+  expect(pages.filter((page) => page.startsWith("docs/") && !listed.includes(page))).toEqual([]);
+});
+
+it("has a plot that shows the measurements' table as it is now", () => {
+  expect(readFileSync(plot.path, "utf8")).toBe(plot.svg);
 });

@@ -1,4 +1,4 @@
-// The embedded model beside the transformers.js zero-shot pipeline, on Linux. docs/reference/embedded-model.md has the set-up.
+// The embedded model beside the transformers.js zero-shot pipeline, on Linux. docs/measurements.md has the set-up.
 //   node bench/local/run.js FOLDER [two|eight|many|start|import ...]
 import { median, node, race, report } from "../harness.js";
 

@@ -52,7 +52,7 @@ export async function evaluateStops(paths: readonly string[], options: EvaluateS
   const seen = stops.filter(({ source = "" }) => judge.id === STOP_JUDGE_ID && fittedOn.includes(source)).length;
   if (seen > 0) {
     warnings.push(
-      `${seen} of these stops are from repositories that the stop judge was fitted on, so the figures flatter it\ndocs/reference/nudge.md has its figures on repositories that it had not seen.`,
+      `${seen} of these stops are from repositories that the stop judge was fitted on, so the figures flatter it\ndocs/measurements.md has its figures on repositories that it had not seen.`,
     );
   }
   const files = parts.map(([file, part]) => ({ file, ...reportOn(part) }));

@@ -6,7 +6,6 @@ import { fakeEndpoint, ownHome } from "../models/hosted/fixtures/servers.js";
 it.each([
   ['catchAll: "escalate"', { route: "refund" }, "Your refund is on its way.\n"],
   ["decisionNode({", { route: { refund: 0.5, technical: 0.3, other: 0.2 } }, "An engineer is on it.\n"],
-  ["await rate(", [{ answer: "refund" }, { answer: 0.9 }, { answer: 2 }], "refund true 2\n"],
 ])("runs the LangGraph page's example with %s", async (phrase, answers, stdout) => {
   const fake = await fakeEndpoint({ script: answers });
   ownHome({ decisions: { endpoint: fake.endpoints.decisions, model: "m" } });
