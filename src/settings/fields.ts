@@ -57,7 +57,8 @@ export const FIELDS: readonly Field[] = [
   {
     name: "fallback",
     type: "string",
-    description: "The spec of the model to ask when the first fails, or when a learned file is unsure",
+    description:
+      "The spec of the model to ask when the first fails, or for any answer that a learned file does not certify",
     check: checkSpec,
   },
   {

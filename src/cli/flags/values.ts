@@ -17,7 +17,10 @@ export const withReadingFlags = (command: Command): Command =>
 export function withModelFlags(command: Command): Command {
   return withReadingFlags(command)
     .option("--model <spec>", "local, PROVIDER/MODEL or a .sayso.json file (default: the settings, else local)")
-    .option("--fallback <spec>", "the model to ask when the first fails, or when a learned file is unsure");
+    .option(
+      "--fallback <spec>",
+      "the model to ask when the first fails, or for any answer that a learned file does not certify",
+    );
 }
 
 /** Reads a flag's value as a whole number within a range. */
