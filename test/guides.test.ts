@@ -9,6 +9,8 @@ import { expect, it, onTestFinished } from "vitest";
 import { docBlocks } from "./doc-examples.js";
 import { cli, root, run, scratchFolder } from "./run.js";
 
+const REPLY = "Done.";
+
 /** A built clone, with `sayso` on the path and a home of its own. */
 function openClone() {
   const cwd = scratchFolder();
@@ -32,7 +34,7 @@ async function chatModel(env, name, input) {
     if (last.role === "tool") told.push(last.content);
     const choice =
       last.role === "tool"
-        ? { message: { content: "Done." }, finish_reason: "stop" }
+        ? { message: { content: REPLY }, finish_reason: "stop" }
         : { message: { tool_calls: [call] }, finish_reason: "tool_calls" };
     response.setHeader("content-type", "application/json").end(JSON.stringify({ choices: [{ index: 0, ...choice }] }));
   }).listen(0, "127.0.0.1");
@@ -69,7 +71,8 @@ async function follow(page, clone) {
       printed = result.stdout + result.stderr;
     } else {
       writeFileSync(join(clone.cwd, "example.mjs"), code);
-      const logs = [...code.matchAll(/console\.log\(.*? \/\/ (.+)/g)].map(([, logged]) => `${logged}\n`);
+      // What has no comment to say what it prints is the chat model's reply.
+      const logs = [...code.matchAll(/console\.log\(.*?(?: \/\/ (.+))?$/gm)].map(([, logged = REPLY]) => `${logged}\n`);
       const result = await run(process.execPath, ["example.mjs"], clone);
       expect(result, code).toEqual({ code: 0, stdout: logs.join(""), stderr: "" });
     }

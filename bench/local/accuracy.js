@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { loadSource } from "../../training/load-source.js";
 import { compareWithJev } from "../jev.js";
-import { rowsOf } from "./sets.js";
+import { guessedShare, rowsOf } from "./sets.js";
 
 const { decide } = await import("../../dist/index.js");
 const { markOf } = await loadSource(new URL("../../src/stats/marks.ts", import.meta.url));
@@ -49,7 +49,7 @@ const sets = (named.length > 0 ? named : all).flatMap((name) => (name === "judge
 for (const [set, limit] of sets.map((name) => name.split(":"))) {
   const rows = rowsOf(folder, set).slice(FITTED_ROWS[set]).slice(0, limit);
   const marks = await Promise.all(rows.map(marked));
-  console.log(`${set}: ${summary(marks)}`);
+  console.log(`${set}: ${summary(marks)}; a guess gets ${guessedShare(rows).toFixed(3)}`);
   await compareWithJev(rows, (row) => marks[rows.indexOf(row)]);
   if (judgements.includes(set)) tasks.push(marks);
 }

@@ -14,7 +14,7 @@ function certificateLines({ certificate, type }: QuestionReport): string[] {
   if (!certificate) return ["Nothing is certified, so a cascade would pass every answer on. Add --max-error 0.05."];
   const source = certificate.certified
     ? `${certificate.rows} more rows were held out to certify it.`
-    : `${certificate.rows} of them could be held out to certify it.`;
+    : `${counted(certificate.rows, "row")} could be held out to certify it.`;
   return [source, ...certificateText(certificate, type, true).split("\n")];
 }
 

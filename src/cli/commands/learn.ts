@@ -53,7 +53,7 @@ function stageBars(): { update(progress: LearnProgress): void; stop(): void } {
     update({ stage, done, total }) {
       if (current?.stage !== stage) {
         stop();
-        current = { stage, bar: progressBar(stage, total, stage === "fitting" ? "percent" : "rows") };
+        current = { stage, bar: progressBar(stage, total, stage === "fitting" ? "steps" : "rows") };
       }
       current.bar.update(done, total);
     },

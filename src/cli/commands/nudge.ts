@@ -39,7 +39,12 @@ async function status({ json }: Flags): Promise<void> {
 function log({ json, limit }: Flags & { limit: number }): void {
   const stops = loggedStops().slice(-limit);
   if (json) printJson(stops);
-  else print(stops.length > 0 ? nudgeLog(stops) : "No stops yet. `sayso install` adds the nudge to your agent.");
+  else
+    print(
+      stops.length > 0
+        ? nudgeLog(stops)
+        : "No stops yet. They show here once you work with an agent that has the nudge (see `sayso install`).",
+    );
 }
 
 async function evaluate(files: string[], flags: Flags & EvaluateStopsOptions): Promise<void> {
