@@ -3,12 +3,9 @@
 import { join } from "node:path";
 import { decide } from "sayso";
 import { learn } from "sayso/learn";
-import { loadSource } from "../../training/load-source.js";
 import { cli, node } from "../harness.js";
-import { compareWithJev } from "../jev.js";
+import { showBesideJev } from "../jev.js";
 import { openSet, scratch } from "./sets.js";
-
-const { markOf } = await loadSource(new URL("../../src/stats/marks.ts", import.meta.url));
 
 const TRIALS = [
   { set: "banking77", perClass: 10, accuracy: 0.85 },
@@ -50,16 +47,14 @@ for (const { set, perClass, options, ...targets } of TRIALS.filter(
   console.log(
     `${set}: ${reports.answer.rows} rows, ${reports.answer.features.join(" + ")}, ${(file.length / 1e6).toFixed(2)} MB`,
   );
-  const { accuracy, ece } = evaluate(set, out);
+  const measured = evaluate(set, out);
+  const { accuracy, ece } = measured;
   const eceTarget = targets.againstNoLabels ? evaluate(set, "local").ece : targets.ece;
   show("accuracy", accuracy, targets.accuracy, accuracy >= targets.accuracy);
   show("calibration error", ece, eceTarget, ece <= eceTarget);
-  const ask = ({ input }) => decide({ input, questions, model: out });
-  await compareWithJev(evaluation, async (row) =>
-    markOf({ answer: (await ask(row)).answers.answer, label: row.label }),
-  );
+  showBesideJev(measured);
   if (!options?.maxError) continue;
-  const results = await Promise.all(evaluation.map(ask));
+  const results = await Promise.all(evaluation.map(({ input }) => decide({ input, questions, model: out })));
   const right = results.flatMap(({ answers, sources }, index) =>
     sources.answer.certified ? [answers.answer.choice === evaluation[index].label] : [],
   );

@@ -13,10 +13,11 @@ export function openSet(folder, name) {
     read(ending)
       .trim()
       .split("\n")
-      .map((line) => JSON.parse(line));
+      .map((line) => JSON.parse(line))
+      .map(({ input, label }) => ({ input, label }));
   return {
     questions: { answer: JSON.parse(read(".question.json")) },
-    training: rows(".train.jsonl").map(({ input, label }) => ({ input, label })),
+    training: rows(".train.jsonl"),
     evaluation: rows(".jsonl"),
   };
 }

@@ -20,21 +20,6 @@ export function rowsOf(folder, set) {
     .map((row) => ({ question, ...row }));
 }
 
-/** The accuracy of the best guess that reads no text: at random, or the commonest label of each of a few questions. */
-export function guessedShare(rows) {
-  const wordings = [...new Set(rows.map(({ question }) => question.instructions))];
-  const rowsAsking = (wording) => rows.filter(({ question }) => question.instructions === wording);
-  const groups = wordings.length > 10 ? [rows] : wordings.map(rowsAsking);
-  const commonest = (group) => {
-    const counts = new Map();
-    for (const { label } of group) counts.set(label, (counts.get(label) ?? 0) + 1);
-    return Math.max(...counts.values());
-  };
-  const atRandom = ({ question: { options, levels } }) => 1 / Object.keys(options ?? levels ?? [true, false]).length;
-  const sum = (values) => values.reduce((total, value) => total + value, 0);
-  return Math.max(sum(groups.map(commonest)), sum(rows.map(atRandom))) / rows.length;
-}
-
 const spoken = (name) => name.replaceAll("_", " ").toLowerCase();
 
 /** The three jobs of the race: `count` rows of `{input, label}`, and the options. */
