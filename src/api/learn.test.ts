@@ -23,7 +23,10 @@ describe("the manual's examples", () => {
     learning = await sayso(example("sayso learn examples").trim().split(" ").slice(1), { cwd });
   });
 
-  it("certifies a threshold", () => {
+  it("certifies a threshold, in the words that the guide shows", () => {
+    // Another processor may round the embeddings differently.
+    const figureless = (text) => text.replace(/\d+\.\d+|\d+ kB/g, "#");
+    expect(figureless(learning.stdout)).toBe(figureless(docExample("docs/guides/learn.md", "Wrote triage")));
     expect(learning).toMatchObject({ code: 0, stdout: expect.stringContaining("the error is under 5%") });
   });
 
