@@ -14,3 +14,10 @@ export function docExample(page, phrase) {
   if (found.length !== 1) throw new Error(`${page} has ${found.length} examples with "${phrase}", not one`);
   return found[0].code;
 }
+
+/** The arguments of a `sayso` command line, in which double quotes keep words together. */
+export const argumentsOf = (line) =>
+  line
+    .match(/"[^"]*"|\S+/g)
+    .slice(1)
+    .map((word) => word.replaceAll('"', ""));

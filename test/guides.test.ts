@@ -2,10 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import { json } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
+import { chatEndpoint, completion } from "../src/models/chat/fixtures/chat-endpoint.js";
 import { docBlocks } from "./doc-examples.js";
 import { cli, root, run, scratchFolder } from "./run.js";
 
@@ -29,18 +28,14 @@ function openClone() {
 async function chatModel(env, name, input) {
   const told = [];
   const call = { id: "1", type: "function", function: { name, arguments: JSON.stringify(input) } };
-  const server = createServer(async (request, response) => {
-    const last = (await json(request)).messages.at(-1);
-    if (last.role === "tool") told.push(last.content);
-    const choice =
-      last.role === "tool"
-        ? { message: { content: REPLY }, finish_reason: "stop" }
-        : { message: { tool_calls: [call] }, finish_reason: "tool_calls" };
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ choices: [{ index: 0, ...choice }] }));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close());
-  Object.assign(env, { OPENAI_API_KEY: "made-up", OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}` });
+  const choices = [{ index: 0, message: { tool_calls: [call] }, finish_reason: "tool_calls" }];
+  const { url } = await chatEndpoint(({ messages }) => {
+    const { role, content } = messages.at(-1);
+    if (role !== "tool") return { body: { choices } };
+    told.push(content);
+    return completion(REPLY);
+  });
+  Object.assign(env, { OPENAI_API_KEY: "made-up", OPENAI_BASE_URL: url.replace("/chat/completions", "") });
   return told;
 }
 

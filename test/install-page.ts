@@ -4,7 +4,7 @@ import { basename, delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { docExample } from "./doc-examples.js";
-import { root, run, scratchFolder } from "./run.js";
+import { nestedNpmEnv, root, run, scratchFolder } from "./run.js";
 
 const INPUT = "Production is down and customers cannot log in.";
 
@@ -12,14 +12,10 @@ const INPUT = "Production is down and customers cannot log in.";
 export async function newUser(programs) {
   const [home, repository] = [scratchFolder(), scratchFolder()];
   const prefix = join(home, "global");
-  // What `npm test` exports would send a nested npm back to this repository.
-  const exported = Object.keys(process.env).filter((name) => /^npm_(?!config_registry)/.test(name));
   const env = {
-    ...Object.fromEntries(exported.map((name) => [name, undefined])),
+    ...nestedNpmEnv,
     PATH: [join(prefix, "bin"), ...(programs ? [programs] : []), process.env.PATH].join(delimiter),
     npm_config_prefix: prefix,
-    npm_config_audit: "false",
-    npm_config_prefer_offline: "true",
   };
 
   /** Runs lines in a folder of the user's home. */

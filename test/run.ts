@@ -29,3 +29,12 @@ export const sayso = (args, options) => run(process.execPath, [cli, ...args], op
 
 /** Runs an ES module's source in a new process, where `import "sayso"` gives the built package. */
 export const script = (source, options) => run(process.execPath, ["--input-type=module", "-e", source], options);
+
+const npmVariables = Object.keys(process.env).filter((name) => /^npm_(?!config_registry)/.test(name));
+
+/** For an npm that a test runs. What `npm test` exports would send it back to this repository. */
+export const nestedNpmEnv = {
+  ...Object.fromEntries(npmVariables.map((name) => [name, undefined])),
+  npm_config_audit: "false",
+  npm_config_prefer_offline: "true",
+};

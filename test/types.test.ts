@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { docBlocks } from "./doc-examples.js";
 import { root, run } from "./run.js";
 
 const compile = (project) => run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", project]);
@@ -15,10 +16,8 @@ it("compiles a strict program, and the examples of the manual's pages on asking,
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   for (const page of ["decide", "examples", "journal", "tags", "wrappers"]) {
-    const blocks = [
-      ...readFileSync(join(root, `docs/reference/${page}.md`), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms),
-    ];
-    for (const [index, [, source]] of blocks.entries()) writeFileSync(join(folder, `${page}-${index}.ts`), source);
+    const blocks = docBlocks(`docs/reference/${page}.md`).filter(({ language }) => ["js", "ts"].includes(language));
+    for (const [index, { code }] of blocks.entries()) writeFileSync(join(folder, `${page}-${index}.ts`), code);
   }
   expect(await compile("test/types")).toMatchObject({ code: 0, stdout: "" });
 });

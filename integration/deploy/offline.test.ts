@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { RUNTIME } from "../../src/models/local/pull/pins.js";
 import { docExample } from "../../test/doc-examples.js";
-import { root, scratchFolder } from "../../test/run.js";
+import { nestedNpmEnv, root, scratchFolder } from "../../test/run.js";
 import {
   copyQuickly,
   input,
@@ -57,14 +57,7 @@ it.runIf(process.getuid() === 0)(
   "runs the manual's Dockerfile, and then its app as another user, read-only, with no home and no network",
   { timeout: 900_000 },
   async () => {
-    // What `npm test` exports would send a nested npm back to this repository.
-    const unset = Object.keys(process.env).filter((name) => /^(npm_(?!config_registry)|SAYSO_MODELS)/.test(name));
-    const builder = {
-      ...Object.fromEntries(unset.map((name) => [name, undefined])),
-      HF_ENDPOINT: await startMirror(),
-      npm_config_audit: "false",
-      npm_config_prefer_offline: "true",
-    };
+    const builder = { ...nestedNpmEnv, SAYSO_MODELS: undefined, HF_ENDPOINT: await startMirror() };
     const context = await buildContext(builder);
     const image = mkdtempSync(join(tmpdir(), "sayso-image-"));
     onTestFinished(() => rmSync(image, { recursive: true }));

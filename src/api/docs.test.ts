@@ -1,19 +1,13 @@
 import { transformSync } from "esbuild";
 import { expect, it } from "vitest";
-import { docExample } from "../../test/doc-examples.js";
+import { argumentsOf, docExample } from "../../test/doc-examples.js";
 import { sayso, script } from "../../test/run.js";
 import { chatEndpoint } from "../models/chat/fixtures/chat-endpoint.js";
 import { ownHome } from "../models/hosted/fixtures/servers.js";
 
 const example = (page, phrase) => docExample(`docs/reference/${page}.md`, phrase);
 
-const askAsIn = (page) =>
-  sayso(
-    example(page, "sayso ask")
-      .match(/"[^"]*"|\S+/g)
-      .slice(1)
-      .map((word) => word.replaceAll('"', "")),
-  );
+const askAsIn = (page) => sayso(argumentsOf(example(page, "sayso ask")));
 
 it.each([
   ["decide", "answers.team.choice"],

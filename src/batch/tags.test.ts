@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { docExample } from "../../test/doc-examples.js";
+import { argumentsOf, docExample } from "../../test/doc-examples.js";
 import { summaryText } from "../cli/render/batch-report.js";
 import { evalReport } from "../cli/render/eval-report.js";
 import { DecisionModelError } from "../core/errors.js";
@@ -64,19 +64,14 @@ describe("tags in a batch", () => {
 
 it("runs the commands in the docs on tags", async () => {
   const desk = await openDesk();
-  const words = (line) =>
-    line
-      .match(/"[^"]*"|\S+/g)
-      .slice(1)
-      .map((word) => word.replaceAll('"', ""));
   desk.script = () => ({ "answer.price": 0.9, "*": 0.2 });
-  expect((await desk.sayso(words(docExample("docs/reference/tags.md", "sayso ask")))).stdout).toContain(
+  expect((await desk.sayso(argumentsOf(docExample("docs/reference/tags.md", "sayso ask")))).stdout).toContain(
     "about? price (confidence 0.60",
   );
   desk.write("topics.json", docExample("docs/reference/tags.md", '"instructions"'));
   desk.write("labelled.csv", docExample("docs/reference/tags.md", "text,topics"));
   for (const line of docExample("docs/reference/tags.md", "sayso learn").trim().split("\n")) {
-    const { code, stderr } = await desk.sayso(words(line));
+    const { code, stderr } = await desk.sayso(argumentsOf(line));
     expect(code, stderr).toBe(0);
   }
   expect(desk.records().map(({ sayso_topics }) => sayso_topics)).toEqual(["price", "speed", "price, speed", "none"]);
